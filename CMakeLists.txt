@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.22)
+project(terrabake VERSION 0.1.0 LANGUAGES C CXX)
+
+option(TERRABAKE_DEVELOP "Also build the tests, the benchmark, the example generator and the renderer" OFF)
+option(TERRABAKE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+
+include(cmake/CompilerOptions.cmake)
+include(cmake/Dependencies.cmake)
+include(cmake/EmbedText.cmake)
+
+add_subdirectory(lib)
+add_subdirectory(tools)
+if(TERRABAKE_DEVELOP)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,16 @@
+if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+    add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wfloat-conversion)
+    # A fused multiply-add rounds once, not twice, so it would make the output depend on the processor.
+    add_compile_options(-ffp-contract=off -fno-math-errno)
+endif()
+
+if(TERRABAKE_DEVELOP)
+    set(CMAKE_COMPILE_WARNING_AS_ERROR ON)
+endif()
+
+if(TERRABAKE_SANITIZE)
+    set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+    add_compile_options(${sanitizers} -O1 -g1 -fno-omit-frame-pointer)
+    add_compile_definitions(_GLIBCXX_ASSERTIONS)
+    add_link_options(${sanitizers})
+endif()

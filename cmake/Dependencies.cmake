@@ -1,0 +1,17 @@
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(Imath REQUIRED)
+find_package(meshoptimizer REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(PNG REQUIRED)
+find_package(TBB REQUIRED)
+find_package(TinyGLTF REQUIRED)
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(hwy REQUIRED IMPORTED_TARGET libhwy)
+pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+
+if(TERRABAKE_DEVELOP)
+    find_package(doctest REQUIRED)
+    pkg_check_modules(gles REQUIRED IMPORTED_TARGET egl glesv2)
+endif()

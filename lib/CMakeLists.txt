@@ -1,0 +1,49 @@
+terrabake_embed_text("${PROJECT_BINARY_DIR}/generated/shader/sources.hpp" "${CMAKE_CURRENT_SOURCE_DIR}/shader"
+    shading.glsl gles/terrain.vert gles/terrain.frag)
+
+add_library(terrabake_lib STATIC
+    gltf/encode.cpp
+    gltf/glb.cpp
+    heightmap/heightfield.cpp
+    heightmap/read.cpp
+    io/file.cpp
+    io/image.cpp
+    io/platform.cpp
+    io/png.cpp
+    material/material.cpp
+    material/pack.cpp
+    material/splat.cpp
+    mesh/attributes.cpp
+    mesh/border.cpp
+    mesh/cap.cpp
+    mesh/decimate.cpp
+    mesh/fit.cpp
+    mesh/grid.cpp
+    mesh/patch.cpp
+    mesh/refine.cpp
+    mesh/scan.cpp
+    mesh/simplify.cpp
+    mesh/tolerance.cpp
+    mesh/triangulation.cpp
+    pipeline/borders.cpp
+    pipeline/build.cpp
+    pipeline/documents.cpp
+    pipeline/inputs.cpp
+    pipeline/layout.cpp
+    pipeline/output_folder.cpp
+    pipeline/pack_files.cpp
+    pipeline/parallel.cpp
+    pipeline/quadtree.cpp
+    pipeline/validate.cpp
+    pipeline/verdict.cpp
+    precision/measure.cpp
+    precision/seams.cpp
+    precision/vertical_error.cpp
+    shader/shader.cpp
+)
+set_target_properties(terrabake_lib PROPERTIES OUTPUT_NAME terrabake)
+target_include_directories(terrabake_lib PUBLIC include . PRIVATE "${PROJECT_BINARY_DIR}/generated")
+target_link_libraries(terrabake_lib
+    PUBLIC fmt::fmt Imath::Imath
+    PRIVATE meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json PNG::PNG TBB::tbb TinyGLTF::TinyGLTF
+            PkgConfig::hwy PkgConfig::stb)

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "io/file.hpp"
+#include "mesh/attributes.hpp"
+
+namespace terrabake {
+
+/// One accessor's data within a chunk's bytes.
+struct Stream {
+    std::size_t count = 0;
+    std::size_t stride = 0; ///< bytes an element, once decoded
+    std::size_t offset = 0;
+    std::size_t size = 0;
+    bool exponential = false; ///< compressed through meshopt's exponential filter
+};
+
+/// A chunk as it lies in a GLB's buffer.
+struct EncodedChunk {
+    std::string name;
+    Double3 origin_m{};
+    Box local_bounds_m;
+    std::array<Stream, 4> attributes; ///< POSITION, NORMAL, TEXCOORD_0 and TEXCOORD_1
+    Stream indices;
+    bool compressed = false;
+    Bytes bytes; ///< a multiple of four
+};
+
+/// Drops the bits of normals and splat UVs that nobody can see and that would not compress. Positions stay as they are.
+void round_for_compression(ChunkMesh& mesh, std::array<int, 2> splat_texels);
+
+/// Decoding gives back exactly the mesh's values. Indices take 16 bits where they fit.
+[[nodiscard]] EncodedChunk encode_chunk(const ChunkMesh& mesh, bool compress);
+
+} // namespace terrabake

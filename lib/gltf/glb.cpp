@@ -1,0 +1,151 @@
+// tinygltf writes the document. The buffer goes to disk straight from the chunks: tinygltf would copy it twice, check
+// neither the write nor the size limit, and cannot describe the empty fallback buffer that compression needs.
+
+#include "gltf/glb.hpp"
+
+#include "io/fail.hpp"
+
+#include <tiny_gltf.h>
+
+#include <climits>
+#include <sstream>
+
+namespace terrabake {
+namespace {
+
+constexpr const char* meshopt_extension = "EXT_meshopt_compression";
+
+struct Document {
+    tinygltf::Model model;
+    std::size_t stored_bytes = 0;  ///< buffer 0, up to the chunk being added
+    std::size_t decoded_bytes = 0; ///< buffer 1, which compressed views decode into
+};
+
+/// tinygltf's integers have 32 bits, and offsets can pass 2 GiB.
+tinygltf::Value number(std::size_t value) {
+    return value <= INT_MAX ? tinygltf::Value(static_cast<int>(value)) : tinygltf::Value(static_cast<double>(value));
+}
+
+int add_accessor(Document& document, const Stream& stream, bool indices, bool compressed) {
+    tinygltf::BufferView& view = document.model.bufferViews.emplace_back();
+    view.target = indices ? TINYGLTF_TARGET_ELEMENT_ARRAY_BUFFER : TINYGLTF_TARGET_ARRAY_BUFFER;
+    view.buffer = compressed ? 1 : 0;
+    view.byteOffset = compressed ? document.decoded_bytes : document.stored_bytes + stream.offset;
+    view.byteLength = stream.count * stream.stride;
+    document.decoded_bytes += (view.byteLength + 3) / 4 * 4;
+    if (compressed) {
+        tinygltf::Value::Object source{{"buffer", number(0)},
+                                       {"byteOffset", number(document.stored_bytes + stream.offset)},
+                                       {"byteLength", number(stream.size)},
+                                       {"byteStride", number(stream.stride)},
+                                       {"count", number(stream.count)},
+                                       {"mode", tinygltf::Value(std::string(indices ? "TRIANGLES" : "ATTRIBUTES"))}};
+        if (stream.exponential) {
+            source["filter"] = tinygltf::Value(std::string("EXPONENTIAL"));
+        }
+        view.extensions[meshopt_extension] = tinygltf::Value(std::move(source));
+    }
+
+    tinygltf::Accessor& accessor = document.model.accessors.emplace_back();
+    accessor.bufferView = static_cast<int>(document.model.bufferViews.size()) - 1;
+    accessor.count = stream.count;
+    if (indices) {
+        accessor.type = TINYGLTF_TYPE_SCALAR;
+        accessor.componentType =
+            stream.stride == 2 ? TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT : TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT;
+    } else {
+        accessor.type = stream.stride == sizeof(Float3) ? TINYGLTF_TYPE_VEC3 : TINYGLTF_TYPE_VEC2;
+        accessor.componentType = TINYGLTF_COMPONENT_TYPE_FLOAT;
+    }
+    return static_cast<int>(document.model.accessors.size()) - 1;
+}
+
+void add_chunk(Document& document, const EncodedChunk& chunk) {
+    tinygltf::Model& model = document.model;
+    tinygltf::Primitive primitive;
+    primitive.mode = TINYGLTF_MODE_TRIANGLES;
+    primitive.material = 0;
+    const std::array names{"POSITION", "NORMAL", "TEXCOORD_0", "TEXCOORD_1"};
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        primitive.attributes[names[i]] = add_accessor(document, chunk.attributes[i], false, chunk.compressed);
+    }
+    primitive.indices = add_accessor(document, chunk.indices, true, chunk.compressed);
+    document.stored_bytes += chunk.bytes.size();
+    tinygltf::Accessor& positions = model.accessors[primitive.attributes["POSITION"]];
+    positions.minValues.assign(chunk.local_bounds_m.min.begin(), chunk.local_bounds_m.min.end());
+    positions.maxValues.assign(chunk.local_bounds_m.max.begin(), chunk.local_bounds_m.max.end());
+
+    const int index = static_cast<int>(model.meshes.size());
+    tinygltf::Mesh& mesh = model.meshes.emplace_back();
+    mesh.name = chunk.name;
+    mesh.primitives.push_back(std::move(primitive));
+    tinygltf::Node& node = model.nodes.emplace_back();
+    node.name = chunk.name;
+    node.mesh = index;
+    node.translation.assign(chunk.origin_m.begin(), chunk.origin_m.end());
+    model.scenes[0].nodes.push_back(index);
+}
+
+Document make_document(std::span<const EncodedChunk> chunks) {
+    Document document;
+    tinygltf::Model& model = document.model;
+    model.asset.version = "2.0";
+    model.asset.generator = "terrabake";
+    model.scenes.emplace_back().name = "terrain";
+    model.defaultScene = 0;
+    // glTF's default material is a metal.
+    tinygltf::Material& material = model.materials.emplace_back();
+    material.name = "terrain";
+    material.pbrMetallicRoughness.metallicFactor = 0;
+    material.pbrMetallicRoughness.baseColorFactor = {0.5, 0.5, 0.5, 1};
+    if (chunks.front().compressed) {
+        model.extensionsUsed = model.extensionsRequired = {meshopt_extension};
+    }
+    for (const EncodedChunk& chunk : chunks) {
+        add_chunk(document, chunk);
+    }
+    return document;
+}
+
+/// Padded to a multiple of four bytes.
+std::string to_json(const Document& document, bool compressed) {
+    std::ostringstream stream;
+    stream.exceptions(std::ios::badbit);
+    tinygltf::TinyGLTF().WriteGltfSceneToStream(&document.model, stream, false, false);
+    std::string json = std::move(stream).str();
+    json.erase(json.rfind('}'));
+    json += fmt::format(R"(,"buffers":[{{"byteLength":{}}})", document.stored_bytes);
+    if (compressed) {
+        json += fmt::format(R"(,{{"byteLength":{},"extensions":{{"{}":{{"fallback":true}}}}}})", document.decoded_bytes,
+                            meshopt_extension);
+    }
+    json += "]}";
+    json.resize((json.size() + 3) / 4 * 4, ' ');
+    return json;
+}
+
+} // namespace
+
+void check_glb_size(const std::filesystem::path& name, std::uint64_t bytes) {
+    if (bytes > UINT32_MAX) {
+        write_failed(name.filename(), "it would pass GLB's limit of 4 GiB; use --split for a file per chunk");
+    }
+}
+
+void write_glb(const std::filesystem::path& path, std::span<const EncodedChunk> chunks) {
+    const Document document = make_document(chunks);
+    const std::string json = to_json(document, chunks.front().compressed);
+    const std::uint64_t total = std::uint64_t{28} + json.size() + document.stored_bytes;
+    check_glb_size(path, total);
+    const auto word = [](std::uint64_t value) { return static_cast<std::uint32_t>(value); };
+    // The constants spell "glTF", "JSON" and "BIN".
+    const std::array<std::uint32_t, 5> header{0x46546C67, 2, word(total), word(json.size()), 0x4E4F534A};
+    const std::array<std::uint32_t, 2> buffer_header{word(document.stored_bytes), 0x004E4942};
+    std::vector<ByteView> parts{bytes_of(header), bytes_of(json), bytes_of(buffer_header)};
+    for (const EncodedChunk& chunk : chunks) {
+        parts.push_back(bytes_of(chunk.bytes));
+    }
+    write_file(path, parts);
+}
+
+} // namespace terrabake

@@ -1,0 +1,38 @@
+#include "heightmap/heightfield.hpp"
+
+namespace terrabake {
+
+double surface_m(const Heightfield& field, double x_m, double z_m) {
+    return bilinear(between(x_m / spacing_x_m(field), field.columns), between(z_m / spacing_z_m(field), field.rows),
+                    [&](int column, int row) { return height_m(field, column, row); });
+}
+
+std::array<double, 2> gradient(const Heightfield& field, double x_m, double z_m) {
+    const double per_x = 1 / spacing_x_m(field);
+    const double per_z = 1 / spacing_z_m(field);
+    const Between x = between(x_m * per_x, field.columns);
+    const Between z = between(z_m * per_z, field.rows);
+    const auto along_x = [&](int column, int row) {
+        const int before = std::max(column - 1, 0);
+        const int after = std::min(column + 1, field.columns - 1);
+        return (value_at(field, after, row) - value_at(field, before, row)) * (after - before == 2 ? 0.5 : 1.0);
+    };
+    const auto along_z = [&](int column, int row) {
+        const int before = std::max(row - 1, 0);
+        const int after = std::min(row + 1, field.rows - 1);
+        return (value_at(field, column, after) - value_at(field, column, before)) * (after - before == 2 ? 0.5 : 1.0);
+    };
+    return {bilinear(x, z, along_x) * field.unit_m * per_x, bilinear(x, z, along_z) * field.unit_m * per_z};
+}
+
+Interval height_range_m(const Heightfield& field) {
+    std::uint16_t low = field.values.front();
+    std::uint16_t high = low;
+    for (const std::uint16_t value : field.values) {
+        low = std::min(low, value);
+        high = std::max(high, value);
+    }
+    return {low * field.unit_m + field.offset_m, high * field.unit_m + field.offset_m};
+}
+
+} // namespace terrabake

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace terrabake {
+
+/// The file's own samples, placed in the world: sample (0, 0) is at x = z = 0, columns run along +X and rows along +Z.
+struct Heightfield {
+    int columns = 0; ///< from 2
+    int rows = 0;    ///< from 2
+    std::vector<std::uint16_t> values;
+    double size_x_m = 0;
+    double size_z_m = 0;
+    double unit_m = 0;        ///< height of one unit of `values`
+    double offset_m = 0;      ///< height of the value 0
+    double source_step_m = 0; ///< the smallest difference in height that the file can hold
+};
+
+struct Interval {
+    double low = 0;
+    double high = 0;
+};
+
+[[nodiscard]] inline double spacing_x_m(const Heightfield& field) {
+    return field.size_x_m / (field.columns - 1);
+}
+
+[[nodiscard]] inline double spacing_z_m(const Heightfield& field) {
+    return field.size_z_m / (field.rows - 1);
+}
+
+[[nodiscard]] inline std::uint16_t value_at(const Heightfield& field, int column, int row) {
+    return field.values[static_cast<std::size_t>(row) * field.columns + column];
+}
+
+[[nodiscard]] inline double height_m(const Heightfield& field, int column, int row) {
+    return value_at(field, column, row) * field.unit_m + field.offset_m;
+}
+
+/// A place on a row of samples: `fraction` of the way from sample `index` to the next.
+struct Between {
+    int index = 0;
+    double fraction = 0;
+};
+
+/// `position` counts samples, and is clamped to the `count` that there are.
+[[nodiscard]] inline Between between(double position, int count) {
+    const double clamped = std::clamp(position, 0.0, count - 1.0);
+    const int index = std::max(0, std::min(static_cast<int>(clamped), count - 2));
+    return {index, clamped - index};
+}
+
+[[nodiscard]] inline double mix(double a, double b, double fraction) {
+    return a + (b - a) * fraction;
+}
+
+/// Blends `at(column, row)` over the four corners of a cell.
+template <typename At>
+[[nodiscard]] double bilinear(Between x, Between z, const At& at) {
+    return mix(mix(at(x.index, z.index), at(x.index + 1, z.index), x.fraction),
+               mix(at(x.index, z.index + 1), at(x.index + 1, z.index + 1), x.fraction), z.fraction);
+}
+
+/// The bilinear surface through the samples.
+[[nodiscard]] double surface_m(const Heightfield& field, double x_m, double z_m);
+
+/// Rise over run along X and Z: central differences, one-sided on the rim, blended between samples.
+[[nodiscard]] std::array<double, 2> gradient(const Heightfield& field, double x_m, double z_m);
+
+[[nodiscard]] Interval height_range_m(const Heightfield& field);
+
+} // namespace terrabake

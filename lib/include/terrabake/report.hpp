@@ -1,0 +1,47 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace terrabake {
+
+/// The worst that happens to the terrain when an engine stores its attributes in one number format.
+struct StorageReport {
+    double max_error_m = 0;      ///< vertical, against the heightmap
+    double position_error_m = 0; ///< the distance that a vertex moves
+    double seam_gap_m = 0;
+    double splat_uv_error_texels = 0;
+    double detail_uv_error_texels = 0;
+};
+
+struct MissedChunk {
+    std::string name;
+    double max_error_m = 0;
+};
+
+/// One level of detail, measured on the data written.
+struct LevelReport {
+    double bound_m = 0;
+    std::int64_t triangles = 0;
+    std::int64_t vertices = 0;
+    std::int64_t float32_vertices = 0; ///< those that a conversion to half floats moves
+    double rms_error_m = 0;
+    std::optional<double> mask_error_m; ///< the largest error under the white of the detail mask
+    StorageReport float32;
+    StorageReport half_nearest;
+    StorageReport half_truncated;
+    std::vector<MissedChunk> missed_chunks; ///< over the bound because of the triangle cap
+};
+
+struct Report {
+    int chunks = 0;
+    std::array<int, 2> splat_texels{};  ///< the texture size behind `splat_uv_error_texels`
+    std::array<int, 2> detail_texels{}; ///< the texture size behind `detail_uv_error_texels`
+    std::vector<LevelReport> levels;
+    std::vector<std::string> warnings;
+};
+
+} // namespace terrabake

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+namespace terrabake {
+
+enum class ByteOrder { little, big };
+
+/// How long the mesher looks for fewer triangles. The bound holds at every effort.
+enum class Effort { fast, standard, best };
+
+/// Red, green and blue factors on a layer's stored gray value; 1 leaves it as it is.
+using Tint = std::array<float, 3>;
+
+struct HeightmapSettings {
+    std::filesystem::path file;                 ///< PNG or 16-bit RAW
+    std::optional<double> size_x_m;             ///< first column to last; required, above 0
+    std::optional<double> size_z_m;             ///< first row to last; unset gives square cells
+    std::optional<double> height_m;             ///< of the largest value that the format holds; required, above 0
+    double height_offset_m = 0;                 ///< of the value 0
+    std::optional<std::array<int, 2>> raw_size; ///< columns and rows of a RAW file; unset means square
+    std::optional<ByteOrder> byte_order;        ///< of a RAW file; unset means little
+    bool flip_rows = false;                     ///< put the file's last row at z = 0
+};
+
+struct LayerSettings {
+    std::filesystem::path file;
+    std::optional<Tint> tint; ///< unset takes a colour image's own hue, or a ground colour for a gray one
+};
+
+struct BuildSettings {
+    HeightmapSettings heightmap;
+    std::filesystem::path output_dir;
+
+    double chunk_size_m = 100;         ///< above 0
+    std::optional<double> max_error_m; ///< vertical bound, above 0; unset means 0.1, which `max_triangles` may miss
+    Effort effort = Effort::standard;
+    std::optional<int> max_triangles;   ///< in each chunk, from 2
+    std::filesystem::path detail_mask;  ///< image whose white parts get a tighter bound; may be empty
+    std::optional<double> mask_error_m; ///< the bound under white; unset means a quarter of the bound
+    int lods = 1;                       ///< levels of detail, 1 to 16
+    double lod_factor = 2;              ///< each level's bound over the one before, above 1
+
+    std::vector<LayerSettings> layers; ///< up to 4
+    std::filesystem::path splat;       ///< the layers' weights; empty takes them from height and slope
+    double detail_size_m = 4;          ///< ground covered by one repeat of the layers, above 0
+
+    bool split = false;         ///< a file for each chunk and level
+    bool compress = false;      ///< EXT_meshopt_compression
+    std::optional<int> threads; ///< from 1; unset uses every core. The output does not depend on it
+};
+
+} // namespace terrabake

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "terrabake/error.hpp"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <string_view>
+#include <utility>
+
+namespace terrabake {
+
+template <typename... Args>
+[[noreturn]] void bad_input(fmt::format_string<Args...> format, Args&&... args) {
+    throw Error(ErrorKind::bad_input, fmt::format(format, std::forward<Args>(args)...));
+}
+
+[[noreturn]] inline void write_failed(const std::filesystem::path& path, std::string_view cause) {
+    throw Error(ErrorKind::write_failed, fmt::format("cannot write {}: {}", path.string(), cause));
+}
+
+} // namespace terrabake

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace terrabake {
+
+using Bytes = std::vector<unsigned char>;
+using ByteView = std::span<const std::byte>;
+using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
+
+template <typename Range>
+[[nodiscard]] ByteView bytes_of(const Range& range) {
+    return std::as_bytes(std::span(range));
+}
+
+/// Throws a bad-input error that names the cause.
+[[nodiscard]] File open_input(const std::filesystem::path& path);
+
+/// Writes the parts one after another, checking every write. Throws `std::filesystem::filesystem_error`.
+void write_file(const std::filesystem::path& path, std::span<const ByteView> parts);
+void write_file(const std::filesystem::path& path, ByteView content);
+
+/// Puts the content in place only once all of it is written.
+void replace_file(const std::filesystem::path& path, ByteView content);
+
+/// With its dot, in lower case.
+[[nodiscard]] std::string extension_of(const std::filesystem::path& path);
+
+} // namespace terrabake

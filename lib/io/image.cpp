@@ -1,0 +1,51 @@
+#include "io/image.hpp"
+
+#include "io/fail.hpp"
+
+#include <stb_image.h>
+#include <stb_image_write.h>
+
+namespace terrabake {
+namespace {
+
+// No phone or desktop GPU takes a larger texture.
+constexpr int max_texture_side = 16384;
+
+} // namespace
+
+Image16 read_texture(const std::filesystem::path& path) {
+    // stb_image verifies no checksum, so it would load a damaged PNG as other pixels.
+    if (extension_of(path) == ".png") {
+        return read_png(path, max_texture_side);
+    }
+    const File file = open_input(path);
+    Image16 image;
+    if (stbi_info_from_file(file.get(), &image.width, &image.height, &image.channels) != 0 &&
+        std::max(image.width, image.height) > max_texture_side) {
+        bad_input("{}: {} x {} is over the limit of {} a side; scale it down", path.string(), image.width, image.height,
+                  max_texture_side);
+    }
+    const std::unique_ptr<stbi_us, void (*)(void*)> pixels(
+        stbi_load_from_file_16(file.get(), &image.width, &image.height, &image.channels, 0), &stbi_image_free);
+    if (!pixels) {
+        bad_input("{}: corrupt, truncated or not an image ({}); save it as PNG or JPEG", path.string(),
+                  stbi_failure_reason());
+    }
+    image.values.assign(pixels.get(), pixels.get() + texel_count(image) * image.channels);
+    return image;
+}
+
+Bytes encode_png(const Image8& image) {
+    Bytes png;
+    const auto append = [](void* context, void* data, int size) {
+        const auto* first = static_cast<const unsigned char*>(data);
+        auto& bytes = *static_cast<Bytes*>(context);
+        bytes.insert(bytes.end(), first, first + size);
+    };
+    if (stbi_write_png_to_func(append, &png, image.width, image.height, image.channels, image.values.data(), 0) == 0) {
+        throw std::bad_alloc();
+    }
+    return png;
+}
+
+} // namespace terrabake

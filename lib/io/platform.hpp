@@ -1,0 +1,30 @@
+#pragma once
+
+// Every call that standard C++ lacks.
+
+#include <filesystem>
+#include <memory>
+
+namespace terrabake {
+
+[[nodiscard]] long process_id();
+
+[[nodiscard]] bool stderr_is_terminal();
+
+/// Makes a write past the file size limit fail like any other, where it would end the process.
+void survive_file_size_limit();
+
+/// Holds a folder against other processes until the last copy goes, or the process dies.
+using FolderLock = std::shared_ptr<void>;
+
+/// Waits for the folder that is at this path when the wait ends. Empty if by then there is none.
+[[nodiscard]] FolderLock lock_folder(const std::filesystem::path& folder);
+
+/// Whether a new folder made beside this one could take its place with nobody the worse: the parent can be written and
+/// is on the same file system, and the folder belongs to this user.
+[[nodiscard]] bool can_be_exchanged(const std::filesystem::path& folder);
+
+/// Swaps two folders in one step. False, with nothing changed, where the file system cannot.
+[[nodiscard]] bool exchange_folders(const std::filesystem::path& a, const std::filesystem::path& b);
+
+} // namespace terrabake

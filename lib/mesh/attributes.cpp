@@ -1,0 +1,88 @@
+#include "mesh/attributes.hpp"
+
+#include "mesh/lattice.hpp"
+
+#include <meshoptimizer.h>
+
+namespace terrabake {
+namespace {
+
+Float2 narrowed(Double2 uv) {
+    return {static_cast<float>(uv[0]), static_cast<float>(uv[1])};
+}
+
+/// A function of the world position alone, so neighbours agree on it.
+Float3 normal_at(const Heightfield& field, double x_m, double z_m) {
+    const auto [x, z] = gradient(field, x_m, z_m);
+    const double y = 1 / std::sqrt(x * x + 1 + z * z);
+    return {static_cast<float>(0 - x * y), static_cast<float>(y), static_cast<float>(0 - z * y)};
+}
+
+} // namespace
+
+UvMapping make_uv_mapping(const Heightfield& field, const ChunkGrid& grid, double detail_size_m,
+                          std::optional<std::array<int, 2>> splat_texels) {
+    const Double2 offset = splat_texels ? Double2{0.5 / (*splat_texels)[0], 0.5 / (*splat_texels)[1]} : Double2{};
+    // Anchored at the first chunk's centre, UV2 needs no shift at all when a chunk holds whole repeats.
+    return {{(1 - 2 * offset[0]) / field.size_x_m, (1 - 2 * offset[1]) / field.size_z_m},
+            offset,
+            detail_size_m,
+            grid.x.centres_m.front()};
+}
+
+Double2 splat_uv(const UvMapping& mapping, const Double3& origin_m, const Float3& position) {
+    return {std::min(1.0, (origin_m[0] + position[0]) * mapping.splat_per_m[0] + mapping.splat_offset[0]),
+            std::min(1.0, (origin_m[2] + position[2]) * mapping.splat_per_m[1] + mapping.splat_offset[1])};
+}
+
+Double2 detail_uv(const UvMapping& mapping, const Double3& origin_m, const Float3& position) {
+    const auto along = [&](int axis) {
+        const double repeats = (origin_m[axis] - mapping.detail_anchor_m) / mapping.detail_size_m;
+        return position[axis] / mapping.detail_size_m + (repeats - round_to(repeats, 1));
+    };
+    return {along(0), along(2)};
+}
+
+ChunkMesh add_attributes(Surface surface, const Heightfield& field, const ChunkGrid& grid, ChunkId id,
+                         const UvMapping& mapping) {
+    ChunkMesh mesh;
+    mesh.name = chunk_name(id);
+    mesh.origin_m = origin_m(grid, id);
+    const std::size_t vertices = surface.positions.size();
+    mesh.indices.resize(surface.indices.size());
+    mesh.positions.resize(vertices);
+    meshopt_optimizeVertexCache(mesh.indices.data(), surface.indices.data(), surface.indices.size(), vertices);
+    meshopt_optimizeVertexFetch(mesh.positions.data(), mesh.indices.data(), mesh.indices.size(),
+                                surface.positions.data(), vertices, sizeof(Float3));
+    mesh.normals.reserve(vertices);
+    mesh.splat_uvs.reserve(vertices);
+    mesh.detail_uvs.reserve(vertices);
+    for (const Float3& position : mesh.positions) {
+        mesh.normals.push_back(normal_at(field, mesh.origin_m[0] + position[0], mesh.origin_m[2] + position[2]));
+        mesh.splat_uvs.push_back(narrowed(splat_uv(mapping, mesh.origin_m, position)));
+        mesh.detail_uvs.push_back(narrowed(detail_uv(mapping, mesh.origin_m, position)));
+    }
+    return mesh;
+}
+
+Box bounds_of(const std::vector<Float3>& positions, const Double3& origin_m) {
+    Box box;
+    for (const Float3& position : positions) {
+        for (int axis = 0; axis < 3; ++axis) {
+            box.min[axis] = std::min(box.min[axis], origin_m[axis] + position[axis]);
+            box.max[axis] = std::max(box.max[axis], origin_m[axis] + position[axis]);
+        }
+    }
+    return box;
+}
+
+Box joined(const Box& a, const Box& b) {
+    Box box;
+    for (int axis = 0; axis < 3; ++axis) {
+        box.min[axis] = std::min(a.min[axis], b.min[axis]);
+        box.max[axis] = std::max(a.max[axis], b.max[axis]);
+    }
+    return box;
+}
+
+} // namespace terrabake

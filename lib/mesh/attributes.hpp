@@ -1,0 +1,54 @@
+#pragma once
+
+#include "mesh/simplify.hpp"
+
+#include <cmath>
+#include <optional>
+#include <string>
+
+namespace terrabake {
+
+using Double2 = std::array<double, 2>;
+using Double3 = std::array<double, 3>;
+
+/// A chunk exactly as it is written.
+struct ChunkMesh {
+    std::string name;
+    Double3 origin_m{};
+    std::vector<Float3> positions;
+    std::vector<Float3> normals;
+    std::vector<Float2> splat_uvs;
+    std::vector<Float2> detail_uvs;
+    std::vector<std::uint32_t> indices;
+};
+
+struct Box {
+    Double3 min{HUGE_VAL, HUGE_VAL, HUGE_VAL};
+    Double3 max{-HUGE_VAL, -HUGE_VAL, -HUGE_VAL};
+};
+
+/// From world x and z to both UV sets.
+struct UvMapping {
+    Double2 splat_per_m{};
+    Double2 splat_offset{};
+    double detail_size_m = 0;
+    double detail_anchor_m = 0; ///< the world x and z at which a repeat of the layers starts
+};
+
+/// The outer texel centres of a splat map lie on the terrain's rim. Without one, the UV runs from 0 to 1.
+[[nodiscard]] UvMapping make_uv_mapping(const Heightfield& field, const ChunkGrid& grid, double detail_size_m,
+                                        std::optional<std::array<int, 2>> splat_texels);
+
+[[nodiscard]] Double2 splat_uv(const UvMapping& mapping, const Double3& origin_m, const Float3& position);
+
+/// Local position over the detail size, shifted by less than half a repeat to run on from the neighbours.
+[[nodiscard]] Double2 detail_uv(const UvMapping& mapping, const Double3& origin_m, const Float3& position);
+
+/// Orders the surface for the GPU's caches, and gives it normals and UVs.
+[[nodiscard]] ChunkMesh add_attributes(Surface surface, const Heightfield& field, const ChunkGrid& grid, ChunkId id,
+                                       const UvMapping& mapping);
+
+[[nodiscard]] Box bounds_of(const std::vector<Float3>& positions, const Double3& origin_m = {});
+[[nodiscard]] Box joined(const Box& a, const Box& b);
+
+} // namespace terrabake

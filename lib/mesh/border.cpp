@@ -1,0 +1,228 @@
+// A border is the cheapest polyline through a corridor, found as a shortest path over candidate vertices. A funnel of
+// slopes from each candidate tells which later ones it can see (Imai and Iri's approach to curve approximation).
+
+#include "mesh/border.hpp"
+
+#include "mesh/lattice.hpp"
+
+namespace terrabake {
+namespace {
+
+// A border that used the whole bound would force slivers on the samples just beside it.
+constexpr double corridor_share = 0.9;
+// How much of the bound a height may spend on being exact in half floats.
+constexpr double lattice_share = 0.98;
+
+// Costs, in vertices. A float32 place only moves in half floats, but a float32 height opens the seam.
+constexpr double float32_place_cost = 3;
+constexpr double float32_height_cost = 1e4;
+constexpr double short_edge_cost = 3;
+constexpr double off_surface_cost = 0.3;
+
+/// Where a row of samples crosses the line.
+struct Station {
+    double along_m = 0;
+    Band band;
+};
+
+struct Candidate {
+    BorderVertex vertex;
+    double cost = 0;
+    bool unconditional = false; ///< on the surface as closely as float32 allows
+    double total = HUGE_VAL;
+    int previous = -1;
+};
+
+struct Line {
+    const Heightfield& field;
+    const ChunkGrid& grid;
+    CutLine cut;
+    double spacing_m;
+    double centre_m; ///< of the chunks along the line
+    double across_m; ///< world
+};
+
+/// The band at any point of the plan, blended from the samples around it.
+Band band_between(const Heightfield& field, const Tolerance& tolerance, double x_m, double z_m,
+                  std::span<const double> origins) {
+    const Between x = between(x_m / spacing_x_m(field), field.columns);
+    const Between z = between(z_m / spacing_z_m(field), field.rows);
+    Band blend{0, {0, 0}, HUGE_VAL, true};
+    for (int corner = 0; corner < 4; ++corner) {
+        const int right = corner % 2;
+        const int down = corner / 2;
+        const double weight = (right != 0 ? x.fraction : 1 - x.fraction) * (down != 0 ? z.fraction : 1 - z.fraction);
+        if (weight > 0) {
+            const Band band = band_at(field, tolerance, x.index + right, z.index + down, origins);
+            blend.target_m += weight * band.target_m;
+            blend.allowed_m.low += weight * band.allowed_m.low;
+            blend.allowed_m.high += weight * band.allowed_m.high;
+            blend.bound_m = std::min(blend.bound_m, band.bound_m);
+            blend.flat = blend.flat && (band.flat || weight < 1e-6);
+        }
+    }
+    return blend;
+}
+
+/// The height nearest to the band's target that all these chunks hold exactly: in half floats if the bound allows.
+double nearest_height_m(const Band& band, double surface_m, std::span<const double> origins) {
+    const double half = shared_height_m(band.target_m, origins, half_step);
+    return std::abs(half - surface_m) <= lattice_share * band.bound_m
+               ? half
+               : shared_height_m(band.target_m, origins, float32_step);
+}
+
+double corner_height_m(const Heightfield& field, const ChunkGrid& grid, ChunkId corner, const Tolerance& tolerance) {
+    const std::vector<double> origins = origins_y_m(grid, {corner.x - 1, corner.z - 1}, corner);
+    const double x_m = grid.x.cuts_m[corner.x];
+    const double z_m = grid.z.cuts_m[corner.z];
+    return nearest_height_m(band_between(field, tolerance, x_m, z_m, origins), surface_m(field, x_m, z_m), origins);
+}
+
+struct Corridor {
+    const Line& line;
+    Tolerance tolerance;
+    std::vector<double> sides;    ///< origins of the chunks on both sides
+    std::vector<double> touching; ///< and of those at the corners
+};
+
+Band corridor_at(const Corridor& corridor, double along_m) {
+    const Line& line = corridor.line;
+    const double x_m = line.cut.along_x ? line.centre_m + along_m : line.across_m;
+    const double z_m = line.cut.along_x ? line.across_m : line.centre_m + along_m;
+    Band band = band_between(line.field, corridor.tolerance, x_m, z_m, corridor.touching);
+    const double surface = surface_m(line.field, x_m, z_m);
+    const double nearest = nearest_height_m(band, surface, corridor.sides);
+    const double reach = corridor_share * band.bound_m;
+    const double inset = band.bound_m / 256;
+    band.allowed_m = {std::min(std::max(band.allowed_m.low + inset, surface - reach), nearest - inset),
+                      std::max(std::min(band.allowed_m.high - inset, surface + reach), nearest + inset)};
+    band.target_m = nearest;
+    return band;
+}
+
+void add_candidates(const Corridor& corridor, const Station& station, Interval ends_m, bool free_heights,
+                    std::vector<Candidate>& candidates) {
+    const double exact = round_to(station.along_m, corridor.line.grid.plan_step_m);
+    const double snapped = round_to_half(exact);
+    const auto add = [&](double along_m, double height_m, double cost, bool unconditional) {
+        if (along_m > ends_m.low && along_m < ends_m.high) {
+            cost += round_to_half(along_m) == along_m ? 0 : float32_place_cost;
+            cost += shared_height_m(height_m, corridor.sides, half_step) == height_m ? 0 : float32_height_cost;
+            candidates.push_back({{along_m, height_m}, 1 + cost, unconditional});
+        }
+    };
+    if (std::abs(snapped - exact) < corridor.line.spacing_m / 4) {
+        const Band band = corridor_at(corridor, snapped);
+        add(snapped, band.target_m, 0, false);
+        for (const double share : {-0.7, 0.7}) {
+            const double height = shared_height_m(band.target_m + share * band.bound_m, corridor.sides, half_step);
+            if (free_heights && !band.flat && height != band.target_m && height >= band.allowed_m.low &&
+                height <= band.allowed_m.high) {
+                add(snapped, height, off_surface_cost * std::abs(share), false);
+            }
+        }
+    }
+    add(exact, station.band.target_m, 0, true);
+}
+
+/// Offers candidate `from` as the predecessor of every later candidate that it can see.
+void relax_from(int from, std::span<const Station> stations, double spacing_m, std::vector<Candidate>& candidates) {
+    const Candidate start = candidates[from];
+    Interval slopes{-HUGE_VAL, HUGE_VAL};
+    auto station = std::ranges::upper_bound(stations, start.vertex.along_m, {}, &Station::along_m);
+    for (std::size_t to = from + 1; to < candidates.size(); ++to) {
+        Candidate& end = candidates[to];
+        const double run = end.vertex.along_m - start.vertex.along_m;
+        if (run <= 0) {
+            continue;
+        }
+        for (; station != stations.end() && station->along_m <= end.vertex.along_m; ++station) {
+            const double per_run = 1 / (station->along_m - start.vertex.along_m);
+            slopes.low = std::max(slopes.low, (station->band.allowed_m.low - start.vertex.height_m) * per_run);
+            slopes.high = std::min(slopes.high, (station->band.allowed_m.high - start.vertex.height_m) * per_run);
+        }
+        const double rise = end.vertex.height_m - start.vertex.height_m;
+        // Stepping from one row to the next always works, so a path always exists.
+        const bool next_row = run < 1.5 * spacing_m;
+        const bool visible = rise >= slopes.low * run && rise <= slopes.high * run;
+        if (visible || (next_row && start.unconditional && end.unconditional)) {
+            const double total = start.total + end.cost + (run < spacing_m / 4 ? short_edge_cost : 0) +
+                                 (visible ? 0 : 10 * float32_height_cost);
+            if (total < end.total) {
+                end.total = total;
+                end.previous = from;
+            }
+        } else if (slopes.low > slopes.high && !next_row) {
+            return;
+        }
+    }
+}
+
+} // namespace
+
+int cut_line_count(const ChunkGrid& grid) {
+    return count(grid.x) * (count(grid.z) + 1) + (count(grid.x) + 1) * count(grid.z);
+}
+
+CutLine cut_line_at(const ChunkGrid& grid, int index) {
+    const int across = count(grid.x);
+    const int along_z = index - across * (count(grid.z) + 1);
+    return along_z < 0 ? CutLine{{index % across, index / across}, true}
+                       : CutLine{{along_z % (across + 1), along_z / (across + 1)}, false};
+}
+
+int index_of(const ChunkGrid& grid, CutLine line) {
+    const int across = count(grid.x);
+    return line.along_x ? line.start.z * across + line.start.x
+                        : across * (count(grid.z) + 1) + line.start.z * (across + 1) + line.start.x;
+}
+
+std::array<CutLine, 4> sides_of(ChunkId id) {
+    return {{{id, true}, {{id.x, id.z + 1}, true}, {id, false}, {{id.x + 1, id.z}, false}}};
+}
+
+Border simplify_border(const Heightfield& field, const ChunkGrid& grid, CutLine cut, const Tolerance& tolerance,
+                       Effort effort, double slack) {
+    const ChunkId start = cut.start;
+    const ChunkId end = cut.along_x ? ChunkId{start.x + 1, start.z} : ChunkId{start.x, start.z + 1};
+    const ChunkId beside = cut.along_x ? ChunkId{start.x, start.z - 1} : ChunkId{start.x - 1, start.z};
+    const ChunkAxis& axis = cut.along_x ? grid.x : grid.z;
+    const int chunk = cut.along_x ? start.x : start.z;
+    const Line line{field,
+                    grid,
+                    cut,
+                    cut.along_x ? spacing_x_m(field) : spacing_z_m(field),
+                    axis.centres_m[chunk],
+                    cut.along_x ? grid.z.cuts_m[start.z] : grid.x.cuts_m[start.x]};
+    const Corridor corridor{line, loosened(tolerance, slack), origins_y_m(grid, beside, start),
+                            origins_y_m(grid, {start.x - 1, start.z - 1}, end)};
+    const Interval ends_m{axis.cuts_m[chunk] - line.centre_m, axis.cuts_m[chunk + 1] - line.centre_m};
+
+    std::vector<Station> stations;
+    std::vector<Candidate> candidates{{{ends_m.low, corner_height_m(field, grid, start, tolerance)}, 0, true, 0}};
+    const SampleSpan span = samples_around(axis, chunk, line.spacing_m, cut.along_x ? field.columns : field.rows);
+    for (int sample = span.first; sample <= span.last; ++sample) {
+        const double along_m = sample * line.spacing_m - line.centre_m;
+        if (along_m > ends_m.low + grid.plan_step_m && along_m < ends_m.high - grid.plan_step_m) {
+            stations.push_back({along_m, corridor_at(corridor, along_m)});
+            add_candidates(corridor, stations.back(), ends_m, effort != Effort::fast, candidates);
+        }
+    }
+    candidates.push_back({{ends_m.high, corner_height_m(field, grid, end, tolerance)}, 0, true});
+    std::ranges::stable_sort(candidates, {}, [](const Candidate& candidate) { return candidate.vertex.along_m; });
+
+    for (int from = 0; from + 1 < static_cast<int>(candidates.size()); ++from) {
+        if (candidates[from].total < candidates.back().total) {
+            relax_from(from, stations, line.spacing_m, candidates);
+        }
+    }
+    Border border;
+    for (int at = static_cast<int>(candidates.size()) - 1; at >= 0; at = candidates[at].previous) {
+        border.push_back(candidates[at].vertex);
+    }
+    std::ranges::reverse(border);
+    return border;
+}
+
+} // namespace terrabake

@@ -1,0 +1,51 @@
+#include "mesh/cap.hpp"
+
+#include <cmath>
+
+namespace terrabake {
+
+int outline_triangles(const ChunkOutline& outline) {
+    int edges = 0;
+    for (const Border* side : outline.sides) {
+        edges += static_cast<int>(side->size()) - 1;
+    }
+    return edges - 2;
+}
+
+Border simplify_capped_border(const Heightfield& field, const ChunkGrid& grid, CutLine line, const Tolerance& tolerance,
+                              Effort effort, double slack, int max_triangles) {
+    const std::size_t most_edges = (static_cast<std::size_t>(max_triangles) + 2) / 4;
+    for (;; slack *= 1.2) {
+        Border border = simplify_border(field, grid, line, tolerance, effort, slack);
+        if (border.size() - 1 <= most_edges) {
+            return border;
+        }
+    }
+}
+
+Surface simplify_capped_chunk(const Heightfield& field, const ChunkGrid& grid, const ChunkOutline& outline,
+                              const Tolerance& tolerance, Effort effort, int max_triangles) {
+    const auto mesh_at = [&](double slack) {
+        return simplify_chunk(field, grid, outline, loosened(tolerance, slack), effort);
+    };
+    Interval slack{1, 1}; // too many triangles at `low`, few enough at `high`
+    Surface fitting = mesh_at(1);
+    while (triangle_count(fitting) > max_triangles) {
+        // Triangles fall roughly as the bound rises.
+        slack = {slack.high, slack.high * std::max(1.2, 1.0 * triangle_count(fitting) / max_triangles)};
+        fitting = mesh_at(slack.high);
+    }
+    while (slack.high > 1.03 * slack.low) {
+        const double middle = std::sqrt(slack.low * slack.high);
+        Surface surface = mesh_at(middle);
+        if (triangle_count(surface) <= max_triangles) {
+            fitting = std::move(surface);
+            slack.high = middle;
+        } else {
+            slack.low = middle;
+        }
+    }
+    return fitting;
+}
+
+} // namespace terrabake

@@ -1,0 +1,230 @@
+// Every step here puts a fan in the place of some triangles, and is taken only if the fan keeps the bound. Collapses
+// remove points; flips and moves remove none, but shake the mesh so that more collapses fit.
+
+#include "mesh/decimate.hpp"
+
+#include "mesh/fit.hpp"
+#include "mesh/lattice.hpp"
+
+namespace terrabake {
+namespace {
+
+struct Plan {
+    int rounds;
+    int search_steps;   ///< further places to try for a collapse that nearly fits
+    float search_reach; ///< how near that is, in bounds
+};
+
+Plan plan_for(Effort effort) {
+    return effort == Effort::best ? Plan{10, 10, 2} : Plan{1, 4, 1};
+}
+
+struct Work {
+    Triangulation& mesh;
+    const Patch& patch;
+    Plan plan;
+    std::vector<RimEdge> rim;
+    std::uint32_t random = 1; ///< the same sequence in every chunk, so a mesh depends on nothing else
+};
+
+/// From -1 to 1.
+double jitter(Work& work) {
+    work.random = work.random * 1664525U + 1013904223U;
+    return static_cast<std::int32_t>(work.random) * 0x1p-31;
+}
+
+/// Adds the rim of a point's fan, less the triangles that it shares with the point `skip`.
+void add_rim(Work& work, int point, int skip = -1) {
+    const Triangulation& mesh = work.mesh;
+    for_each_spoke(mesh, point, [&](int edge) {
+        const int from = mesh.start[next(edge)];
+        const int to = mesh.start[previous(edge)];
+        if (from != skip && to != skip) {
+            work.rim.push_back({&mesh.points[from], &mesh.points[to]});
+        }
+    });
+}
+
+/// A step may make no sliver, unless there is a worse one at this point already.
+double least_shape(const Triangulation& mesh, int point) {
+    double least = sliver_shape;
+    for_each_spoke(mesh, point, [&](int edge) {
+        least = std::min(least, shape(mesh.points[point], start_of(mesh, next(edge)), start_of(mesh, previous(edge))));
+    });
+    return std::max(least, sliver_shape / 100);
+}
+
+/// A random walk that goes on in a direction that helps, and tries the opposite of one that does not.
+/// `step(dx, dz)` says whether it helped; the walk ends early once `done()`.
+template <typename Step, typename Done>
+void wander(Work& work, int steps, double stride_m, const Step& step, const Done& done) {
+    double dx = 0;
+    double dz = 0;
+    bool fresh = true;
+    for (int i = 0; i < steps && !done(); ++i) {
+        if (fresh) {
+            dx = jitter(work) * stride_m;
+            dz = jitter(work) * stride_m;
+        }
+        const bool helped = step(dx, dz);
+        if (!helped) {
+            dx = -dx;
+            dz = -dz;
+        }
+        fresh = !helped && !fresh;
+    }
+}
+
+double block_distance_m(const Point& a, const Point& b) {
+    return std::abs(a.x_m - b.x_m) + std::abs(a.z_m - b.z_m);
+}
+
+/// One point in the place of `a` and `b`, whose joint rim is in `work.rim`.
+Fit merge_points(Work& work, const Point& a, const Point& b, double least) {
+    const float bound_m = work.patch.bound_m[static_cast<int>(a.row) * work.patch.columns + static_cast<int>(a.column)];
+    const float hopeless_m = -work.plan.search_reach * bound_m;
+    Fit best;
+    best.room_m = hopeless_m;
+    const auto try_at = [&](double x_m, double z_m) {
+        const Fit fit = fit_hub(work.patch, work.rim, x_m, z_m, least, std::min(best.room_m, 0.0F));
+        const bool better = fit.found || fit.room_m > best.room_m;
+        best = better ? fit : best;
+        return better;
+    };
+    for (const double share : {0.5, 0.0, 1.0}) {
+        if (!best.found) {
+            try_at(mix(a.x_m, b.x_m, share), mix(a.z_m, b.z_m, share));
+        }
+    }
+    wander(
+        work, work.plan.search_steps, 0.15 * block_distance_m(a, b),
+        [&](double dx, double dz) { return try_at(best.hub.x_m + dx, best.hub.z_m + dz); },
+        [&] { return best.found || best.room_m <= hopeless_m; });
+    return best;
+}
+
+bool keeps_bound(const Patch& patch, const Point& hub, std::span<const RimEdge> rim) {
+    return std::ranges::all_of(rim,
+                               [&](RimEdge edge) { return worst_excess_m(patch, hub, *edge.from, *edge.to) <= 0; });
+}
+
+bool try_collapse(Work& work, int edge, double least) {
+    Triangulation& mesh = work.mesh;
+    const int gone = mesh.start[edge];
+    const int kept = mesh.start[next(edge)];
+    const bool fixed = kept < mesh.border_points;
+    // The earlier point had its turn at this edge.
+    if (!fixed && kept < gone) {
+        return false;
+    }
+    work.rim.clear();
+    add_rim(work, gone, kept);
+    Fit fit{mesh.points[kept]};
+    if (fixed) {
+        fit.found = well_shaped(fit.hub, work.rim, least) && keeps_bound(work.patch, fit.hub, work.rim);
+    } else {
+        add_rim(work, kept, gone);
+        fit = merge_points(work, mesh.points[gone], mesh.points[kept], least);
+    }
+    if (fit.found) {
+        collapse(mesh, edge);
+        mesh.points[kept] = fit.hub;
+    }
+    return fit.found;
+}
+
+void collapse_point(Work& work, int point) {
+    const double least = least_shape(work.mesh, point);
+    const int first = work.mesh.edge_from[point];
+    for (int edge = first; !try_collapse(work, edge, least);) {
+        edge = work.mesh.twin[previous(edge)];
+        if (edge == first) {
+            return;
+        }
+    }
+}
+
+/// Takes a worse place too, if it keeps half the room: that gets the mesh out of dead ends.
+void move_point(Work& work, int point) {
+    work.rim.clear();
+    add_rim(work, point);
+    Point& here = work.mesh.points[point];
+    const double least = least_shape(work.mesh, point);
+    float room_m = 0;
+    const auto try_step = [&](double dx, double dz) {
+        const Fit fit = fit_hub(work.patch, work.rim, here.x_m + dx, here.z_m + dz, least, room_m / 2);
+        if (fit.found) {
+            here = fit.hub;
+            room_m = fit.room_m;
+        }
+        return fit.found;
+    };
+    try_step(0, 0);
+    wander(work, 3, 0.25 * block_distance_m(here, *work.rim.front().from), try_step, [] { return false; });
+}
+
+/// Looks ever further around a float32 point for a half-float one that keeps the bound.
+void snap_point(Work& work, int point) {
+    Point& here = work.mesh.points[point];
+    if (exact_in_half(here)) {
+        return;
+    }
+    work.rim.clear();
+    add_rim(work, point);
+    const double least = least_shape(work.mesh, point) / 2;
+    const double step_m = half_step(std::max(std::abs(here.x_m), std::abs(here.z_m)));
+    for (int attempt = 0; attempt < 64; ++attempt) {
+        const double x_m = here.x_m + jitter(work) * step_m * attempt / 4;
+        const double z_m = here.z_m + jitter(work) * step_m * attempt / 4;
+        if (const Fit fit = fit_hub(work.patch, work.rim, x_m, z_m, least, 0); fit.found) {
+            here = fit.hub;
+            return;
+        }
+    }
+}
+
+void for_each_point(Work& work, void (*step)(Work&, int)) {
+    for (int point = work.mesh.border_points; point < static_cast<int>(work.mesh.points.size()); ++point) {
+        if (work.mesh.edge_from[point] != no_edge) {
+            step(work, point);
+        }
+    }
+}
+
+/// Flips every edge that may be flipped or, with `to_tidy`, those whose triangles get rounder.
+void flip_edges(Work& work, bool to_tidy) {
+    Triangulation& mesh = work.mesh;
+    for (int edge = 0; edge < first_edge(triangle_slots(mesh)); ++edge) {
+        const int other = mesh.twin[edge];
+        if (other < edge || is_removed(mesh, triangle_of(edge))) {
+            continue;
+        }
+        const Point& a = start_of(mesh, edge);
+        const Point& b = start_of(mesh, other);
+        const Point& c = start_of(mesh, previous(edge));
+        const Point& d = start_of(mesh, previous(other));
+        const std::array<RimEdge, 2> rim{{{&a, &d}, {&d, &b}}};
+        const double least = to_tidy ? std::min(shape(a, b, c), shape(b, a, d)) : sliver_shape;
+        if (well_shaped(c, rim, least) && keeps_bound(work.patch, c, rim)) {
+            flip(mesh, edge);
+        }
+    }
+}
+
+} // namespace
+
+void decimate(Triangulation& mesh, const Patch& patch, Effort effort) {
+    Work work{mesh, patch, plan_for(effort), {}};
+    for_each_point(work, collapse_point);
+    for (int round = 1; round < work.plan.rounds; ++round) {
+        flip_edges(work, false);
+        for_each_point(work, move_point);
+        for_each_point(work, collapse_point);
+    }
+    if (work.plan.rounds > 1) {
+        flip_edges(work, true);
+    }
+    for_each_point(work, snap_point);
+}
+
+} // namespace terrabake

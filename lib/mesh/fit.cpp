@@ -1,0 +1,70 @@
+#include "mesh/fit.hpp"
+
+#include "mesh/lattice.hpp"
+#include "mesh/triangulation.hpp"
+
+namespace terrabake {
+namespace {
+
+double squared_distance(const Point& a, const Point& b) {
+    const double x = double{a.x_m} - b.x_m;
+    const double z = double{a.z_m} - b.z_m;
+    return x * x + z * z;
+}
+
+double longest_squared(const Point& a, const Point& b, const Point& c) {
+    return std::max(squared_distance(a, b), std::max(squared_distance(b, c), squared_distance(c, a)));
+}
+
+} // namespace
+
+double shape(const Point& a, const Point& b, const Point& c) {
+    return doubled_area(a, b, c) / longest_squared(a, b, c);
+}
+
+bool well_shaped(const Point& hub, std::span<const RimEdge> rim, double least_shape) {
+    double worst = 1;
+    for (const RimEdge edge : rim) {
+        worst = std::min(worst, doubled_area(hub, *edge.from, *edge.to) -
+                                    least_shape * longest_squared(hub, *edge.from, *edge.to));
+    }
+    return worst > 0;
+}
+
+bool exact_in_half(const Point& point) {
+    return round_to_half(point.x_m) == point.x_m && round_to_half(point.y_m) == point.y_m &&
+           round_to_half(point.z_m) == point.z_m;
+}
+
+Fit fit_hub(const Patch& patch, std::span<const RimEdge> rim, double x_m, double z_m, double least_shape,
+            float least_room_m) {
+    const auto snap = [&](double value) { return round_to(value, std::max(half_step(value), patch.plan_step_m)); };
+    Fit fit{make_point(patch, snap(x_m), 0, snap(z_m))};
+    if (!well_shaped(fit.hub, rim, least_shape)) {
+        return fit;
+    }
+    // Between samples the vertex itself stays within the blended bands, so that no spike hides there.
+    const Between x = between(fit.hub.column, patch.columns);
+    const Between z = between(fit.hub.row, patch.rows);
+    const auto at = [&](const std::vector<float>& values) {
+        return bilinear(x, z, [&](int column, int row) { return values[row * patch.columns + column]; });
+    };
+    const double low = at(patch.low_m);
+    const double high = at(patch.high_m);
+    fit.hub.y_m = static_cast<float>((low + high) / 2);
+    const auto reach = static_cast<float>((high - low) / 2);
+    const HeightRange range = fan_heights(patch, fit.hub, rim, {-reach, reach}, least_room_m);
+    fit.room_m = range.high_m - range.low_m;
+    if (fit.room_m < std::max(least_room_m, 0.0F)) {
+        return fit;
+    }
+    // The middle leaves the most room to the neighbours. On flat ground only its own level will do.
+    const int nearest = (z.index + (z.fraction > 0.5 ? 1 : 0)) * patch.columns + x.index + (x.fraction > 0.5 ? 1 : 0);
+    const double height = round_to_half(patch.flat[nearest] != 0 ? patch.target_m[nearest]
+                                                                 : fit.hub.y_m + (range.low_m + range.high_m) / 2);
+    fit.found = height - fit.hub.y_m >= range.low_m && height - fit.hub.y_m <= range.high_m;
+    fit.hub.y_m = static_cast<float>(height);
+    return fit;
+}
+
+} // namespace terrabake

@@ -1,0 +1,32 @@
+#pragma once
+
+// Free heights: a vertex need not lie on the surface. Each sample under its fan allows it an interval of heights, and
+// any height in all of them keeps the bound.
+
+#include "mesh/scan.hpp"
+
+#include <span>
+
+namespace terrabake {
+
+/// Twice the area over the longest edge squared. Below this a triangle is a sliver.
+constexpr double sliver_shape = 0.1;
+
+[[nodiscard]] double shape(const Point& a, const Point& b, const Point& c);
+
+/// Whether every triangle of the fan faces up and has at least this shape.
+[[nodiscard]] bool well_shaped(const Point& hub, std::span<const RimEdge> rim, double least_shape);
+
+[[nodiscard]] bool exact_in_half(const Point& point);
+
+struct Fit {
+    Point hub;
+    float room_m = -1e30F; ///< the width of the interval; negative by as much as it is empty
+    bool found = false;    ///< `hub` is exact in half floats, and its fan keeps the bound
+};
+
+/// Looks for the hub of a fan at the half-float place nearest to (x, z). Gives up on less room than `least_room_m`.
+[[nodiscard]] Fit fit_hub(const Patch& patch, std::span<const RimEdge> rim, double x_m, double z_m, double least_shape,
+                          float least_room_m);
+
+} // namespace terrabake

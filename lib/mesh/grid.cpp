@@ -1,0 +1,108 @@
+#include "mesh/grid.hpp"
+
+#include "io/fail.hpp"
+#include "mesh/lattice.hpp"
+
+namespace terrabake {
+namespace {
+
+constexpr double max_chunks = 1 << 18;
+// Further out, a float32 translation could not place a chunk near its centre.
+constexpr double max_chunks_a_side = 1 << 14;
+
+/// A remainder of a few millionths of a chunk is rounding in the user's size, and joins the chunk before it.
+double chunks_along(double size_m, double chunk_size_m) {
+    return std::max(1.0, std::ceil(size_m / chunk_size_m - 4e-6));
+}
+
+ChunkAxis make_axis(double size_m, double chunk_size_m, double step_m) {
+    ChunkAxis axis;
+    const int chunks = static_cast<int>(chunks_along(size_m, chunk_size_m));
+    for (int i = 0; i < chunks; ++i) {
+        axis.cuts_m.push_back(round_to(i * chunk_size_m, step_m));
+        axis.centres_m.push_back(static_cast<float>(round_to((i + 0.5) * chunk_size_m, step_m)));
+    }
+    // Outwards, so that the last sample is covered.
+    axis.cuts_m.push_back(std::ceil(size_m / step_m - 1e-3) * step_m);
+    return axis;
+}
+
+/// Of the surface inside the chunk: a sample beyond a cut may lie far above or below all of it.
+Interval surface_range_m(const Heightfield& field, const ChunkGrid& grid, ChunkId id) {
+    const SampleSpan columns = samples_around(grid.x, id.x, spacing_x_m(field), field.columns);
+    const SampleSpan rows = samples_around(grid.z, id.z, spacing_z_m(field), field.rows);
+    Interval range{HUGE_VAL, -HUGE_VAL};
+    const auto include = [&](double height) { range = {std::min(range.low, height), std::max(range.high, height)}; };
+    const auto include_on_edge = [&](int column, int row) {
+        include(surface_m(field, std::clamp(column * spacing_x_m(field), grid.x.cuts_m[id.x], grid.x.cuts_m[id.x + 1]),
+                          std::clamp(row * spacing_z_m(field), grid.z.cuts_m[id.z], grid.z.cuts_m[id.z + 1])));
+    };
+    for (int column = columns.first; column <= columns.last; ++column) {
+        include_on_edge(column, rows.first);
+        include_on_edge(column, rows.last);
+    }
+    for (int row = rows.first + 1; row < rows.last; ++row) {
+        include_on_edge(columns.first, row);
+        include_on_edge(columns.last, row);
+        for (int column = columns.first + 1; column < columns.last; ++column) {
+            include(height_m(field, column, row));
+        }
+    }
+    return range;
+}
+
+/// Round enough to lie on the half-float lattice of any height in the chunk, and exact in float32.
+double round_origin_m(Interval range_m, double chunk_size_m) {
+    const double middle = (range_m.low + range_m.high) / 2;
+    return round_to(middle, std::max({floor_power_of_two(chunk_size_m / 64), half_step(range_m.high - range_m.low),
+                                      float32_step(middle)}));
+}
+
+} // namespace
+
+SampleSpan samples_around(const ChunkAxis& axis, int chunk, double spacing_m, int samples) {
+    const int first = between(axis.cuts_m[chunk] / spacing_m, samples).index;
+    const int last = static_cast<int>(std::ceil(axis.cuts_m[chunk + 1] / spacing_m));
+    return {first, std::clamp(last, first + 1, samples - 1)};
+}
+
+std::string chunk_name(ChunkId id) {
+    return fmt::format("chunk_{}_{}", id.x, id.z);
+}
+
+std::vector<double> origins_y_m(const ChunkGrid& grid, ChunkId first, ChunkId last) {
+    std::vector<double> origins;
+    for (int z = std::max(first.z, 0); z <= std::min(last.z, count(grid.z) - 1); ++z) {
+        for (int x = std::max(first.x, 0); x <= std::min(last.x, count(grid.x) - 1); ++x) {
+            origins.push_back(grid.origins_y_m[index_of(grid, {x, z})]);
+        }
+    }
+    return origins;
+}
+
+ChunkGrid make_grid(const Heightfield& field, double chunk_size_m) {
+    const double across = chunks_along(field.size_x_m, chunk_size_m);
+    const double down = chunks_along(field.size_z_m, chunk_size_m);
+    if (across * down > max_chunks || std::max(across, down) > max_chunks_a_side) {
+        bad_input("--chunk-size {} cuts the terrain into {} x {} chunks, and the limit is {} in all and {} a side; "
+                  "use larger chunks",
+                  chunk_size_m, across, down, max_chunks, max_chunks_a_side);
+    }
+    ChunkGrid grid;
+    // A little over half a chunk, since a float32 centre may be that far from a cut.
+    grid.plan_step_m = float32_step(chunk_size_m * 0.505);
+    const double spacing_m = std::min(spacing_x_m(field), spacing_z_m(field));
+    if (spacing_m < 16 * grid.plan_step_m) {
+        bad_input("--chunk-size {} is too large for samples {:.3g} m apart: float32 cannot tell them apart; use "
+                  "smaller chunks, or check --size",
+                  chunk_size_m, spacing_m);
+    }
+    grid.x = make_axis(field.size_x_m, chunk_size_m, grid.plan_step_m);
+    grid.z = make_axis(field.size_z_m, chunk_size_m, grid.plan_step_m);
+    for (int index = 0; index < chunk_count(grid); ++index) {
+        grid.origins_y_m.push_back(round_origin_m(surface_range_m(field, grid, chunk_at(grid, index)), chunk_size_m));
+    }
+    return grid;
+}
+
+} // namespace terrabake

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "heightmap/heightfield.hpp"
+
+#include <array>
+#include <string>
+#include <vector>
+
+namespace terrabake {
+
+struct ChunkAxis {
+    std::vector<double> cuts_m;    ///< one more than there are chunks, from 0 to the terrain's size
+    std::vector<double> centres_m; ///< exact in float32
+};
+
+struct ChunkId {
+    int x = 0;
+    int z = 0;
+};
+
+struct ChunkGrid {
+    ChunkAxis x;
+    ChunkAxis z;
+    std::vector<double> origins_y_m; ///< row by row
+    /// Every local x and z is a multiple of this power of two. That makes it exact in float32, and makes the area of
+    /// any triangle exact in a double.
+    double plan_step_m = 0;
+};
+
+[[nodiscard]] inline int count(const ChunkAxis& axis) {
+    return static_cast<int>(axis.centres_m.size());
+}
+
+[[nodiscard]] inline int chunk_count(const ChunkGrid& grid) {
+    return count(grid.x) * count(grid.z);
+}
+
+[[nodiscard]] inline int index_of(const ChunkGrid& grid, ChunkId id) {
+    return id.z * count(grid.x) + id.x;
+}
+
+[[nodiscard]] inline ChunkId chunk_at(const ChunkGrid& grid, int index) {
+    return {index % count(grid.x), index / count(grid.x)};
+}
+
+[[nodiscard]] inline std::array<double, 3> origin_m(const ChunkGrid& grid, ChunkId id) {
+    return {grid.x.centres_m[id.x], grid.origins_y_m[index_of(grid, id)], grid.z.centres_m[id.z]};
+}
+
+/// The samples on one axis from the last before a chunk to the first after it, inclusive; always two or more.
+struct SampleSpan {
+    int first = 0;
+    int last = 0;
+};
+
+[[nodiscard]] SampleSpan samples_around(const ChunkAxis& axis, int chunk, double spacing_m, int samples);
+
+[[nodiscard]] std::string chunk_name(ChunkId id);
+
+/// The origin heights of the chunks from `first` to `last` inclusive, as far as the grid goes.
+[[nodiscard]] std::vector<double> origins_y_m(const ChunkGrid& grid, ChunkId first, ChunkId last);
+
+/// Throws a bad-input error when the chunks would be too many, or too large for float32 to tell samples apart.
+[[nodiscard]] ChunkGrid make_grid(const Heightfield& field, double chunk_size_m);
+
+} // namespace terrabake

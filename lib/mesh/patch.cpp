@@ -1,0 +1,56 @@
+#include "mesh/patch.hpp"
+
+#include "mesh/scan.hpp"
+
+#include <cmath>
+
+namespace terrabake {
+
+Patch make_patch(const Heightfield& field, const ChunkGrid& grid, ChunkId id, const Tolerance& tolerance) {
+    const auto [origin_x, origin_y, origin_z] = origin_m(grid, id);
+    Patch patch;
+    patch.spacing_x_m = spacing_x_m(field);
+    patch.spacing_z_m = spacing_z_m(field);
+    patch.columns_per_m = 1 / patch.spacing_x_m;
+    patch.rows_per_m = 1 / patch.spacing_z_m;
+    const SampleSpan columns = samples_around(grid.x, id.x, patch.spacing_x_m, field.columns);
+    const SampleSpan rows = samples_around(grid.z, id.z, patch.spacing_z_m, field.rows);
+    patch.columns = columns.last - columns.first + 1;
+    patch.rows = rows.last - rows.first + 1;
+    patch.first_x_m = columns.first * patch.spacing_x_m - origin_x;
+    patch.first_z_m = rows.first * patch.spacing_z_m - origin_z;
+    patch.extent_x_m = {grid.x.cuts_m[id.x] - origin_x, grid.x.cuts_m[id.x + 1] - origin_x};
+    patch.extent_z_m = {grid.z.cuts_m[id.z] - origin_z, grid.z.cuts_m[id.z + 1] - origin_z};
+    patch.plan_step_m = grid.plan_step_m;
+    patch.origin_y_m = origin_y;
+
+    const std::size_t samples = static_cast<std::size_t>(patch.columns) * patch.rows;
+    patch.low_m.resize(samples + scan_padding);
+    patch.high_m.resize(samples + scan_padding);
+    patch.target_m.resize(samples);
+    patch.bound_m.resize(samples);
+    patch.flat.resize(samples);
+    const std::vector<double> origins = origins_y_m(grid, {id.x - 1, id.z - 1}, {id.x + 1, id.z + 1});
+    float reach_m = 0;
+    std::size_t i = 0;
+    for (int row = rows.first; row <= rows.last; ++row) {
+        for (int column = columns.first; column <= columns.last; ++column, ++i) {
+            const Band band = band_at(field, tolerance, column, row, origins);
+            patch.low_m[i] = static_cast<float>(band.allowed_m.low - origin_y);
+            patch.high_m[i] = static_cast<float>(band.allowed_m.high - origin_y);
+            patch.target_m[i] = static_cast<float>(band.target_m - origin_y);
+            patch.bound_m[i] = static_cast<float>(band.bound_m);
+            patch.flat[i] = band.flat ? 1 : 0;
+            reach_m = std::max(reach_m, std::abs(patch.target_m[i]));
+        }
+    }
+    // The scans work in float32. Their noise grows with the heights, and must not carry the mesh over the bound.
+    for (i = 0; i < samples; ++i) {
+        const float noise = std::min(patch.bound_m[i] / 1024 + reach_m * 4e-6F, (patch.high_m[i] - patch.low_m[i]) / 4);
+        patch.low_m[i] += noise;
+        patch.high_m[i] -= noise;
+    }
+    return patch;
+}
+
+} // namespace terrabake

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "mesh/grid.hpp"
+#include "mesh/tolerance.hpp"
+
+#include <cstdint>
+#include <vector>
+
+namespace terrabake {
+
+/// The samples in and just around one chunk, with heights in the chunk's own frame. All that the mesher sees.
+struct Patch {
+    int columns = 0;
+    int rows = 0;
+    std::vector<float> low_m; ///< the mesh must pass between `low_m` and `high_m`; both are padded for vector loads
+    std::vector<float> high_m;
+    std::vector<float> target_m;
+    std::vector<float> bound_m;
+    std::vector<std::uint8_t> flat;
+    double first_x_m = 0; ///< local place of sample (0, 0)
+    double first_z_m = 0;
+    double spacing_x_m = 0;
+    double spacing_z_m = 0;
+    double columns_per_m = 0;
+    double rows_per_m = 0;
+    Interval extent_x_m; ///< of the chunk
+    Interval extent_z_m;
+    double plan_step_m = 0;
+    double origin_y_m = 0;
+};
+
+/// A vertex: its local position as it will be written, and its place among the patch's samples.
+struct Point {
+    double column = 0;
+    double row = 0;
+    float x_m = 0;
+    float y_m = 0;
+    float z_m = 0;
+};
+
+[[nodiscard]] Patch make_patch(const Heightfield& field, const ChunkGrid& grid, ChunkId id, const Tolerance& tolerance);
+
+/// `x_m` and `z_m` must be multiples of the plan step.
+[[nodiscard]] inline Point make_point(const Patch& patch, double x_m, double y_m, double z_m) {
+    return {(x_m - patch.first_x_m) * patch.columns_per_m, (z_m - patch.first_z_m) * patch.rows_per_m,
+            static_cast<float>(x_m), static_cast<float>(y_m), static_cast<float>(z_m)};
+}
+
+[[nodiscard]] inline bool strictly_inside(const Patch& patch, const Point& point) {
+    return point.x_m > patch.extent_x_m.low && point.x_m < patch.extent_x_m.high && point.z_m > patch.extent_z_m.low &&
+           point.z_m < patch.extent_z_m.high;
+}
+
+/// One of the patch's arrays, blended at a point.
+template <typename Value>
+[[nodiscard]] double blend(const Patch& patch, const std::vector<Value>& values, const Point& point) {
+    return bilinear(between(point.column, patch.columns), between(point.row, patch.rows),
+                    [&](int column, int row) { return values[row * patch.columns + column]; });
+}
+
+} // namespace terrabake

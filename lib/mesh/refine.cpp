@@ -1,0 +1,155 @@
+#include "mesh/refine.hpp"
+
+#include "mesh/lattice.hpp"
+#include "mesh/scan.hpp"
+
+#include <array>
+#include <bit>
+
+namespace terrabake {
+namespace {
+
+/// Triangles by their excess, to within a quarter. The exact order makes no fewer triangles, and a heap is slower.
+struct Queue {
+    static constexpr int buckets = 128;
+    struct Entry {
+        int triangle;
+        int below; ///< the next entry in the bucket
+    };
+    std::vector<Entry> entries{{0, 0}}; ///< entry 0 ends every bucket
+    std::array<int, buckets> heads{};
+    std::vector<int> current; ///< for each triangle, its one entry that is not stale
+    int top = 0;
+};
+
+void enqueue(Queue& queue, const Triangulation& mesh, const Patch& patch, int triangle) {
+    const int edge = first_edge(triangle);
+    const float excess =
+        worst_excess_m(patch, start_of(mesh, edge), start_of(mesh, edge + 1), start_of(mesh, edge + 2));
+    queue.current[triangle] = 0;
+    if (excess > 0) {
+        // The exponent and two bits of the mantissa, from 2^-16 m up.
+        const int rank = (std::bit_cast<int>(excess) - std::bit_cast<int>(0x1p-16F)) >> 21;
+        const int bucket = std::clamp(rank, 0, Queue::buckets - 1);
+        queue.current[triangle] = static_cast<int>(queue.entries.size());
+        queue.entries.push_back({triangle, queue.heads[bucket]});
+        queue.heads[bucket] = queue.current[triangle];
+        queue.top = std::max(queue.top, bucket);
+    }
+}
+
+/// The worst triangle, or -1.
+int dequeue(Queue& queue) {
+    while (queue.top >= 0) {
+        const int head = queue.heads[queue.top];
+        if (head == 0) {
+            --queue.top;
+            continue;
+        }
+        const Queue::Entry entry = queue.entries[head];
+        queue.heads[queue.top] = entry.below;
+        if (queue.current[entry.triangle] == head) {
+            return entry.triangle;
+        }
+    }
+    return -1;
+}
+
+bool within_band(const Patch& patch, int sample, double height_m, double share) {
+    const double target = patch.target_m[sample];
+    return height_m >= mix(target, patch.low_m[sample], share) && height_m <= mix(target, patch.high_m[sample], share);
+}
+
+/// On the sample as closely as float32 allows.
+Point exact_point(const Patch& patch, int sample) {
+    const int row = sample / patch.columns;
+    const int column = sample % patch.columns;
+    return make_point(patch, round_to(patch.first_x_m + column * patch.spacing_x_m, patch.plan_step_m),
+                      patch.target_m[sample], round_to(patch.first_z_m + row * patch.spacing_z_m, patch.plan_step_m));
+}
+
+/// The point of the surface nearest to the sample that half floats hold, or `exact` where that is too far from it.
+Point lattice_point(const Patch& patch, int sample, const Point& exact) {
+    Point point = make_point(patch, round_to_half(exact.x_m), 0, round_to_half(exact.z_m));
+    const double surface = patch.flat[sample] != 0 ? exact.y_m : blend(patch, patch.target_m, point);
+    point.y_m = static_cast<float>(round_to_half(surface));
+    const bool near = std::abs(point.column - exact.column) < 0.25 && std::abs(point.row - exact.row) < 0.25;
+    // The second test keeps the vertex itself within the bound of the surface, whatever its triangles do.
+    const bool fits = within_band(patch, sample, exact.y_m + (point.y_m - surface), 0.9);
+    return near && fits && strictly_inside(patch, point) && std::abs(surface - exact.y_m) < 2 * patch.bound_m[sample]
+               ? point
+               : exact;
+}
+
+bool same_place(const Point& a, const Point& b) {
+    return a.x_m == b.x_m && a.z_m == b.z_m;
+}
+
+bool can_move(const Triangulation& mesh, int point, const Point& place) {
+    bool sound = true;
+    for_each_spoke(mesh, point, [&](int edge) {
+        sound = sound && doubled_area(place, start_of(mesh, next(edge)), start_of(mesh, previous(edge))) > 0;
+    });
+    return sound;
+}
+
+/// Gives the sample a vertex, or a closer one than it has. Returns that vertex, or -1 if there is nothing left to try.
+int serve(Triangulation& mesh, const Patch& patch, int triangle, int sample, int& own) {
+    const Point exact = exact_point(patch, sample);
+    if (!strictly_inside(patch, exact)) {
+        return -1;
+    }
+    if (own >= 0 && same_place(mesh.points[own], exact) && mesh.points[own].y_m == exact.y_m) {
+        return -1;
+    }
+    if (own >= 0 && can_move(mesh, own, exact)) {
+        mesh.points[own] = exact;
+        return own;
+    }
+    const Point point = own >= 0 ? exact : lattice_point(patch, sample, exact);
+    own = insert(mesh, locate(mesh, triangle, point), point);
+    return own;
+}
+
+/// By a quarter at a time, so that a sample on flat ground does not lose more of its band than it must.
+void widen(Patch& patch, int sample) {
+    const float more = std::max((patch.high_m[sample] - patch.low_m[sample]) / 8,
+                                static_cast<float>(float32_step(patch.target_m[sample])));
+    patch.low_m[sample] -= more;
+    patch.high_m[sample] += more;
+}
+
+} // namespace
+
+void refine(Triangulation& mesh, Patch& patch) {
+    Queue queue;
+    queue.current.resize(triangle_slots(mesh));
+    for (int triangle = 0; triangle < triangle_slots(mesh); ++triangle) {
+        if (!is_removed(mesh, triangle)) {
+            enqueue(queue, mesh, patch, triangle);
+        }
+    }
+    std::vector<int> vertex_of_sample(patch.target_m.size(), -1);
+    for (int triangle = dequeue(queue); triangle >= 0; triangle = dequeue(queue)) {
+        const int edge = first_edge(triangle);
+        const int sample =
+            worst_sample(patch, start_of(mesh, edge), start_of(mesh, edge + 1), start_of(mesh, edge + 2));
+        const int point = serve(mesh, patch, triangle, sample, vertex_of_sample[sample]);
+        bool rescanned = false;
+        if (point >= 0) {
+            queue.current.resize(triangle_slots(mesh));
+            for_each_spoke(mesh, point, [&](int spoke) {
+                enqueue(queue, mesh, patch, triangle_of(spoke));
+                rescanned = rescanned || triangle_of(spoke) == triangle;
+            });
+        } else {
+            widen(patch, sample);
+        }
+        // The vertex may have landed in a neighbour.
+        if (!rescanned) {
+            enqueue(queue, mesh, patch, triangle);
+        }
+    }
+}
+
+} // namespace terrabake

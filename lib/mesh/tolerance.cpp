@@ -1,0 +1,64 @@
+#include "mesh/tolerance.hpp"
+
+#include "mesh/lattice.hpp"
+
+namespace terrabake {
+namespace {
+
+// A smaller window would take the chance plateaus of a gentle slope for flat ground.
+constexpr int flat_radius = 2;
+
+bool is_flat(const Heightfield& field, int column, int row) {
+    const std::uint16_t value = value_at(field, column, row);
+    for (int r = std::max(row - flat_radius, 0); r <= std::min(row + flat_radius, field.rows - 1); ++r) {
+        for (int c = std::max(column - flat_radius, 0); c <= std::min(column + flat_radius, field.columns - 1); ++c) {
+            if (value_at(field, c, r) != value) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+} // namespace
+
+Tolerance make_tolerance(double max_error_m, const Image8* mask, double mask_error_m) {
+    const double tightest_m = mask != nullptr ? mask_error_m : max_error_m;
+    return {max_error_m, floor_power_of_two(tightest_m / 4), mask, tightest_m / max_error_m};
+}
+
+Tolerance loosened(Tolerance tolerance, double factor) {
+    tolerance.max_error_m *= factor;
+    return tolerance;
+}
+
+double mask_at(const Heightfield& field, const Image8& mask, int column, int row) {
+    const auto place = [](int sample, int samples, int texels) {
+        return between(sample * (texels - 1.0) / (samples - 1), texels);
+    };
+    const auto texel = [&](int x, int y) {
+        return mask
+            .values[static_cast<std::size_t>(std::min(y, mask.height - 1)) * mask.width + std::min(x, mask.width - 1)];
+    };
+    return bilinear(place(column, field.columns, mask.width), place(row, field.rows, mask.height), texel) / 255;
+}
+
+Band band_at(const Heightfield& field, const Tolerance& tolerance, int column, int row,
+             std::span<const double> origins_y_m) {
+    const double height = height_m(field, column, row);
+    const double bound =
+        bound_m(tolerance, tolerance.mask != nullptr ? mask_at(field, *tolerance.mask, column, row) : 0);
+    Band band{height, {height - bound, height + bound}, bound, is_flat(field, column, row)};
+    if (band.flat) {
+        band.target_m = round_to(height, tolerance.flat_step_m);
+        const double step = half_step(reach_m(band.target_m, origins_y_m));
+        // Half of the file's own step lets a slope run through terraces that are only its quantisation.
+        const double play = std::max(0.6 * field.source_step_m, bound / 64);
+        const double below = std::min(height - play, std::floor(band.target_m / step) * step - bound / 64);
+        const double above = std::max(height + play, std::ceil(band.target_m / step) * step + bound / 64);
+        band.allowed_m = {std::max(band.allowed_m.low, below), std::min(band.allowed_m.high, above)};
+    }
+    return band;
+}
+
+} // namespace terrabake

@@ -1,0 +1,44 @@
+#pragma once
+
+// Where the mesh may pass at each sample.
+
+#include "heightmap/heightfield.hpp"
+#include "io/image.hpp"
+
+#include <span>
+
+namespace terrabake {
+
+struct Tolerance {
+    double max_error_m = 0;
+    /// Flat ground is put on a multiple of this, so that it has one height in every chunk and level.
+    double flat_step_m = 0;
+    const Image8* mask = nullptr; ///< one channel, stretched over the terrain; may be null
+    double mask_factor = 1;       ///< of the bound, under white
+};
+
+/// World heights, in metres.
+struct Band {
+    double target_m = 0; ///< where a vertex on this sample belongs
+    Interval allowed_m;
+    double bound_m = 0; ///< what is promised here; `allowed_m` is narrower on flat ground
+    bool flat = false;
+};
+
+[[nodiscard]] Tolerance make_tolerance(double max_error_m, const Image8* mask, double mask_error_m);
+
+/// The same with every bound multiplied, for a coarser level of detail or a capped chunk.
+[[nodiscard]] Tolerance loosened(Tolerance tolerance, double factor);
+
+/// From 0 for black to 1 for white. The outer texel centres lie on the terrain's rim.
+[[nodiscard]] double mask_at(const Heightfield& field, const Image8& mask, int column, int row);
+
+[[nodiscard]] inline double bound_m(const Tolerance& tolerance, double mask) {
+    return tolerance.max_error_m * mix(1, tolerance.mask_factor, mask);
+}
+
+/// `origins_y_m` are those of every chunk whose rounding of flat ground has to fit in the band.
+[[nodiscard]] Band band_at(const Heightfield& field, const Tolerance& tolerance, int column, int row,
+                           std::span<const double> origins_y_m);
+
+} // namespace terrabake

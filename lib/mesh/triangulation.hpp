@@ -1,0 +1,82 @@
+#pragma once
+
+#include "mesh/patch.hpp"
+
+#include <vector>
+
+namespace terrabake {
+
+constexpr int no_edge = -1;
+
+/// Half-edges in flat arrays. Triangle t has edges 4t, 4t + 1 and 4t + 2, and `doubled_area` of its corners is
+/// positive. The fourth slot is spare: it keeps a division by three out of every step around a vertex.
+struct Triangulation {
+    std::vector<Point> points;
+    std::vector<int> edge_from; ///< for each point, an edge that leaves it; `no_edge` once it is removed
+    std::vector<int> start;     ///< for each edge, its first point; negative in a removed triangle
+    std::vector<int> twin;      ///< for each edge, the one that runs the other way; `no_edge` on the border
+    int border_points = 0;      ///< these come first, and never change
+};
+
+[[nodiscard]] inline int next(int edge) {
+    return (edge & 2) != 0 ? edge - 2 : edge + 1;
+}
+
+[[nodiscard]] inline int previous(int edge) {
+    return (edge & 3) == 0 ? edge + 2 : edge - 1;
+}
+
+[[nodiscard]] inline int triangle_of(int edge) {
+    return edge >> 2;
+}
+
+[[nodiscard]] inline int first_edge(int triangle) {
+    return triangle * 4;
+}
+
+/// Removed ones included.
+[[nodiscard]] inline int triangle_slots(const Triangulation& mesh) {
+    return static_cast<int>(mesh.start.size() / 4);
+}
+
+[[nodiscard]] inline bool is_removed(const Triangulation& mesh, int triangle) {
+    return mesh.start[first_edge(triangle)] < 0;
+}
+
+[[nodiscard]] inline const Point& start_of(const Triangulation& mesh, int edge) {
+    return mesh.points[mesh.start[edge]];
+}
+
+/// Calls `visit(edge)` for each edge that leaves an interior point.
+template <typename Visit>
+void for_each_spoke(const Triangulation& mesh, int point, const Visit& visit) {
+    const int first = mesh.edge_from[point];
+    int edge = first;
+    do {
+        visit(edge);
+        edge = mesh.twin[previous(edge)];
+    } while (edge != first);
+}
+
+/// On the plan, in square metres. Exact, because coordinates are multiples of the plan step.
+[[nodiscard]] inline double doubled_area(const Point& a, const Point& b, const Point& c) {
+    return (double{b.x_m} - a.x_m) * (double{c.z_m} - a.z_m) - (double{b.z_m} - a.z_m) * (double{c.x_m} - a.x_m);
+}
+
+/// Two triangles over the first four points, which go round a rectangle.
+[[nodiscard]] Triangulation make_rectangle(const std::array<Point, 4>& corners);
+
+/// An edge of the triangle that holds `point`, found by walking from `triangle`. If the point is on an edge, that one.
+[[nodiscard]] int locate(const Triangulation& mesh, int triangle, const Point& point);
+
+/// Adds a point at the edge that `locate` gave, keeping the mesh Delaunay. Every triangle that changes ends up
+/// touching the new point, whose index is returned.
+int insert(Triangulation& mesh, int edge, const Point& point);
+
+/// Swaps the diagonal of the convex quadrilateral around an interior edge.
+void flip(Triangulation& mesh, int edge);
+
+/// Removes the interior point that `edge` leaves, handing its triangles to the point that `edge` reaches.
+void collapse(Triangulation& mesh, int edge);
+
+} // namespace terrabake

@@ -1,0 +1,215 @@
+#include "pipeline/documents.hpp"
+
+#include "pipeline/layout.hpp"
+#include "pipeline/quadtree.hpp"
+#include "pipeline/validate.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <fstream>
+
+namespace terrabake {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr const char* manifest_format = "terrabake-manifest";
+constexpr int manifest_version = 1;
+constexpr int report_version = 1;
+
+// The screen behind the switching distances. Half its height over the tangent of 30 degrees is its focal length.
+constexpr int view_height_px = 1080;
+constexpr int view_fov_y_degrees = 60;
+constexpr double view_focal_px = view_height_px / 2.0 * 1.7320508075688772;
+
+/// A file name need not be UTF-8, but JSON must be.
+std::string text_of(const Json& json, int indent) {
+    return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+/// The long lists get a line for each entry, where a line for each number would treble the file.
+std::string entry_per_line(const Json& json) {
+    std::string text;
+    for (const auto& [key, value] : json.items()) {
+        text += (text.empty() ? "{\n " : ",\n ") + text_of(key, -1) + ": ";
+        if (value.is_array() && !value.empty()) {
+            const char* lead = "[\n  ";
+            for (const Json& entry : value) {
+                text += std::exchange(lead, ",\n  ") + text_of(entry, -1);
+            }
+            text += "\n ]";
+        } else {
+            text += text_of(value, -1);
+        }
+    }
+    return text + "\n}\n";
+}
+
+template <typename Value>
+Json or_null(const std::optional<Value>& value) {
+    return value ? Json(*value) : Json();
+}
+
+Json box_json(const Box& box) {
+    return {{"min", box.min}, {"max", box.max}};
+}
+
+Json settings_json(const BuildSettings& settings, const Heightfield& field) {
+    constexpr std::array efforts{"fast", "default", "best"};
+    return {{"samples", {field.columns, field.rows}},
+            {"size_m", {field.size_x_m, field.size_z_m}},
+            {"height_m", or_null(settings.heightmap.height_m)},
+            {"height_offset_m", settings.heightmap.height_offset_m},
+            {"flip_rows", settings.heightmap.flip_rows},
+            {"chunk_size_m", settings.chunk_size_m},
+            {"max_error_m", max_error_m(settings)},
+            {"mask_error_m", settings.detail_mask.empty() ? Json() : Json(mask_error_m(settings))},
+            {"max_triangles", or_null(settings.max_triangles)},
+            {"effort", efforts[static_cast<std::size_t>(settings.effort)]},
+            {"lods", settings.lods},
+            {"lod_factor", settings.lod_factor},
+            {"detail_size_m", settings.detail_size_m},
+            {"split", settings.split},
+            {"compress", settings.compress}};
+}
+
+Json material_json(const Material& material, const UvMapping& mapping) {
+    Json layers = Json::array();
+    for (const Layer& layer : material.layers) {
+        const auto factor = [&](int channel) { return std::round(layer.tint[channel] * 1e6) / 1e6; };
+        layers.push_back({{"name", layer.name},
+                          {"channel", std::string(1, "rgba"[layers.size()])},
+                          {"tint", {factor(0), factor(1), factor(2)}}});
+    }
+    const auto texture = [&](const char* file, const Image8& image, const char* wrap) {
+        return layers.empty() ? Json() : Json{{"file", file}, {"size", {image.width, image.height}}, {"wrap", wrap}};
+    };
+    return {{"name", "terrain"},
+            {"layers", layers},
+            {"layers_texture", texture(layers_file, material.packed, "repeat")},
+            {"splat_texture", texture(splat_file, material.splat, "clamp")},
+            {"splat_uv", {{"per_m", mapping.splat_per_m}, {"offset", mapping.splat_offset}}},
+            {"detail_uv", {{"size_m", mapping.detail_size_m}, {"anchor_m", mapping.detail_anchor_m}}},
+            {"shaders", {{"gles", {{"vertex", gles_vertex_file}, {"fragment", gles_fragment_file}}}}}};
+}
+
+Json mesh_json(const Json& file, std::int64_t triangles, std::int64_t vertices, double error_m) {
+    return {{"file", file},
+            {"triangles", triangles},
+            {"vertices", vertices},
+            {"max_error_m", error_m},
+            {"one_pixel_distance_m", error_m * view_focal_px}};
+}
+
+Json quadtree_json(const std::vector<QuadNode>& nodes) {
+    Json list = Json::array();
+    for (const QuadNode& node : nodes) {
+        Json& json = list.emplace_back(Json{{"bounds_m", box_json(node.bounds_m)}});
+        if (node.children.empty()) {
+            json["chunk"] = node.chunk;
+        } else {
+            json["children"] = node.children;
+        }
+    }
+    return list;
+}
+
+Json storage_json(const StorageReport& storage) {
+    return {{"max_error_m", storage.max_error_m},
+            {"position_error_m", storage.position_error_m},
+            {"seam_gap_m", storage.seam_gap_m},
+            {"splat_uv_error_texels", storage.splat_uv_error_texels},
+            {"detail_uv_error_texels", storage.detail_uv_error_texels}};
+}
+
+} // namespace
+
+std::string manifest_json(const BuildSettings& settings, const Reference& reference, const Material& material,
+                          const Report& report, const std::vector<std::vector<ChunkEntry>>& entries) {
+    const ChunkGrid& grid = reference.grid;
+    Json levels = Json::array();
+    for (int level = 0; level < settings.lods; ++level) {
+        const LevelReport& measured = report.levels[level];
+        levels.push_back(mesh_json(settings.split ? Json() : Json(level_file(level)), measured.triangles,
+                                   measured.vertices, measured.float32.max_error_m));
+        levels.back()["bound_m"] = measured.bound_m;
+    }
+    Json chunks = Json::array();
+    std::vector<Box> bounds(chunk_count(grid));
+    for (int index = 0; index < chunk_count(grid); ++index) {
+        const ChunkId id = chunk_at(grid, index);
+        Json meshes = Json::array();
+        for (int level = 0; level < settings.lods; ++level) {
+            const ChunkEntry& entry = entries[level][index];
+            bounds[index] = joined(bounds[index], entry.bounds_m);
+            meshes.push_back(mesh_json(settings.split ? chunk_file(id, level) : level_file(level), entry.triangles,
+                                       entry.vertices, entry.max_error_m));
+        }
+        chunks.push_back({{"name", chunk_name(id)},
+                          {"x", id.x},
+                          {"z", id.z},
+                          {"origin_m", origin_m(grid, id)},
+                          {"bounds_m", box_json(bounds[index])},
+                          {"levels", std::move(meshes)}});
+    }
+    const std::vector<QuadNode> quadtree = make_quadtree(grid, bounds);
+    return entry_per_line({{"format", manifest_format},
+                           {"version", manifest_version},
+                           {"settings", settings_json(settings, reference.field)},
+                           {"grid", {{"chunks_x", count(grid.x)}, {"chunks_z", count(grid.z)}}},
+                           {"bounds_m", box_json(quadtree.front().bounds_m)},
+                           {"view", {{"height_px", view_height_px}, {"fov_y_degrees", view_fov_y_degrees}}},
+                           {"levels", std::move(levels)},
+                           {"materials", Json::array({material_json(material, reference.mapping)})},
+                           {"chunks", std::move(chunks)},
+                           {"quadtree", quadtree_json(quadtree)},
+                           {"files", output_files(settings, grid)}});
+}
+
+std::string report_json(const Report& report) {
+    Json levels = Json::array();
+    for (const LevelReport& level : report.levels) {
+        Json missed = Json::array();
+        for (const MissedChunk& chunk : level.missed_chunks) {
+            missed.push_back({{"name", chunk.name}, {"max_error_m", chunk.max_error_m}});
+        }
+        levels.push_back({{"bound_m", level.bound_m},
+                          {"triangles", level.triangles},
+                          {"vertices", level.vertices},
+                          {"float32_vertices", level.float32_vertices},
+                          {"max_error_m", level.float32.max_error_m},
+                          {"rms_error_m", level.rms_error_m},
+                          {"mask_error_m", or_null(level.mask_error_m)},
+                          {"float32", storage_json(level.float32)},
+                          {"half_nearest", storage_json(level.half_nearest)},
+                          {"half_truncated", storage_json(level.half_truncated)},
+                          {"missed_chunks", std::move(missed)}});
+    }
+    const Json json{{"format", "terrabake-report"},
+                    {"version", report_version},
+                    {"chunks", report.chunks},
+                    {"splat_texels", report.splat_texels},
+                    {"detail_texels", report.detail_texels},
+                    {"levels", std::move(levels)},
+                    {"warnings", report.warnings}};
+    return text_of(json, 2) + '\n';
+}
+
+std::vector<std::string> listed_files(const std::filesystem::path& folder) {
+    if (!std::filesystem::is_regular_file(folder / manifest_file)) {
+        return {};
+    }
+    // Only two keys are wanted of what may be a very large document.
+    const auto wanted = [](int depth, Json::parse_event_t event, const Json& key) {
+        return depth != 1 || event != Json::parse_event_t::key || key == "format" || key == "files";
+    };
+    try {
+        const Json manifest = Json::parse(std::ifstream(folder / manifest_file, std::ios::binary), wanted);
+        return manifest.at("format") == manifest_format ? manifest.at("files").get<std::vector<std::string>>()
+                                                        : std::vector<std::string>();
+    } catch (const Json::exception&) {
+        return {};
+    }
+}
+
+} // namespace terrabake

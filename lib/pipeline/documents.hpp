@@ -1,0 +1,32 @@
+#pragma once
+
+// manifest.json and report.json. docs/output.md describes both; a change that is more than a new key needs a new
+// version.
+
+#include "material/material.hpp"
+#include "precision/measure.hpp"
+
+#include <filesystem>
+#include <string>
+
+namespace terrabake {
+
+/// What the manifest needs of one chunk at one level.
+struct ChunkEntry {
+    int triangles = 0;
+    int vertices = 0;
+    double max_error_m = 0;
+    Box bounds_m;
+};
+
+/// `entries` has each level's chunks, row by row.
+[[nodiscard]] std::string manifest_json(const BuildSettings& settings, const Reference& reference,
+                                        const Material& material, const Report& report,
+                                        const std::vector<std::vector<ChunkEntry>>& entries);
+
+[[nodiscard]] std::string report_json(const Report& report);
+
+/// The files that terrabake wrote in a folder, by its manifest; none if that is missing, damaged or somebody else's.
+[[nodiscard]] std::vector<std::string> listed_files(const std::filesystem::path& folder);
+
+} // namespace terrabake

@@ -1,0 +1,56 @@
+#include "pipeline/inputs.hpp"
+
+#include "heightmap/read.hpp"
+#include "material/pack.hpp"
+#include "material/splat.hpp"
+#include "pipeline/parallel.hpp"
+
+namespace terrabake {
+
+std::vector<std::filesystem::path> input_files(const BuildSettings& settings) {
+    std::vector files{settings.heightmap.file, settings.splat, settings.detail_mask};
+    for (const LayerSettings& layer : settings.layers) {
+        files.push_back(layer.file);
+    }
+    std::erase(files, std::filesystem::path());
+    return files;
+}
+
+Inputs read_inputs(const BuildSettings& settings) {
+    Inputs inputs;
+    Material& material = inputs.material;
+    const int layers = static_cast<int>(settings.layers.size());
+    material.layers.resize(layers);
+    std::vector<Image8> grays(layers);
+
+    std::vector<std::function<void()>> jobs{[&] {
+        inputs.field = read_heightmap(settings.heightmap);
+        material.heights_m = height_range_m(inputs.field);
+        if (layers > 0 && settings.splat.empty()) {
+            material.splat = splat_from_terrain(inputs.field, material.heights_m, layers);
+        }
+    }};
+    for (int slot = 0; slot < layers; ++slot) {
+        jobs.emplace_back([&, slot] {
+            const LayerSettings& layer = settings.layers[slot];
+            const Image16 image = read_texture(layer.file);
+            grays[slot] = to_gray(image);
+            material.layers[slot] = {layer.file.stem().string(),
+                                     layer.tint ? *layer.tint : default_tint(image, grays[slot], slot)};
+        });
+    }
+    if (!settings.splat.empty()) {
+        jobs.emplace_back(
+            [&] { material.splat = normalize_splat(read_texture(settings.splat), layers, settings.splat); });
+    }
+    if (!settings.detail_mask.empty()) {
+        jobs.emplace_back([&] { inputs.detail_mask = to_gray(read_texture(settings.detail_mask)); });
+    }
+    parallel_for(static_cast<int>(jobs.size()), [&](int job) { jobs[job](); });
+    if (layers > 0) {
+        material.packed = pack_channels(grays);
+    }
+    return inputs;
+}
+
+} // namespace terrabake

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "material/material.hpp"
+
+#include <optional>
+
+namespace terrabake {
+
+/// Everything that a build reads.
+struct Inputs {
+    Heightfield field;
+    Material material;
+    std::optional<Image8> detail_mask;
+};
+
+[[nodiscard]] std::vector<std::filesystem::path> input_files(const BuildSettings& settings);
+
+[[nodiscard]] Inputs read_inputs(const BuildSettings& settings);
+
+} // namespace terrabake

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "io/platform.hpp"
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace terrabake {
+
+/// An output folder that is being replaced. Files are written to a draft, and the folder changes only in `publish`.
+/// It is a class because whatever ends a build, the draft must go and the lock with it.
+/// Throws `Error` when it refuses, and `std::filesystem::filesystem_error` when the file system does.
+class OutputFolder {
+  public:
+    /// Waits for any other build into the folder, and clears up after one that was killed. Refuses at once if one of
+    /// `files` would replace a file that terrabake did not write, or if an input would be replaced or removed.
+    OutputFolder(const std::filesystem::path& folder, std::vector<std::string> files,
+                 const std::vector<std::filesystem::path>& inputs);
+    OutputFolder(const OutputFolder&) = delete;
+    OutputFolder& operator=(const OutputFolder&) = delete;
+    ~OutputFolder();
+
+    /// Where to write one of the files.
+    [[nodiscard]] std::filesystem::path draft(const std::string& file) const;
+
+    /// Puts every file in place, and removes those that the previous manifest lists.
+    void publish();
+
+  private:
+    std::filesystem::path folder_;
+    std::filesystem::path stage_;
+    std::vector<std::string> files_;
+    bool created_ = false;
+    FolderLock lock_;
+    FolderLock draft_lock_;
+};
+
+} // namespace terrabake

@@ -1,0 +1,85 @@
+#include "pipeline/validate.hpp"
+
+#include "io/fail.hpp"
+#include "material/pack.hpp"
+
+namespace terrabake {
+namespace {
+
+// Far beyond any terrain at both ends, and far from overflowing a float32 when lengths are multiplied or divided.
+constexpr double shortest_m = 1e-6;
+constexpr double longest_m = 1e8;
+
+/// Written so that NaN fails.
+void require_range(const char* flag, std::optional<double> value, double least, double most) {
+    if (value && !(*value >= least && *value <= most)) {
+        bad_input("{} is {}; give a number from {} to {}", flag, *value, least, most);
+    }
+}
+
+void require_length(const char* flag, std::optional<double> value_m) {
+    if (value_m && !(*value_m > 0)) {
+        bad_input("{} is {}; give a positive number of metres", flag, *value_m);
+    }
+    require_range(flag, value_m, shortest_m, longest_m);
+}
+
+void validate_heightmap(const HeightmapSettings& heightmap) {
+    if (!heightmap.size_x_m) {
+        bad_input("--size is missing; give the terrain's width in metres, which the heightmap does not state");
+    }
+    if (!heightmap.height_m) {
+        bad_input("--height is missing; give the height of white above black in metres, which the heightmap does not "
+                  "state");
+    }
+    require_length("--size", heightmap.size_x_m);
+    require_length("--size", heightmap.size_z_m);
+    require_length("--height", heightmap.height_m);
+    require_range("--height-offset", heightmap.height_offset_m, -longest_m, longest_m);
+    if (heightmap.raw_size && std::min((*heightmap.raw_size)[0], (*heightmap.raw_size)[1]) < 2) {
+        bad_input("--raw-size is {}x{}; a terrain needs at least 2x2 samples", (*heightmap.raw_size)[0],
+                  (*heightmap.raw_size)[1]);
+    }
+}
+
+void validate_material(const BuildSettings& settings) {
+    require_length("--detail-size", settings.detail_size_m);
+    if (settings.layers.size() > max_packed_layers) {
+        bad_input("--layer is given {} times; one texture holds up to {} layers", settings.layers.size(),
+                  max_packed_layers);
+    }
+    if (settings.layers.empty() && !settings.splat.empty()) {
+        bad_input("--splat has no layers to weigh; add a --layer for each of its channels");
+    }
+    for (const LayerSettings& layer : settings.layers) {
+        for (const float factor : layer.tint.value_or(Tint{})) {
+            require_range("--tint", factor, 0, 16);
+        }
+    }
+}
+
+} // namespace
+
+void validate(const BuildSettings& settings) {
+    if (settings.output_dir.empty()) {
+        bad_input("--output is empty; name the folder to write");
+    }
+    validate_heightmap(settings.heightmap);
+    validate_material(settings);
+    require_length("--chunk-size", settings.chunk_size_m);
+    require_length("--max-error", settings.max_error_m);
+    require_length("--mask-error", settings.mask_error_m);
+    if (settings.mask_error_m && settings.detail_mask.empty()) {
+        bad_input("--mask-error has no mask to apply to; add --detail-mask FILE");
+    }
+    if (mask_error_m(settings) > max_error_m(settings)) {
+        bad_input("--mask-error {} is above --max-error {}; a mask can only tighten the bound", mask_error_m(settings),
+                  max_error_m(settings));
+    }
+    require_range("--max-triangles", settings.max_triangles, 2, 1e9);
+    require_range("--lods", settings.lods, 1, 16);
+    require_range("--lod-factor", settings.lod_factor, 1.01, 16);
+    require_range("--threads", settings.threads, 1, 1024);
+}
+
+} // namespace terrabake

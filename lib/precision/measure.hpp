@@ -1,0 +1,35 @@
+#pragma once
+
+#include "precision/seams.hpp"
+#include "precision/vertical_error.hpp"
+#include "terrabake/report.hpp"
+
+namespace terrabake {
+
+/// What the figures are measured against.
+struct Reference {
+    const Heightfield& field;
+    const ChunkGrid& grid;
+    Tolerance tolerance;
+    UvMapping mapping;
+    std::array<int, 2> splat_texels;
+    std::array<int, 2> detail_texels;
+};
+
+/// All that is kept of a chunk once it is written.
+struct ChunkFigures {
+    int triangles = 0;
+    int vertices = 0;
+    int float32_vertices = 0;
+    Box bounds_m; ///< world
+    VerticalError error;
+    std::array<StorageReport, all_storages.size()> storage; ///< without the seam gaps, which need the neighbours
+    Rim rim;
+};
+
+[[nodiscard]] ChunkFigures measure_chunk(const Reference& reference, ChunkId id, const ChunkMesh& mesh);
+
+/// `chunks` are row by row.
+[[nodiscard]] LevelReport measure_level(const Reference& reference, std::span<const ChunkFigures> chunks);
+
+} // namespace terrabake

@@ -1,0 +1,204 @@
+#include "arguments.hpp"
+
+#include "io/fail.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include <charconv>
+
+namespace terrabake::cli {
+namespace {
+
+/// The whole text as a number, or nothing.
+template <typename Number, typename... Base>
+std::optional<Number> parse_number(std::string_view text, Base... base) {
+    Number value{};
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, base...);
+    return error == std::errc() && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
+}
+
+template <typename Number>
+Number number_of(const std::string& flag, std::string_view text) {
+    const std::optional<Number> value = parse_number<Number>(text);
+    if (!value) {
+        bad_input("{}: \"{}\" is not {}", flag, text,
+                  std::is_integral_v<Number> ? "a whole number" : "a number; write it like 12.5, with no unit");
+    }
+    return *value;
+}
+
+/// "A" or "AxB".
+template <typename Number>
+std::pair<Number, std::optional<Number>> sides_of(const std::string& flag, std::string_view text) {
+    const std::size_t cross = text.find_first_of("xX");
+    return {number_of<Number>(flag, text.substr(0, cross)),
+            cross == std::string_view::npos ? std::nullopt
+                                            : std::optional(number_of<Number>(flag, text.substr(cross + 1)))};
+}
+
+std::optional<Tint> tint_of(std::string_view text) {
+    if (text == "auto") {
+        return std::nullopt;
+    }
+    const std::string_view digits = text.substr(text.starts_with('#') ? 1 : 0);
+    const std::optional<unsigned> rgb = parse_number<unsigned>(digits, 16);
+    if (!rgb || digits.size() != 6) {
+        bad_input("--tint: \"{}\" is not a colour; give six hex digits, like 80b04c, or auto", text);
+    }
+    const auto factor = [&](unsigned shift) { return static_cast<float>(*rgb >> shift & 255U) / 255; };
+    return Tint{factor(16), factor(8), factor(0)};
+}
+
+/// Adds options under one heading of the help.
+struct Section {
+    CLI::App& app;
+    const char* heading;
+
+    CLI::Option* text(const std::string& flag, const char* value, const char* help,
+                      const std::function<void(const std::string&)>& take) const {
+        return app.add_option_function<std::string>(flag, take, help)->type_name(value)->group(heading);
+    }
+
+    template <typename Number>
+    void number(const std::string& flag, const char* value, auto& setting, const char* help) const {
+        text(flag, value, help,
+             [flag, &setting](const std::string& given) { setting = number_of<Number>(flag, given); });
+    }
+
+    /// An empty name, as from an unset variable in a script, must not pass for an absent option.
+    CLI::Option* path(const std::string& flag, const char* value, std::filesystem::path& setting,
+                      const char* help) const {
+        return text(flag, value, help, [flag, &setting](const std::string& given) {
+            if (given.empty()) {
+                bad_input("{} is empty; give it a path", flag);
+            }
+            setting = given;
+        });
+    }
+
+    template <typename Value>
+    void choice(const std::string& flag, const char* names, const std::map<std::string, Value>& values, auto& setting,
+                const char* help) const {
+        text(flag, names, help, [flag, names, values, &setting](const std::string& given) {
+            if (!values.contains(given)) {
+                bad_input("{} is \"{}\"; give one of {}", flag, given, names);
+            }
+            setting = values.at(given);
+        });
+    }
+
+    void toggle(const std::string& flag, bool& setting, const char* help) const {
+        app.add_flag(flag, setting, help)->group(heading);
+    }
+};
+
+void add_heightmap_options(const Section& add, HeightmapSettings& map) {
+    add.text("--size", "X[xZ]", "Metres from the first sample to the last (required)",
+             [&](const std::string& text) { std::tie(map.size_x_m, map.size_z_m) = sides_of<double>("--size", text); });
+    add.number<double>("--height", "M", map.height_m, "Metres from black to white (required)");
+    add.number<double>("--height-offset", "M", map.height_offset_m, "Height of black (0)");
+    add.text("--raw-size", "WxH", "Columns and rows of a RAW file (square)", [&](const std::string& text) {
+        const auto [columns, rows] = sides_of<int>("--raw-size", text);
+        map.raw_size = {columns, rows.value_or(columns)};
+    });
+    add.choice<ByteOrder>("--byte-order", "little|big", {{"little", ByteOrder::little}, {"big", ByteOrder::big}},
+                          map.byte_order, "Of a RAW file (little)");
+    add.toggle("--flip-rows", map.flip_rows, "Put the file's last row at z = 0");
+}
+
+void add_mesh_options(const Section& add, BuildSettings& settings) {
+    add.number<double>("--chunk-size", "M", settings.chunk_size_m, "Side of a chunk (100)");
+    add.number<double>("--max-error", "M", settings.max_error_m, "Furthest that a sample may be from the mesh (0.1)");
+    add.choice<Effort>("--effort", "fast|default|best",
+                       {{"fast", Effort::fast}, {"default", Effort::standard}, {"best", Effort::best}}, settings.effort,
+                       "More time for fewer triangles (default)");
+    add.number<int>("--max-triangles", "N", settings.max_triangles, "Cap on each chunk, even if it misses the bound");
+    add.path("--detail-mask", "FILE", settings.detail_mask, "Image whose white parts get a tighter bound");
+    add.number<double>("--mask-error", "M", settings.mask_error_m, "The bound under white (a quarter of --max-error)");
+    add.number<int>("--lods", "N", settings.lods, "Levels of detail (1)");
+    add.number<double>("--lod-factor", "F", settings.lod_factor, "Each level's bound over the one before (2)");
+}
+
+struct LayerLists {
+    std::vector<std::string> files;
+    std::vector<std::string> tints;
+};
+
+void add_material_options(const Section& add, BuildSettings& settings, LayerLists& layers) {
+    const auto repeated = [&](const char* flag, const char* value, std::vector<std::string>& list, const char* help) {
+        add.app.add_option(flag)
+            ->description(help)
+            ->type_name(value)
+            ->group(add.heading)
+            ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
+            ->each([&list](const std::string& given) { list.push_back(given); });
+    };
+    repeated("--layer", "FILE", layers.files, "A tiling ground texture; give it up to four times");
+    repeated("--tint", "RRGGBB|auto", layers.tints, "Colour of each layer, in the same order (auto)");
+    add.path("--splat", "FILE", settings.splat, "The layers' weights in R, G, B and A (from height and slope)");
+    add.number<double>("--detail-size", "M", settings.detail_size_m, "Ground under one repeat of the layers (4)");
+}
+
+void add_output_options(const Section& add, BuildSettings& settings) {
+    add.path("-o,--output", "DIR", settings.output_dir, "Folder to write")->required();
+    add.toggle("--split", settings.split, "Write a file for each chunk and level");
+    add.toggle("--compress", settings.compress, "Use meshopt compression, which Godot cannot read");
+    add.number<int>("--threads", "N", settings.threads, "Threads to use (all cores)");
+}
+
+std::vector<LayerSettings> paired(const LayerLists& lists) {
+    if (lists.tints.size() > lists.files.size()) {
+        bad_input("--tint is given {} times for {} layers; give one for each --layer at most", lists.tints.size(),
+                  lists.files.size());
+    }
+    std::vector<LayerSettings> layers;
+    for (std::size_t i = 0; i < lists.files.size(); ++i) {
+        layers.push_back({lists.files[i], i < lists.tints.size() ? tint_of(lists.tints[i]) : std::nullopt});
+    }
+    return layers;
+}
+
+} // namespace
+
+Command parse_arguments(int argc, const char* const* argv) {
+    CLI::App app("Turns a heightmap into game-ready terrain for phones and the web.", "terrabake");
+    app.set_version_flag("--version", "terrabake " TERRABAKE_VERSION);
+    app.require_subcommand(0, 1);
+
+    BuildSettings settings;
+    LayerLists layers;
+    CLI::App& build = *app.add_subcommand("build", "Bake a heightmap into glTF chunks, textures and a shader");
+    Section{build, "Heightmap"}
+        .path("HEIGHTMAP", "", settings.heightmap.file, "A PNG or a 16-bit RAW file")
+        ->required();
+    add_heightmap_options({build, "Heightmap"}, settings.heightmap);
+    add_mesh_options({build, "Mesh"}, settings);
+    add_material_options({build, "Material"}, settings, layers);
+    add_output_options({build, "Output"}, settings);
+
+    PackCommand packing;
+    std::vector<std::string> images;
+    CLI::App& pack = *app.add_subcommand("pack", "Pack up to three gray images into an RGB PNG, or four into RGBA");
+    pack.add_option("IMAGES", images, "For R, G, B and A")->type_name("")->required();
+    Section{pack, "Options"}.path("-o,--output", "FILE", packing.output_png, "PNG to write")->required();
+
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+        app.exit(request);
+        return Answered{};
+    } catch (const CLI::ParseError& error) {
+        bad_input("{}; see terrabake {}--help", error.what(), build.parsed() ? "build " : pack.parsed() ? "pack " : "");
+    }
+    if (build.parsed()) {
+        settings.layers = paired(layers);
+        return settings;
+    }
+    if (!pack.parsed()) {
+        bad_input("give a command, build or pack; see terrabake --help");
+    }
+    packing.images.assign(images.begin(), images.end());
+    return packing;
+}
+
+} // namespace terrabake::cli

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "terrabake/settings.hpp"
+
+#include <variant>
+
+namespace terrabake::cli {
+
+struct PackCommand {
+    std::vector<std::filesystem::path> images;
+    std::filesystem::path output_png;
+};
+
+/// Help or the version was asked for, and has been printed.
+struct Answered {};
+
+using Command = std::variant<Answered, BuildSettings, PackCommand>;
+
+/// Throws a bad-input error on wrong usage. Ranges are the library's to check.
+[[nodiscard]] Command parse_arguments(int argc, const char* const* argv);
+
+} // namespace terrabake::cli

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "terrabake/terrabake.hpp"
+
+namespace terrabake::cli {
+
+/// The table on stdout, and the warnings on stderr.
+void print_report(const Report& report);
+
+/// Draws on stderr once a run has taken a while, and wipes the line when its last copy goes. Empty in a pipe.
+[[nodiscard]] Progress terminal_progress();
+
+} // namespace terrabake::cli
