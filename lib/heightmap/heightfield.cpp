@@ -25,12 +25,14 @@ std::array<double, 2> gradient(const Heightfield& field, double x_m, double z_m)
     return {bilinear(x, z, along_x) * field.unit_m * per_x, bilinear(x, z, along_z) * field.unit_m * per_z};
 }
 
-Interval height_range_m(const Heightfield& field) {
-    std::uint16_t low = field.values.front();
-    std::uint16_t high = low;
-    for (const std::uint16_t value : field.values) {
-        low = std::min(low, value);
-        high = std::max(high, value);
+Interval height_range_m(const Heightfield& field, SampleSpan columns, SampleSpan rows) {
+    std::uint16_t low = UINT16_MAX;
+    std::uint16_t high = 0;
+    for (int row = rows.first; row <= rows.last; ++row) {
+        for (int column = columns.first; column <= columns.last; ++column) {
+            low = std::min(low, value_at(field, column, row));
+            high = std::max(high, value_at(field, column, row));
+        }
     }
     return {low * field.unit_m + field.offset_m, high * field.unit_m + field.offset_m};
 }

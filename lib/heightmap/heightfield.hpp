@@ -71,6 +71,12 @@ template <typename At>
 /// Rise over run along X and Z: central differences, one-sided on the rim, blended between samples.
 [[nodiscard]] std::array<double, 2> gradient(const Heightfield& field, double x_m, double z_m);
 
-[[nodiscard]] Interval height_range_m(const Heightfield& field);
+/// Columns or rows, both ends included.
+struct SampleSpan {
+    int first = 0;
+    int last = 0;
+};
+
+[[nodiscard]] Interval height_range_m(const Heightfield& field, SampleSpan columns, SampleSpan rows);
 
 } // namespace terrabake

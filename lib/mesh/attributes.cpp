@@ -44,14 +44,20 @@ Double2 detail_uv(const UvMapping& mapping, const Double3& origin_m, const Float
 }
 
 ChunkMesh add_attributes(Surface surface, const Heightfield& field, const ChunkGrid& grid, ChunkId id,
-                         const UvMapping& mapping) {
+                         const UvMapping& mapping, Effort effort) {
     ChunkMesh mesh;
     mesh.name = chunk_name(id);
     mesh.origin_m = origin_m(grid, id);
     const std::size_t vertices = surface.positions.size();
     mesh.indices.resize(surface.indices.size());
     mesh.positions.resize(vertices);
-    meshopt_optimizeVertexCache(mesh.indices.data(), surface.indices.data(), surface.indices.size(), vertices);
+    if (effort == Effort::fast) {
+        // Several times quicker, for an order that suits fewer kinds of cache.
+        meshopt_optimizeVertexCacheFifo(mesh.indices.data(), surface.indices.data(), surface.indices.size(), vertices,
+                                        16);
+    } else {
+        meshopt_optimizeVertexCache(mesh.indices.data(), surface.indices.data(), surface.indices.size(), vertices);
+    }
     meshopt_optimizeVertexFetch(mesh.positions.data(), mesh.indices.data(), mesh.indices.size(),
                                 surface.positions.data(), vertices, sizeof(Float3));
     mesh.normals.reserve(vertices);

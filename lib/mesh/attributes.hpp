@@ -46,7 +46,7 @@ struct UvMapping {
 
 /// Orders the surface for the GPU's caches, and gives it normals and UVs.
 [[nodiscard]] ChunkMesh add_attributes(Surface surface, const Heightfield& field, const ChunkGrid& grid, ChunkId id,
-                                       const UvMapping& mapping);
+                                       const UvMapping& mapping, Effort effort);
 
 [[nodiscard]] Box bounds_of(const std::vector<Float3>& positions, const Double3& origin_m = {});
 [[nodiscard]] Box joined(const Box& a, const Box& b);

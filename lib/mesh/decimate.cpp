@@ -16,7 +16,7 @@ struct Plan {
 };
 
 Plan plan_for(Effort effort) {
-    return effort == Effort::best ? Plan{10, 10, 2} : Plan{1, 4, 1};
+    return effort == Effort::best ? Plan{8, 10, 2} : Plan{1, 0, 0};
 }
 
 struct Work {
@@ -51,7 +51,7 @@ double least_shape(const Triangulation& mesh, int point) {
     for_each_spoke(mesh, point, [&](int edge) {
         least = std::min(least, shape(mesh.points[point], start_of(mesh, next(edge)), start_of(mesh, previous(edge))));
     });
-    return std::max(least, sliver_shape / 100);
+    return least;
 }
 
 /// A random walk that goes on in a direction that helps, and tries the opposite of one that does not.
@@ -174,11 +174,13 @@ void snap_point(Work& work, int point) {
     const double least = least_shape(work.mesh, point) / 2;
     const double step_m = half_step(std::max(std::abs(here.x_m), std::abs(here.z_m)));
     for (int attempt = 0; attempt < 64; ++attempt) {
-        const double x_m = here.x_m + jitter(work) * step_m * attempt / 4;
-        const double z_m = here.z_m + jitter(work) * step_m * attempt / 4;
-        if (const Fit fit = fit_hub(work.patch, work.rim, x_m, z_m, least, 0); fit.found) {
-            here = fit.hub;
-            return;
+        const double x_m = here.x_m + jitter(work) * step_m * attempt / 8;
+        const double z_m = here.z_m + jitter(work) * step_m * attempt / 8;
+        for (const Anchor anchor : {Anchor::surface, Anchor::nearest_sample}) {
+            if (const Fit fit = fit_hub(work.patch, work.rim, x_m, z_m, least, 0, anchor); fit.found) {
+                here = fit.hub;
+                return;
+            }
         }
     }
 }

@@ -23,10 +23,17 @@ double shape(const Point& a, const Point& b, const Point& c) {
 }
 
 bool well_shaped(const Point& hub, std::span<const RimEdge> rim, double least_shape) {
-    double worst = 1;
+    // Floats will do: the least shape asked for is far above their rounding.
+    const auto least = static_cast<float>(std::max(least_shape, sliver_shape / 100));
+    float worst = 1;
     for (const RimEdge edge : rim) {
-        worst = std::min(worst, doubled_area(hub, *edge.from, *edge.to) -
-                                    least_shape * longest_squared(hub, *edge.from, *edge.to));
+        const float ax = edge.from->x_m - hub.x_m;
+        const float az = edge.from->z_m - hub.z_m;
+        const float bx = edge.to->x_m - hub.x_m;
+        const float bz = edge.to->z_m - hub.z_m;
+        const float longest =
+            std::max(std::max(ax * ax + az * az, bx * bx + bz * bz), (ax - bx) * (ax - bx) + (az - bz) * (az - bz));
+        worst = std::min(worst, ax * bz - az * bx - least * longest);
     }
     return worst > 0;
 }
@@ -37,17 +44,19 @@ bool exact_in_half(const Point& point) {
 }
 
 Fit fit_hub(const Patch& patch, std::span<const RimEdge> rim, double x_m, double z_m, double least_shape,
-            float least_room_m) {
+            float least_room_m, Anchor anchor) {
     const auto snap = [&](double value) { return round_to(value, std::max(half_step(value), patch.plan_step_m)); };
     Fit fit{make_point(patch, snap(x_m), 0, snap(z_m))};
     if (!well_shaped(fit.hub, rim, least_shape)) {
         return fit;
     }
-    // Between samples the vertex itself stays within the blended bands, so that no spike hides there.
     const Between x = between(fit.hub.column, patch.columns);
     const Between z = between(fit.hub.row, patch.rows);
+    const int nearest = (z.index + (z.fraction > 0.5 ? 1 : 0)) * patch.columns + x.index + (x.fraction > 0.5 ? 1 : 0);
     const auto at = [&](const std::vector<float>& values) {
-        return bilinear(x, z, [&](int column, int row) { return values[row * patch.columns + column]; });
+        return anchor == Anchor::nearest_sample
+                   ? values[nearest]
+                   : bilinear(x, z, [&](int column, int row) { return values[row * patch.columns + column]; });
     };
     const double low = at(patch.low_m);
     const double high = at(patch.high_m);
@@ -59,7 +68,6 @@ Fit fit_hub(const Patch& patch, std::span<const RimEdge> rim, double x_m, double
         return fit;
     }
     // The middle leaves the most room to the neighbours. On flat ground only its own level will do.
-    const int nearest = (z.index + (z.fraction > 0.5 ? 1 : 0)) * patch.columns + x.index + (x.fraction > 0.5 ? 1 : 0);
     const double height = round_to_half(patch.flat[nearest] != 0 ? patch.target_m[nearest]
                                                                  : fit.hub.y_m + (range.low_m + range.high_m) / 2);
     fit.found = height - fit.hub.y_m >= range.low_m && height - fit.hub.y_m <= range.high_m;

@@ -14,7 +14,7 @@ constexpr double sliver_shape = 0.1;
 
 [[nodiscard]] double shape(const Point& a, const Point& b, const Point& c);
 
-/// Whether every triangle of the fan faces up and has at least this shape.
+/// Whether every triangle of the fan faces up and has at least this shape. No needle passes, whatever is asked.
 [[nodiscard]] bool well_shaped(const Point& hub, std::span<const RimEdge> rim, double least_shape);
 
 [[nodiscard]] bool exact_in_half(const Point& point);
@@ -25,8 +25,14 @@ struct Fit {
     bool found = false;    ///< `hub` is exact in half floats, and its fan keeps the bound
 };
 
+/// What a vertex itself must stay within the bound of, so that no spike hides between samples.
+enum class Anchor {
+    surface,        ///< the blend of its cell's samples
+    nearest_sample, ///< for the brink of a cliff, where that blend has dropped far within one half-float step
+};
+
 /// Looks for the hub of a fan at the half-float place nearest to (x, z). Gives up on less room than `least_room_m`.
 [[nodiscard]] Fit fit_hub(const Patch& patch, std::span<const RimEdge> rim, double x_m, double z_m, double least_shape,
-                          float least_room_m);
+                          float least_room_m, Anchor anchor = Anchor::surface);
 
 } // namespace terrabake

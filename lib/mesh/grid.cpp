@@ -44,9 +44,12 @@ Interval surface_range_m(const Heightfield& field, const ChunkGrid& grid, ChunkI
     for (int row = rows.first + 1; row < rows.last; ++row) {
         include_on_edge(columns.first, row);
         include_on_edge(columns.last, row);
-        for (int column = columns.first + 1; column < columns.last; ++column) {
-            include(height_m(field, column, row));
-        }
+    }
+    if (columns.last - columns.first > 1 && rows.last - rows.first > 1) {
+        const Interval inner =
+            height_range_m(field, {columns.first + 1, columns.last - 1}, {rows.first + 1, rows.last - 1});
+        include(inner.low);
+        include(inner.high);
     }
     return range;
 }

@@ -47,12 +47,7 @@ struct ChunkGrid {
     return {grid.x.centres_m[id.x], grid.origins_y_m[index_of(grid, id)], grid.z.centres_m[id.z]};
 }
 
-/// The samples on one axis from the last before a chunk to the first after it, inclusive; always two or more.
-struct SampleSpan {
-    int first = 0;
-    int last = 0;
-};
-
+/// The samples on one axis from the last before a chunk to the first after it; always two or more.
 [[nodiscard]] SampleSpan samples_around(const ChunkAxis& axis, int chunk, double spacing_m, int samples);
 
 [[nodiscard]] std::string chunk_name(ChunkId id);

@@ -52,7 +52,7 @@ ChunkMesh make_chunk(const Bake& bake, const Reference& reference, ChunkId id) {
         add_attributes(settings.max_triangles ? simplify_capped_chunk(field, grid, outline, tolerance, settings.effort,
                                                                       *settings.max_triangles)
                                               : simplify_chunk(field, grid, outline, tolerance, settings.effort),
-                       field, grid, id, mapping);
+                       field, grid, id, mapping, settings.effort);
     if (settings.compress) {
         round_for_compression(mesh, splat_texels);
     }

@@ -25,7 +25,7 @@ Inputs read_inputs(const BuildSettings& settings) {
 
     std::vector<std::function<void()>> jobs{[&] {
         inputs.field = read_heightmap(settings.heightmap);
-        material.heights_m = height_range_m(inputs.field);
+        material.heights_m = height_range_m(inputs.field, {0, inputs.field.columns - 1}, {0, inputs.field.rows - 1});
         if (layers > 0 && settings.splat.empty()) {
             material.splat = splat_from_terrain(inputs.field, material.heights_m, layers);
         }

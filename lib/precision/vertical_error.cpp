@@ -1,5 +1,7 @@
 #include "precision/vertical_error.hpp"
 
+#include <cfloat>
+
 namespace terrabake {
 namespace {
 
@@ -13,14 +15,19 @@ struct Corner {
     double height_m;
 };
 
+struct Sample {
+    double height_m;
+    double error_m = -HUGE_VAL; ///< negative until a triangle covers the sample
+};
+
 struct ErrorMap {
     SampleSpan columns;
     SampleSpan rows;
     int width;
-    std::vector<double> error_m; ///< negative where no triangle is
+    std::vector<Sample> samples;
 };
 
-void draw(const Heightfield& field, const Corner& a, const Corner& b, const Corner& c, ErrorMap& map) {
+void draw(Corner a, Corner b, Corner c, ErrorMap& map) {
     const double area = (b.row - a.row) * (c.column - a.column) - (b.column - a.column) * (c.row - a.row);
     // Conversion to half floats can flatten a triangle or turn it over; its neighbours then cover its samples.
     if (!(area > 0)) {
@@ -36,22 +43,28 @@ void draw(const Heightfield& field, const Corner& a, const Corner& b, const Corn
     const int right = last(a.column, b.column, c.column, map.columns);
     const int top = first(a.row, b.row, c.row);
     const int bottom = last(a.row, b.row, c.row, map.rows);
+    if (right < left || bottom < top) {
+        return;
+    }
     const double outside = -hair * (right - left + bottom - top + 2);
-    const double per_area = 1 / area;
-    for (int row = top; row <= bottom; ++row) {
-        for (int column = left; column <= right; ++column) {
-            const auto weight = [&](const Corner& from, const Corner& to) {
-                return (to.row - from.row) * (column - from.column) - (to.column - from.column) * (row - from.row);
-            };
-            const double wa = weight(b, c);
-            const double wb = weight(c, a);
-            const double wc = area - wa - wb;
-            const double mesh_m = (wa * a.height_m + wb * b.height_m + wc * c.height_m) * per_area;
-            const double error_m = std::abs(mesh_m - height_m(field, map.columns.first + column, map.rows.first + row));
-            double& worst = map.error_m[static_cast<std::size_t>(row) * map.width + column];
-            // Adding a penalty, where a test would be mispredicted at every edge.
-            worst = std::max(worst, error_m - 1e30 * static_cast<double>(std::min(wa, std::min(wb, wc)) < outside));
-        }
+    const double a_rise = (a.height_m - c.height_m) / area;
+    const double b_rise = (b.height_m - c.height_m) / area;
+    // One loop with no test in it: most boxes hold a handful of samples, and every branch would be a surprise.
+    int column = left;
+    int row = top;
+    for (int remaining = (right - left + 1) * (bottom - top + 1); remaining > 0; --remaining) {
+        const double across = column - c.column;
+        const double down = row - c.row;
+        const double wa = (c.row - b.row) * across - (c.column - b.column) * down;
+        const double wb = (a.row - c.row) * across - (a.column - c.column) * down;
+        const double shortfall = std::min(std::min(wa, wb), area - wa - wb) - outside;
+        Sample& sample = map.samples[static_cast<std::size_t>(row) * map.width + column];
+        const double error_m = std::abs(c.height_m + wa * a_rise + wb * b_rise - sample.height_m);
+        // Negative, and never zero, for a sample outside.
+        sample.error_m = std::max(sample.error_m, std::copysign(error_m + DBL_MIN, shortfall));
+        const int wraps = static_cast<int>(column == right);
+        column += 1 - wraps * (right - left + 1);
+        row += wraps;
     }
 }
 
@@ -70,7 +83,13 @@ VerticalError measure_vertical_error(const Heightfield& field, const ChunkGrid& 
     const SampleSpan columns = samples_around(grid.x, id.x, spacing_x, field.columns);
     const SampleSpan rows = samples_around(grid.z, id.z, spacing_z, field.rows);
     ErrorMap map{columns, rows, columns.last - columns.first + 1, {}};
-    map.error_m.assign(static_cast<std::size_t>(map.width) * (rows.last - rows.first + 1), -1);
+    map.samples.resize(static_cast<std::size_t>(map.width) * (rows.last - rows.first + 1));
+    auto sample = map.samples.begin();
+    for (int row = rows.first; row <= rows.last; ++row) {
+        for (int column = columns.first; column <= columns.last; ++column, ++sample) {
+            sample->height_m = height_m(field, column, row);
+        }
+    }
 
     VerticalError result;
     const Double3 origin = origin_m(grid, id);
@@ -84,18 +103,19 @@ VerticalError measure_vertical_error(const Heightfield& field, const ChunkGrid& 
             {(origin[0] + x) / spacing_x - columns.first, (origin[2] + z) / spacing_z - rows.first, origin[1] + y});
     }
     for (std::size_t i = 0; i < indices.size(); i += 3) {
-        draw(field, corners[indices[i]], corners[indices[i + 1]], corners[indices[i + 2]], map);
+        draw(corners[indices[i]], corners[indices[i + 1]], corners[indices[i + 2]], map);
     }
 
-    auto error = map.error_m.begin();
+    sample = map.samples.begin();
     for (int row = rows.first; row <= rows.last; ++row) {
-        for (int column = columns.first; column <= columns.last; ++column, ++error) {
+        for (int column = columns.first; column <= columns.last; ++column, ++sample) {
+            const double error = sample->error_m - DBL_MIN;
             const double mask = tolerance.mask != nullptr ? mask_at(field, *tolerance.mask, column, row) : 0;
-            result.max_m = std::max(result.max_m, *error);
-            result.max_under_mask_m = std::max(result.max_under_mask_m, mask == 1 ? *error : 0);
-            result.over_bound = result.over_bound || *error > bound_m(tolerance, mask);
-            if (*error >= 0 && owns(grid.x, id.x, column * spacing_x) && owns(grid.z, id.z, row * spacing_z)) {
-                result.squares_m2 += *error * *error;
+            result.max_m = std::max(result.max_m, error);
+            result.max_under_mask_m = std::max(result.max_under_mask_m, mask == 1 ? error : 0);
+            result.over_bound = result.over_bound || error > bound_m(tolerance, mask);
+            if (error >= 0 && owns(grid.x, id.x, column * spacing_x) && owns(grid.z, id.z, row * spacing_z)) {
+                result.squares_m2 += error * error;
                 ++result.samples;
             }
         }
