@@ -23,6 +23,7 @@ add_library(terrabake_lib STATIC
     mesh/refine.cpp
     mesh/scan.cpp
     mesh/simplify.cpp
+    mesh/smear.cpp
     mesh/tolerance.cpp
     mesh/triangulation.cpp
     pipeline/borders.cpp

@@ -4,6 +4,7 @@
 #include "mesh/border.hpp"
 
 #include "mesh/lattice.hpp"
+#include "mesh/smear.hpp"
 
 namespace terrabake {
 namespace {
@@ -17,6 +18,7 @@ constexpr double lattice_share = 0.98;
 constexpr double float32_place_cost = 3;
 constexpr double float32_height_cost = 1e4;
 constexpr double short_edge_cost = 3;
+constexpr double smear_cost = 3;
 constexpr double off_surface_cost = 0.3;
 
 /// Where a row of samples crosses the line.
@@ -31,6 +33,7 @@ struct Candidate {
     bool unconditional = false; ///< on the surface as closely as float32 allows
     double total = HUGE_VAL;
     int previous = -1;
+    double tilt = 0;
 };
 
 struct Line {
@@ -86,10 +89,15 @@ struct Corridor {
     std::vector<double> touching; ///< and of those at the corners
 };
 
+/// World x and z.
+std::array<double, 2> place_m(const Line& line, double along_m) {
+    return line.cut.along_x ? std::array{line.centre_m + along_m, line.across_m}
+                            : std::array{line.across_m, line.centre_m + along_m};
+}
+
 Band corridor_at(const Corridor& corridor, double along_m) {
     const Line& line = corridor.line;
-    const double x_m = line.cut.along_x ? line.centre_m + along_m : line.across_m;
-    const double z_m = line.cut.along_x ? line.across_m : line.centre_m + along_m;
+    const auto [x_m, z_m] = place_m(line, along_m);
     Band band = band_between(line.field, corridor.tolerance, x_m, z_m, corridor.touching);
     const double surface = surface_m(line.field, x_m, z_m);
     const double nearest = nearest_height_m(band, surface, corridor.sides);
@@ -126,8 +134,19 @@ void add_candidates(const Corridor& corridor, const Station& station, Interval e
     add(exact, station.band.target_m, 0, true);
 }
 
+bool edge_smears(const Corridor& corridor, std::span<const Station> stations, const Candidate& start,
+                 const Candidate& end) {
+    const double run = end.vertex.along_m - start.vertex.along_m;
+    if (!smears(std::max(start.tilt, end.tilt), run / corridor.line.spacing_m, corridor.tolerance.smear_cells)) {
+        return false;
+    }
+    return std::ranges::lower_bound(stations, start.vertex.along_m + run / 2, {}, &Station::along_m)->band.flat;
+}
+
 /// Offers candidate `from` as the predecessor of every later candidate that it can see.
-void relax_from(int from, std::span<const Station> stations, double spacing_m, std::vector<Candidate>& candidates) {
+void relax_from(int from, const Corridor& corridor, std::span<const Station> stations,
+                std::vector<Candidate>& candidates) {
+    const double spacing_m = corridor.line.spacing_m;
     const Candidate start = candidates[from];
     Interval slopes{-HUGE_VAL, HUGE_VAL};
     auto station = std::ranges::upper_bound(stations, start.vertex.along_m, {}, &Station::along_m);
@@ -148,7 +167,8 @@ void relax_from(int from, std::span<const Station> stations, double spacing_m, s
         const bool visible = rise >= slopes.low * run && rise <= slopes.high * run;
         if (visible || (next_row && start.unconditional && end.unconditional)) {
             const double total = start.total + end.cost + (run < spacing_m / 4 ? short_edge_cost : 0) +
-                                 (visible ? 0 : 10 * float32_height_cost);
+                                 (visible ? 0 : 10 * float32_height_cost) +
+                                 (edge_smears(corridor, stations, start, end) ? smear_cost : 0);
             if (total < end.total) {
                 end.total = total;
                 end.previous = from;
@@ -211,10 +231,16 @@ Border simplify_border(const Heightfield& field, const ChunkGrid& grid, CutLine 
     }
     candidates.push_back({{ends_m.high, corner_height_m(field, grid, end, tolerance)}, 0, true});
     std::ranges::stable_sort(candidates, {}, [](const Candidate& candidate) { return candidate.vertex.along_m; });
+    if (std::ranges::any_of(stations, [](const Station& station) { return station.band.flat; })) {
+        for (Candidate& candidate : candidates) {
+            const auto [x_m, z_m] = place_m(line, candidate.vertex.along_m);
+            candidate.tilt = tilt_at(field, x_m, z_m);
+        }
+    }
 
     for (int from = 0; from + 1 < static_cast<int>(candidates.size()); ++from) {
         if (candidates[from].total < candidates.back().total) {
-            relax_from(from, stations, line.spacing_m, candidates);
+            relax_from(from, corridor, stations, candidates);
         }
     }
     Border border;

@@ -5,6 +5,7 @@
 
 #include "mesh/fit.hpp"
 #include "mesh/lattice.hpp"
+#include "mesh/smear.hpp"
 
 namespace terrabake {
 namespace {
@@ -103,9 +104,10 @@ Fit merge_points(Work& work, const Point& a, const Point& b, double least) {
     return best;
 }
 
-bool keeps_bound(const Patch& patch, const Point& hub, std::span<const RimEdge> rim) {
+bool fan_fits(const Patch& patch, const Point& hub, std::span<const RimEdge> rim) {
     return std::ranges::all_of(rim,
-                               [&](RimEdge edge) { return worst_excess_m(patch, hub, *edge.from, *edge.to) <= 0; });
+                               [&](RimEdge edge) { return worst_excess_m(patch, hub, *edge.from, *edge.to) <= 0; }) &&
+           !fan_smears(patch, hub, rim);
 }
 
 bool try_collapse(Work& work, int edge, double least) {
@@ -121,7 +123,7 @@ bool try_collapse(Work& work, int edge, double least) {
     add_rim(work, gone, kept);
     Fit fit{mesh.points[kept]};
     if (fixed) {
-        fit.found = well_shaped(fit.hub, work.rim, least) && keeps_bound(work.patch, fit.hub, work.rim);
+        fit.found = well_shaped(fit.hub, work.rim, least) && fan_fits(work.patch, fit.hub, work.rim);
     } else {
         add_rim(work, kept, gone);
         fit = merge_points(work, mesh.points[gone], mesh.points[kept], least);
@@ -207,7 +209,7 @@ void flip_edges(Work& work, bool to_tidy) {
         const Point& d = start_of(mesh, previous(other));
         const std::array<RimEdge, 2> rim{{{&a, &d}, {&d, &b}}};
         const double least = to_tidy ? std::min(shape(a, b, c), shape(b, a, d)) : sliver_shape;
-        if (well_shaped(c, rim, least) && keeps_bound(work.patch, c, rim)) {
+        if (well_shaped(c, rim, least) && fan_fits(work.patch, c, rim)) {
             flip(mesh, edge);
         }
     }

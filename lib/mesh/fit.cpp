@@ -1,6 +1,7 @@
 #include "mesh/fit.hpp"
 
 #include "mesh/lattice.hpp"
+#include "mesh/smear.hpp"
 #include "mesh/triangulation.hpp"
 
 namespace terrabake {
@@ -52,7 +53,7 @@ Fit fit_hub(const Patch& patch, std::span<const RimEdge> rim, double x_m, double
     }
     const Between x = between(fit.hub.column, patch.columns);
     const Between z = between(fit.hub.row, patch.rows);
-    const int nearest = (z.index + (z.fraction > 0.5 ? 1 : 0)) * patch.columns + x.index + (x.fraction > 0.5 ? 1 : 0);
+    const int nearest = nearest_sample(patch, fit.hub.column, fit.hub.row);
     const auto at = [&](const std::vector<float>& values) {
         return anchor == Anchor::nearest_sample
                    ? values[nearest]
@@ -70,7 +71,8 @@ Fit fit_hub(const Patch& patch, std::span<const RimEdge> rim, double x_m, double
     // The middle leaves the most room to the neighbours. On flat ground only its own level will do.
     const double height = round_to_half(patch.flat[nearest] != 0 ? patch.target_m[nearest]
                                                                  : fit.hub.y_m + (range.low_m + range.high_m) / 2);
-    fit.found = height - fit.hub.y_m >= range.low_m && height - fit.hub.y_m <= range.high_m;
+    fit.found =
+        height - fit.hub.y_m >= range.low_m && height - fit.hub.y_m <= range.high_m && !fan_smears(patch, fit.hub, rim);
     fit.hub.y_m = static_cast<float>(height);
     return fit;
 }

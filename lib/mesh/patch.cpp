@@ -22,7 +22,9 @@ Patch make_patch(const Heightfield& field, const ChunkGrid& grid, ChunkId id, co
     patch.extent_x_m = {grid.x.cuts_m[id.x] - origin_x, grid.x.cuts_m[id.x + 1] - origin_x};
     patch.extent_z_m = {grid.z.cuts_m[id.z] - origin_z, grid.z.cuts_m[id.z + 1] - origin_z};
     patch.plan_step_m = grid.plan_step_m;
-    patch.origin_y_m = origin_y;
+    patch.origin_m = origin_m(grid, id);
+    patch.smear_cells = tolerance.smear_cells;
+    patch.field = &field;
 
     const std::size_t samples = static_cast<std::size_t>(patch.columns) * patch.rows;
     patch.low_m.resize(samples + scan_padding);
@@ -41,6 +43,7 @@ Patch make_patch(const Heightfield& field, const ChunkGrid& grid, ChunkId id, co
             patch.target_m[i] = static_cast<float>(band.target_m - origin_y);
             patch.bound_m[i] = static_cast<float>(band.bound_m);
             patch.flat[i] = band.flat ? 1 : 0;
+            patch.has_flat = patch.has_flat || band.flat;
             reach_m = std::max(reach_m, std::abs(patch.target_m[i]));
         }
     }

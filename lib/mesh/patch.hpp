@@ -8,7 +8,7 @@
 
 namespace terrabake {
 
-/// The samples in and just around one chunk, with heights in the chunk's own frame. All that the mesher sees.
+/// The samples in and just around one chunk, with heights in the chunk's own frame.
 struct Patch {
     int columns = 0;
     int rows = 0;
@@ -26,7 +26,10 @@ struct Patch {
     Interval extent_x_m; ///< of the chunk
     Interval extent_z_m;
     double plan_step_m = 0;
-    double origin_y_m = 0;
+    std::array<double, 3> origin_m{};
+    bool has_flat = false;
+    double smear_cells = 0;
+    const Heightfield* field = nullptr; ///< for normals, which reach beyond the patch
 };
 
 /// A vertex: its local position as it will be written, and its place among the patch's samples.
@@ -49,6 +52,13 @@ struct Point {
 [[nodiscard]] inline bool strictly_inside(const Patch& patch, const Point& point) {
     return point.x_m > patch.extent_x_m.low && point.x_m < patch.extent_x_m.high && point.z_m > patch.extent_z_m.low &&
            point.z_m < patch.extent_z_m.high;
+}
+
+[[nodiscard]] inline int nearest_sample(const Patch& patch, double column, double row) {
+    const auto nearest = [](double position, int count) {
+        return std::min(static_cast<int>(2 * position + 1) / 2, count - 1);
+    };
+    return nearest(row, patch.rows) * patch.columns + nearest(column, patch.columns);
 }
 
 /// One of the patch's arrays, blended at a point.

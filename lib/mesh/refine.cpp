@@ -1,7 +1,7 @@
 #include "mesh/refine.hpp"
 
 #include "mesh/lattice.hpp"
-#include "mesh/scan.hpp"
+#include "mesh/smear.hpp"
 
 #include <array>
 #include <bit>
@@ -119,6 +119,50 @@ void widen(Patch& patch, int sample) {
     patch.high_m[sample] += more;
 }
 
+/// Returns whether `triangle` was among them.
+bool enqueue_fan(Queue& queue, const Triangulation& mesh, const Patch& patch, int point, int triangle) {
+    bool among = false;
+    queue.current.resize(triangle_slots(mesh));
+    for_each_spoke(mesh, point, [&](int spoke) {
+        enqueue(queue, mesh, patch, triangle_of(spoke));
+        among = among || triangle_of(spoke) == triangle;
+    });
+    return among;
+}
+
+void drain(Queue& queue, Triangulation& mesh, Patch& patch, std::vector<int>& vertex_of_sample) {
+    for (int triangle = dequeue(queue); triangle >= 0; triangle = dequeue(queue)) {
+        const int edge = first_edge(triangle);
+        const int sample =
+            worst_sample(patch, start_of(mesh, edge), start_of(mesh, edge + 1), start_of(mesh, edge + 2));
+        const int point = serve(mesh, patch, triangle, sample, vertex_of_sample[sample]);
+        if (point < 0) {
+            widen(patch, sample);
+        }
+        // The vertex may have landed in a neighbour.
+        if (point < 0 || !enqueue_fan(queue, mesh, patch, point, triangle)) {
+            enqueue(queue, mesh, patch, triangle);
+        }
+    }
+}
+
+/// Puts a vertex on the flat ground in the way of each edge that smears. Returns whether it added any.
+bool stop_smears(Queue& queue, Triangulation& mesh, const Patch& patch, std::vector<int>& vertex_of_sample) {
+    const std::size_t points = mesh.points.size();
+    for (int triangle = 0; triangle < triangle_slots(mesh); ++triangle) {
+        for (int edge = first_edge(triangle); edge < first_edge(triangle) + 3 && !is_removed(mesh, triangle); ++edge) {
+            const int sample = mesh.twin[edge] == no_edge
+                                   ? -1
+                                   : smeared_sample(patch, start_of(mesh, edge), start_of(mesh, next(edge)));
+            if (sample >= 0 && vertex_of_sample[sample] < 0 &&
+                serve(mesh, patch, triangle, sample, vertex_of_sample[sample]) >= 0) {
+                enqueue_fan(queue, mesh, patch, vertex_of_sample[sample], triangle);
+            }
+        }
+    }
+    return mesh.points.size() > points;
+}
+
 } // namespace
 
 void refine(Triangulation& mesh, Patch& patch) {
@@ -130,26 +174,9 @@ void refine(Triangulation& mesh, Patch& patch) {
         }
     }
     std::vector<int> vertex_of_sample(patch.target_m.size(), -1);
-    for (int triangle = dequeue(queue); triangle >= 0; triangle = dequeue(queue)) {
-        const int edge = first_edge(triangle);
-        const int sample =
-            worst_sample(patch, start_of(mesh, edge), start_of(mesh, edge + 1), start_of(mesh, edge + 2));
-        const int point = serve(mesh, patch, triangle, sample, vertex_of_sample[sample]);
-        bool rescanned = false;
-        if (point >= 0) {
-            queue.current.resize(triangle_slots(mesh));
-            for_each_spoke(mesh, point, [&](int spoke) {
-                enqueue(queue, mesh, patch, triangle_of(spoke));
-                rescanned = rescanned || triangle_of(spoke) == triangle;
-            });
-        } else {
-            widen(patch, sample);
-        }
-        // The vertex may have landed in a neighbour.
-        if (!rescanned) {
-            enqueue(queue, mesh, patch, triangle);
-        }
-    }
+    do {
+        drain(queue, mesh, patch, vertex_of_sample);
+    } while (patch.has_flat && stop_smears(queue, mesh, patch, vertex_of_sample));
 }
 
 } // namespace terrabake

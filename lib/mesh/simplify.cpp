@@ -9,7 +9,7 @@ namespace {
 Triangulation triangulate_outline(const Patch& patch, const ChunkOutline& outline) {
     const std::array across_m{patch.extent_z_m.low, patch.extent_z_m.high, patch.extent_x_m.low, patch.extent_x_m.high};
     const auto point_on = [&](int side, const BorderVertex& vertex) {
-        const double y_m = vertex.height_m - patch.origin_y_m;
+        const double y_m = vertex.height_m - patch.origin_m[1];
         return side < 2 ? make_point(patch, vertex.along_m, y_m, across_m[side])
                         : make_point(patch, across_m[side], y_m, vertex.along_m);
     };

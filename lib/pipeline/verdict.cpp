@@ -54,9 +54,10 @@ std::vector<std::string> mesh_warnings(const BuildSettings& settings, const Repo
     const LevelReport& finest = report.levels.front();
     const double half_error_m = std::max(finest.half_nearest.max_error_m, finest.half_truncated.max_error_m);
     if (half_error_m > std::max(finest.bound_m, finest.float32.max_error_m)) {
-        warnings.push_back(fmt::format("{} vertices need float32; an engine that stores positions in half floats will "
-                                       "be up to {:.3g} m off the heightmap there",
-                                       finest.float32_vertices, half_error_m));
+        warnings.push_back(fmt::format(
+            "{} float32; an engine that stores positions in half floats will be up to {:.3g} m off the heightmap there",
+            finest.float32_vertices == 1 ? "1 vertex needs" : fmt::format("{} vertices need", finest.float32_vertices),
+            half_error_m));
     }
     if (gap_m > 0) {
         warnings.push_back(

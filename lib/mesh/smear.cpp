@@ -1,0 +1,40 @@
+#include "mesh/smear.hpp"
+
+#include <cmath>
+
+namespace terrabake {
+
+double tilt_at(const Heightfield& field, double x_m, double z_m) {
+    const auto [x, z] = gradient(field, x_m, z_m);
+    return std::sqrt((x * x + z * z) / (1 + x * x + z * z));
+}
+
+int smeared_sample(const Patch& patch, const Point& from, const Point& to) {
+    const auto sample_at = [&](double share) {
+        return nearest_sample(patch, mix(from.column, to.column, share), mix(from.row, to.row, share));
+    };
+    if (!patch.has_flat || patch.flat[sample_at(0.5)] == 0) {
+        return -1;
+    }
+    const double across = to.column - from.column;
+    const double down = to.row - from.row;
+    const double length = std::sqrt(across * across + down * down);
+    if (!smears(tilt_at(*patch.field, patch.origin_m[0] + from.x_m, patch.origin_m[2] + from.z_m), length,
+                patch.smear_cells)) {
+        return -1;
+    }
+    for (int step = 1; step < length / 2; ++step) {
+        if (const int sample = sample_at(step / length); patch.flat[sample] != 0) {
+            return sample;
+        }
+    }
+    return sample_at(0.5);
+}
+
+bool fan_smears(const Patch& patch, const Point& hub, std::span<const RimEdge> rim) {
+    return patch.has_flat && std::ranges::any_of(rim, [&](RimEdge edge) {
+               return smeared_sample(patch, hub, *edge.to) >= 0 || smeared_sample(patch, *edge.to, hub) >= 0;
+           });
+}
+
+} // namespace terrabake

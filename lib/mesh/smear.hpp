@@ -1,0 +1,25 @@
+#pragma once
+
+// A vertex at the foot of a slope has that slope's normal. On a long edge over flat ground the GPU blends that normal
+// all the way, and draws a streak of light or shadow where there is none. The mesher allows no such edge.
+
+#include "mesh/scan.hpp"
+
+namespace terrabake {
+
+/// The sine of the angle between the normal here and straight up.
+[[nodiscard]] double tilt_at(const Heightfield& field, double x_m, double z_m);
+
+/// For an edge whose middle is on flat ground. No edge may be held under five times `smear_cells`, since the ground
+/// counts as flat only from a few cells beyond the slope.
+[[nodiscard]] inline bool smears(double tilt, double length_cells, double smear_cells) {
+    return std::min(tilt, 0.2) * length_cells > smear_cells;
+}
+
+/// If the edge smears the normal of `from`, the flat sample nearest to `from` along it; otherwise -1.
+[[nodiscard]] int smeared_sample(const Patch& patch, const Point& from, const Point& to);
+
+/// Whether any edge from the hub to its rim smears, from either end.
+[[nodiscard]] bool fan_smears(const Patch& patch, const Point& hub, std::span<const RimEdge> rim);
+
+} // namespace terrabake
