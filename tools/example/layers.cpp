@@ -1,0 +1,52 @@
+#include "layers.hpp"
+
+#include "support/noise.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace terrabake::example {
+namespace {
+
+constexpr int side = 256;
+
+/// Fractal noise with this many features across one repeat.
+double tiling(double u, double v, int features, std::uint32_t seed, int octaves, double gain) {
+    return support::fractal(u * features, v * features, seed, octaves, gain, features);
+}
+
+Image8 paint(double (*gray_at)(double u, double v)) {
+    Image8 image{side, side, 1, {}};
+    for (int row = 0; row < side; ++row) {
+        for (int column = 0; column < side; ++column) {
+            const double gray = std::clamp(gray_at(1.0 * column / side, 1.0 * row / side), 0.0, 1.0);
+            image.values.push_back(static_cast<std::uint8_t>(std::lround(255 * gray)));
+        }
+    }
+    return image;
+}
+
+} // namespace
+
+Image8 make_grass() {
+    return paint([](double u, double v) {
+        return 0.68 + 0.16 * tiling(u, v, 7, 1, 3, 0.6) + 0.5 * tiling(u, v, 40, 2, 3, 0.7);
+    });
+}
+
+Image8 make_rock() {
+    return paint([](double u, double v) {
+        const double cracks = std::min(1.0, 14 * std::abs(tiling(u, v, 4, 3, 4, 0.45)));
+        return (0.76 + 0.55 * tiling(u, v, 6, 4, 6, 0.72)) * (0.7 + 0.3 * cracks);
+    });
+}
+
+Image8 make_sand() {
+    return paint([](double u, double v) {
+        const double ripples = std::sin(2 * std::numbers::pi * (11 * u + 4 * v + 1.6 * tiling(u, v, 4, 5, 2, 0.4)));
+        return 0.9 + 0.035 * ripples + 0.1 * tiling(u, v, 60, 6, 2, 0.6);
+    });
+}
+
+} // namespace terrabake::example

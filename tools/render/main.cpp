@@ -1,0 +1,99 @@
+#include "support/draw.hpp"
+#include "support/terrain_files.hpp"
+
+#include <CLI/CLI.hpp>
+#include <fmt/core.h>
+#include <stb_image_resize.h>
+
+namespace {
+
+using namespace terrabake;
+using namespace terrabake::support;
+
+struct Shot {
+    std::string folder;
+    std::string output;
+    std::string glb = "terrain.glb";
+    Float3 eye_m{};
+    Float3 target_m{};
+    std::array<int, 2> pixels{1200, 560};
+    std::optional<float> sea_level_m;
+    bool wireframe = false;
+    bool facets = false;
+};
+
+ShaderPair plain_shader(const char* rgba) {
+    return {"uniform mat4 u_view_projection; uniform vec3 u_chunk_origin; attribute vec3 a_position;\n"
+            "void main() { gl_Position = u_view_projection * vec4(a_position + u_chunk_origin, 1.0); }",
+            fmt::format("void main() {{ gl_FragColor = vec4({}); }}", rgba)};
+}
+
+/// Gray, lit by each triangle's own slope, which shows what the smooth normals hide.
+ShaderPair facet_shader() {
+    return {"uniform mat4 u_view_projection; uniform vec3 u_chunk_origin; attribute vec3 a_position; varying vec3 p;\n"
+            "void main() { p = a_position; gl_Position = u_view_projection * vec4(p + u_chunk_origin, 1.0); }",
+            "#extension GL_OES_standard_derivatives : require\n"
+            "precision highp float; uniform vec3 u_sun_direction; varying vec3 p;\n"
+            "void main() { float sun = dot(normalize(cross(dFdx(p), dFdy(p))), u_sun_direction);\n"
+            "              gl_FragColor = vec4(vec3(0.15 + 0.85 * max(sun, 0.0)), 1.0); }"};
+}
+
+/// A sheet out to the horizon.
+Drawing sheet(float level_m, const char* rgba) {
+    constexpr float far_m = 5e4F;
+    ChunkMesh mesh;
+    mesh.positions = {
+        {-far_m, level_m, -far_m}, {-far_m, level_m, far_m}, {far_m, level_m, far_m}, {far_m, level_m, -far_m}};
+    mesh.indices = {0, 1, 2, 0, 2, 3};
+    return {{mesh}, plain_shader(rgba)};
+}
+
+Image8 take(const Shot& shot) {
+    std::vector drawings{load_drawing(shot.folder, shot.glb)};
+    if (shot.facets) {
+        drawings[0].shader = facet_shader();
+    }
+    if (shot.wireframe) {
+        drawings.push_back({drawings[0].chunks, plain_shader("0.0, 0.0, 0.0, 0.45"), {}, {}, true});
+    }
+    if (shot.sea_level_m) {
+        // Stacked sheets make the water darker where it is deeper.
+        drawings.push_back(sheet(*shot.sea_level_m - 4, "0.13, 0.36, 0.5, 1.0"));
+        for (int step = 15; step >= 0; --step) {
+            drawings.push_back(sheet(*shot.sea_level_m - static_cast<float>(step) / 4, "0.15, 0.43, 0.54, 0.2"));
+        }
+    }
+    constexpr int oversampling = 3;
+    const auto [width, height] = shot.pixels;
+    const float aspect = static_cast<float>(width) / static_cast<float>(height);
+    const Image8 large = draw(drawings, {in_perspective(shot.eye_m, shot.target_m, 35, aspect),
+                                         width * oversampling,
+                                         height * oversampling,
+                                         {-0.72F, 0.62F, 0.31F},
+                                         {0.74F, 0.84F, 0.92F}});
+    Image8 image = make_raster<std::uint8_t>(width, height, 3);
+    stbir_resize_uint8(large.values.data(), large.width, large.height, 0, image.values.data(), width, height, 0, 3);
+    return image;
+}
+
+} // namespace
+
+int main(int argc, char** argv) try {
+    Shot shot;
+    CLI::App app("Draws a terrabake output folder with its own GLES shader.");
+    app.add_option("DIR", shot.folder)->required();
+    app.add_option("-o,--output", shot.output, "PNG to write")->required();
+    app.add_option("--eye", shot.eye_m, "X,Y,Z")->delimiter(',')->required();
+    app.add_option("--target", shot.target_m, "X,Y,Z")->delimiter(',')->required();
+    app.add_option("--glb", shot.glb, "File within the folder");
+    app.add_option("--pixels", shot.pixels, "WxH")->delimiter('x')->check(CLI::Range(1, 4096));
+    app.add_option("--sea-level", shot.sea_level_m, "Flood the picture to this height");
+    app.add_flag("--wireframe", shot.wireframe, "Draw the edges too");
+    app.add_flag("--facets", shot.facets, "Light each triangle by its own slope, in gray");
+    CLI11_PARSE(app, argc, argv);
+    write_png(shot.output, take(shot));
+    return 0;
+} catch (const std::exception& error) {
+    std::fprintf(stderr, "render: %s\n", error.what());
+    return 1;
+}

@@ -1,0 +1,201 @@
+#include "support/draw.hpp"
+
+#include "pipeline/layout.hpp"
+#include "support/terrain_files.hpp"
+
+#include <EGL/egl.h>
+#include <EGL/eglext.h>
+#include <GLES2/gl2.h>
+#include <GLES2/gl2ext.h>
+#include <Imath/ImathFrustum.h>
+
+#include <cstring>
+#include <numbers>
+
+namespace terrabake::support {
+namespace {
+
+void require(bool succeeded, const std::string& what) {
+    if (!succeeded) {
+        throw std::runtime_error("OpenGL ES: " + what);
+    }
+}
+
+/// Everything made while it lives goes with it.
+struct Context {
+    EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, nullptr);
+    EGLContext context = EGL_NO_CONTEXT;
+
+    Context() {
+        require(eglInitialize(display, nullptr, nullptr) == EGL_TRUE, "no surfaceless EGL display; install Mesa");
+        const std::array<EGLint, 3> version{EGL_CONTEXT_CLIENT_VERSION, 2, EGL_NONE};
+        context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, version.data());
+        require(eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context) == EGL_TRUE, "no context");
+    }
+    Context(const Context&) = delete;
+    Context& operator=(const Context&) = delete;
+    ~Context() {
+        eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+        eglDestroyContext(display, context);
+    }
+};
+
+void bind_target(const View& view) {
+    GLuint framebuffer = 0;
+    glGenFramebuffers(1, &framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    for (const auto& [attachment, format] : {std::pair<GLenum, GLenum>{GL_COLOR_ATTACHMENT0, GL_RGBA8_OES},
+                                             {GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24_OES}}) {
+        GLuint buffer = 0;
+        glGenRenderbuffers(1, &buffer);
+        glBindRenderbuffer(GL_RENDERBUFFER, buffer);
+        glRenderbufferStorage(GL_RENDERBUFFER, format, view.width, view.height);
+        glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, buffer);
+    }
+    require(glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE, "cannot draw at this size");
+    glViewport(0, 0, view.width, view.height);
+}
+
+GLuint link_program(const ShaderPair& pair) {
+    const GLuint program = glCreateProgram();
+    std::array<char, 4096> log{};
+    GLint succeeded = 0;
+    for (const auto& [stage, text] : {std::pair<GLenum, const char*>{GL_VERTEX_SHADER, pair.vertex.c_str()},
+                                      {GL_FRAGMENT_SHADER, pair.fragment.c_str()}}) {
+        const GLuint shader = glCreateShader(stage);
+        glShaderSource(shader, 1, &text, nullptr);
+        glCompileShader(shader);
+        glGetShaderiv(shader, GL_COMPILE_STATUS, &succeeded);
+        glGetShaderInfoLog(shader, log.size(), nullptr, log.data());
+        require(succeeded != 0, log.data());
+        glAttachShader(program, shader);
+    }
+    glLinkProgram(program);
+    glGetProgramiv(program, GL_LINK_STATUS, &succeeded);
+    glGetProgramInfoLog(program, log.size(), nullptr, log.data());
+    require(succeeded != 0, log.data());
+    return program;
+}
+
+void bind_texture(GLint uniform, int unit, const Image16& image, GLint wrap) {
+    if (image.values.empty()) {
+        return;
+    }
+    std::vector<std::uint8_t> bytes(image.values.size());
+    std::ranges::transform(image.values, bytes.begin(), [](std::uint16_t value) { return value / 257; });
+    GLuint texture = 0;
+    glGenTextures(1, &texture);
+    glActiveTexture(GL_TEXTURE0 + unit);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+    const GLint format = image.channels == 4 ? GL_RGBA : GL_RGB;
+    glTexImage2D(GL_TEXTURE_2D, 0, format, image.width, image.height, 0, format, GL_UNSIGNED_BYTE, bytes.data());
+    glGenerateMipmap(GL_TEXTURE_2D);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wrap);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wrap);
+    glUniform1i(uniform, unit);
+}
+
+void draw_chunk(GLuint program, const ChunkMesh& chunk, bool wireframe) {
+    for (GLuint location = 0; location < 4; ++location) {
+        glDisableVertexAttribArray(location);
+    }
+    const auto attribute = [&]<std::size_t Width>(const char* name, const std::vector<std::array<float, Width>>& data) {
+        if (const GLint location = glGetAttribLocation(program, name); location >= 0) {
+            glEnableVertexAttribArray(location);
+            glVertexAttribPointer(location, Width, GL_FLOAT, GL_FALSE, 0, data.data());
+        }
+    };
+    attribute("a_position", chunk.positions);
+    attribute("a_normal", chunk.normals);
+    attribute("a_splat_uv", chunk.splat_uvs);
+    attribute("a_detail_uv", chunk.detail_uvs);
+    glUniform3f(glGetUniformLocation(program, "u_chunk_origin"), static_cast<float>(chunk.origin_m[0]),
+                static_cast<float>(chunk.origin_m[1]), static_cast<float>(chunk.origin_m[2]));
+    const std::size_t batch = wireframe ? 3 : chunk.indices.size();
+    for (std::size_t first = 0; first < chunk.indices.size(); first += batch) {
+        glDrawElements(wireframe ? GL_LINE_LOOP : GL_TRIANGLES, static_cast<GLsizei>(batch), GL_UNSIGNED_INT,
+                       &chunk.indices[first]);
+    }
+}
+
+Image8 read_pixels(const View& view) {
+    Image8 upside_down = make_raster<std::uint8_t>(view.width, view.height, 4);
+    glReadPixels(0, 0, view.width, view.height, GL_RGBA, GL_UNSIGNED_BYTE, upside_down.values.data());
+    Image8 image = make_raster<std::uint8_t>(view.width, view.height, 3);
+    for (std::size_t i = 0; i < texel_count(image); ++i) {
+        const std::size_t source = (view.height - 1 - i / view.width) * view.width + i % view.width;
+        std::memcpy(&image.values[3 * i], &upside_down.values[4 * source], 3);
+    }
+    return image;
+}
+
+} // namespace
+
+Drawing load_drawing(const std::filesystem::path& folder, const std::string& glb) {
+    Drawing drawing{read_chunks(folder / glb),
+                    {read_text(folder / gles_vertex_file), read_text(folder / gles_fragment_file)}};
+    if (std::filesystem::exists(folder / layers_file)) {
+        drawing.splat = read_texture(folder / splat_file);
+        drawing.layers = read_texture(folder / layers_file);
+    }
+    return drawing;
+}
+
+Matrix from_above(Interval x_m, Interval z_m) {
+    Matrix matrix{};
+    matrix[0] = static_cast<float>(2 / (x_m.high - x_m.low));
+    matrix[6] = -1e-4F;
+    matrix[9] = static_cast<float>(-2 / (z_m.high - z_m.low));
+    matrix[12] = static_cast<float>(-(x_m.high + x_m.low) / (x_m.high - x_m.low));
+    matrix[13] = static_cast<float>((z_m.high + z_m.low) / (z_m.high - z_m.low));
+    matrix[15] = 1;
+    return matrix;
+}
+
+Matrix in_perspective(const Float3& eye_m, const Float3& target_m, float fov_y_degrees, float aspect) {
+    const Imath::V3f eye(eye_m[0], eye_m[1], eye_m[2]);
+    const Imath::V3f away = eye - Imath::V3f(target_m[0], target_m[1], target_m[2]);
+    const Imath::V3f back = away.normalized();
+    const Imath::V3f right = Imath::V3f(0, 1, 0).cross(back).normalized();
+    const Imath::V3f up = back.cross(right);
+    const Imath::M44f camera(right.x, right.y, right.z, 0, up.x, up.y, up.z, 0, back.x, back.y, back.z, 0, eye.x, eye.y,
+                             eye.z, 1);
+    const Imath::Frustumf lens(away.length() / 50, away.length() * 200, 0,
+                               fov_y_degrees * std::numbers::pi_v<float> / 180, aspect);
+    const Imath::M44f product = camera.inverse() * lens.projectionMatrix();
+    Matrix matrix{};
+    std::copy_n(product.getValue(), matrix.size(), matrix.begin());
+    return matrix;
+}
+
+Image8 draw(std::span<const Drawing> drawings, const View& view) {
+    const Context context;
+    bind_target(view);
+    glClearColor(view.sky[0], view.sky[1], view.sky[2], 1);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    for (const GLenum feature : {GL_DEPTH_TEST, GL_CULL_FACE, GL_BLEND, GL_POLYGON_OFFSET_FILL}) {
+        glEnable(feature);
+    }
+    glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
+    // Lets a wireframe show on its own triangles.
+    glPolygonOffset(1, 1);
+    for (const Drawing& drawing : drawings) {
+        const GLuint program = link_program(drawing.shader);
+        glUseProgram(program);
+        glUniformMatrix4fv(glGetUniformLocation(program, "u_view_projection"), 1, GL_FALSE,
+                           view.view_projection.data());
+        glUniform3fv(glGetUniformLocation(program, "u_sun_direction"), 1, view.sun.data());
+        bind_texture(glGetUniformLocation(program, "u_splat"), 0, drawing.splat, GL_CLAMP_TO_EDGE);
+        bind_texture(glGetUniformLocation(program, "u_layers"), 1, drawing.layers, GL_REPEAT);
+        for (const ChunkMesh& chunk : drawing.chunks) {
+            draw_chunk(program, chunk, drawing.wireframe);
+        }
+    }
+    Image8 image = read_pixels(view);
+    require(glGetError() == GL_NO_ERROR, "a call failed");
+    return image;
+}
+
+} // namespace terrabake::support

@@ -1,0 +1,78 @@
+#include "support/process.hpp"
+
+#include "io/file.hpp"
+
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cstdlib>
+#include <system_error>
+
+namespace terrabake::support {
+namespace {
+
+void require(bool succeeded, const char* call) {
+    if (!succeeded) {
+        throw std::system_error(errno, std::generic_category(), call);
+    }
+}
+
+std::string text_of(std::FILE* file) {
+    std::string text(lseek(fileno(file), 0, SEEK_END), '\0');
+    require(pread(fileno(file), text.data(), text.size(), 0) >= 0, "pread");
+    return text;
+}
+
+std::vector<char*> pointers_to(std::vector<std::string>& texts) {
+    std::vector<char*> pointers(texts.size() + 1);
+    std::ranges::transform(texts, pointers.begin(), [](std::string& text) { return text.data(); });
+    return pointers;
+}
+
+} // namespace
+
+Outcome run_process(Launch launch) {
+    const File out(std::tmpfile(), &std::fclose);
+    const File err(std::tmpfile(), &std::fclose);
+    require(out && err, "tmpfile");
+    for (char** variable = environ; *variable != nullptr; ++variable) {
+        launch.environment.emplace_back(*variable);
+    }
+    const std::vector<char*> arguments = pointers_to(launch.arguments);
+    const std::vector<char*> environment = pointers_to(launch.environment);
+
+    const auto start = std::chrono::steady_clock::now();
+    // A child of posix_spawn would report this process's peak memory as its own.
+    const pid_t child = fork();
+    require(child >= 0, "fork");
+    if (child == 0) {
+        const rlimit limit{launch.file_size_limit.value_or(0), launch.file_size_limit.value_or(0)};
+        if (dup2(fileno(out.get()), STDOUT_FILENO) >= 0 && dup2(fileno(err.get()), STDERR_FILENO) >= 0 &&
+            chdir(launch.folder.c_str()) == 0 && (!launch.file_size_limit || setrlimit(RLIMIT_FSIZE, &limit) == 0)) {
+            execve(arguments[0], arguments.data(), environment.data());
+        }
+        _exit(127);
+    }
+    int status = 0;
+    rusage usage{};
+    require(wait4(child, &status, 0, &usage) == child, "wait4");
+    const std::chrono::duration<double> wall = std::chrono::steady_clock::now() - start;
+    return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), text_of(out.get()), text_of(err.get()),
+            wall.count(), static_cast<double>(usage.ru_maxrss) * 1024e-6};
+}
+
+ScratchFolder::ScratchFolder() {
+    std::string name = std::filesystem::temp_directory_path() / "terrabake-XXXXXX";
+    require(mkdtemp(name.data()) != nullptr, "mkdtemp");
+    path = name;
+}
+
+ScratchFolder::~ScratchFolder() {
+    std::error_code ignored;
+    std::filesystem::remove_all(path, ignored);
+}
+
+} // namespace terrabake::support
