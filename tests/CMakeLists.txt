@@ -1,0 +1,34 @@
+set(suites audit command_line documents heightmap material mesher output_folder precision promises shader)
+list(TRANSFORM suites APPEND _test.cpp OUTPUT_VARIABLE sources)
+
+# The shim is loaded before the sanitizers' runtime, so it must not use them.
+add_library(fault_shim MODULE fault_shim.cpp)
+target_compile_options(fault_shim PRIVATE -fno-sanitize=all)
+target_link_options(fault_shim PRIVATE -fno-sanitize=all)
+
+add_executable(terrabake_tests main.cpp fixtures.cpp ${sources})
+target_link_libraries(terrabake_tests
+    PRIVATE terrabake_support doctest::doctest nlohmann_json::nlohmann_json PkgConfig::hwy PkgConfig::stb)
+target_compile_options(terrabake_tests PRIVATE -O0)
+target_compile_definitions(terrabake_tests PRIVATE
+    PROGRAM="$<TARGET_FILE:terrabake>" FAULT_SHIM="$<TARGET_FILE:fault_shim>" SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+add_dependencies(terrabake_tests terrabake fault_shim)
+
+# Mesa keeps memory to the end, which the leak checker would blame on us.
+if(TERRABAKE_SANITIZE)
+    list(REMOVE_ITEM suites shader)
+endif()
+foreach(suite IN LISTS suites)
+    add_test(NAME ${suite} COMMAND terrabake_tests --source-file=*/${suite}_test.cpp)
+    set_tests_properties(${suite} PROPERTIES TIMEOUT 600 FAIL_REGULAR_EXPRESSION "test cases: +0 ")
+endforeach()
+
+if(NOT TERRABAKE_SANITIZE)
+    foreach(suite IN ITEMS three validator)
+        add_test(NAME ${suite} COMMAND node --test "${CMAKE_CURRENT_SOURCE_DIR}/js/${suite}.test.js")
+        set_tests_properties(${suite} PROPERTIES ENVIRONMENT "TERRABAKE=$<TARGET_FILE:terrabake>")
+    endforeach()
+    add_test(NAME bench_runs COMMAND bench compare "${PROJECT_SOURCE_DIR}/examples/island/heightmap.png"
+                                     --size 600 --height 100 --runs 1)
+    set_tests_properties(bench_runs PROPERTIES PASS_REGULAR_EXPRESSION "effort best [^\n]*\\| 0\\.(09|1000)")
+endif()

@@ -1,13 +1,13 @@
-// tinygltf writes the document. The buffer goes to disk straight from the chunks: tinygltf would copy it twice, check
-// neither the write nor the size limit, and cannot describe the empty fallback buffer that compression needs.
+// tinygltf writes the document. The buffers and their views are added here: tinygltf would copy the data twice, check
+// neither the write nor the size limit, and drops the extensions of buffers and their views, which compression needs.
 
 #include "gltf/glb.hpp"
 
 #include "io/fail.hpp"
 
+#include <fmt/format.h>
 #include <tiny_gltf.h>
 
-#include <climits>
 #include <sstream>
 
 namespace terrabake {
@@ -17,37 +17,32 @@ constexpr const char* meshopt_extension = "EXT_meshopt_compression";
 
 struct Document {
     tinygltf::Model model;
+    std::vector<std::string> views;
     std::size_t stored_bytes = 0;  ///< buffer 0, up to the chunk being added
     std::size_t decoded_bytes = 0; ///< buffer 1, which compressed views decode into
 };
 
-/// tinygltf's integers have 32 bits, and offsets can pass 2 GiB.
-tinygltf::Value number(std::size_t value) {
-    return value <= INT_MAX ? tinygltf::Value(static_cast<int>(value)) : tinygltf::Value(static_cast<double>(value));
+std::string view_json(const Document& document, const Stream& stream, bool indices, bool compressed) {
+    const std::size_t stored_offset = document.stored_bytes + stream.offset;
+    std::string json = fmt::format(R"({{"buffer":{},"byteOffset":{},"byteLength":{},"target":{})", compressed ? 1 : 0,
+                                   compressed ? document.decoded_bytes : stored_offset, stream.count * stream.stride,
+                                   indices ? TINYGLTF_TARGET_ELEMENT_ARRAY_BUFFER : TINYGLTF_TARGET_ARRAY_BUFFER);
+    if (compressed) {
+        json +=
+            fmt::format(R"(,"extensions":{{"{}":{{"buffer":0,"byteOffset":{},"byteLength":{},"byteStride":{},)"
+                        R"("count":{},"mode":"{}"{}}}}})",
+                        meshopt_extension, stored_offset, stream.size, stream.stride, stream.count,
+                        indices ? "TRIANGLES" : "ATTRIBUTES", stream.exponential ? R"(,"filter":"EXPONENTIAL")" : "");
+    }
+    return json + "}";
 }
 
 int add_accessor(Document& document, const Stream& stream, bool indices, bool compressed) {
-    tinygltf::BufferView& view = document.model.bufferViews.emplace_back();
-    view.target = indices ? TINYGLTF_TARGET_ELEMENT_ARRAY_BUFFER : TINYGLTF_TARGET_ARRAY_BUFFER;
-    view.buffer = compressed ? 1 : 0;
-    view.byteOffset = compressed ? document.decoded_bytes : document.stored_bytes + stream.offset;
-    view.byteLength = stream.count * stream.stride;
-    document.decoded_bytes += (view.byteLength + 3) / 4 * 4;
-    if (compressed) {
-        tinygltf::Value::Object source{{"buffer", number(0)},
-                                       {"byteOffset", number(document.stored_bytes + stream.offset)},
-                                       {"byteLength", number(stream.size)},
-                                       {"byteStride", number(stream.stride)},
-                                       {"count", number(stream.count)},
-                                       {"mode", tinygltf::Value(std::string(indices ? "TRIANGLES" : "ATTRIBUTES"))}};
-        if (stream.exponential) {
-            source["filter"] = tinygltf::Value(std::string("EXPONENTIAL"));
-        }
-        view.extensions[meshopt_extension] = tinygltf::Value(std::move(source));
-    }
+    document.views.push_back(view_json(document, stream, indices, compressed));
+    document.decoded_bytes += (stream.count * stream.stride + 3) / 4 * 4;
 
     tinygltf::Accessor& accessor = document.model.accessors.emplace_back();
-    accessor.bufferView = static_cast<int>(document.model.bufferViews.size()) - 1;
+    accessor.bufferView = static_cast<int>(document.views.size()) - 1;
     accessor.count = stream.count;
     if (indices) {
         accessor.type = TINYGLTF_TYPE_SCALAR;
@@ -114,7 +109,8 @@ std::string to_json(const Document& document, bool compressed) {
     tinygltf::TinyGLTF().WriteGltfSceneToStream(&document.model, stream, false, false);
     std::string json = std::move(stream).str();
     json.erase(json.rfind('}'));
-    json += fmt::format(R"(,"buffers":[{{"byteLength":{}}})", document.stored_bytes);
+    json += fmt::format(R"(,"bufferViews":[{}],"buffers":[{{"byteLength":{}}})", fmt::join(document.views, ","),
+                        document.stored_bytes);
     if (compressed) {
         json += fmt::format(R"(,{{"byteLength":{},"extensions":{{"{}":{{"fallback":true}}}}}})", document.decoded_bytes,
                             meshopt_extension);

@@ -11,6 +11,24 @@ namespace {
 // No phone or desktop GPU takes a larger texture.
 constexpr int max_texture_side = 16384;
 
+/// stb_image fills in what a file lacks and reports success, so its reads are watched for one that comes too late.
+struct Source {
+    std::FILE* file;
+    const char* read_ahead = nullptr; ///< stb's own buffer, which the last read rightly leaves part empty
+    bool truncated = false;
+};
+
+constexpr stbi_io_callbacks watched_reads{
+    [](void* context, char* data, int size) {
+        Source& source = *static_cast<Source*>(context);
+        source.read_ahead = source.read_ahead != nullptr ? source.read_ahead : data;
+        const auto got = static_cast<int>(std::fread(data, 1, size, source.file));
+        source.truncated = source.truncated || got < (data == source.read_ahead ? 1 : size);
+        return got;
+    },
+    [](void* context, int bytes) { std::fseek(static_cast<Source*>(context)->file, bytes, SEEK_CUR); },
+    [](void* context) { return std::feof(static_cast<Source*>(context)->file); }};
+
 } // namespace
 
 Image16 read_texture(const std::filesystem::path& path) {
@@ -25,11 +43,16 @@ Image16 read_texture(const std::filesystem::path& path) {
         bad_input("{}: {} x {} is over the limit of {} a side; scale it down", path.string(), image.width, image.height,
                   max_texture_side);
     }
+    Source source{file.get()};
     const std::unique_ptr<stbi_us, void (*)(void*)> pixels(
-        stbi_load_from_file_16(file.get(), &image.width, &image.height, &image.channels, 0), &stbi_image_free);
+        stbi_load_16_from_callbacks(&watched_reads, &source, &image.width, &image.height, &image.channels, 0),
+        &stbi_image_free);
     if (!pixels) {
         bad_input("{}: corrupt, truncated or not an image ({}); save it as PNG or JPEG", path.string(),
                   stbi_failure_reason());
+    }
+    if (source.truncated) {
+        bad_input("{}: the image is truncated; export or copy it again", path.string());
     }
     image.values.assign(pixels.get(), pixels.get() + texel_count(image) * image.channels);
     return image;

@@ -1,0 +1,32 @@
+import assert from 'node:assert/strict';
+import test from 'node:test';
+import validator from 'gltf-validator';
+import { bake } from './bake.js';
+
+async function complaints(bytes) {
+  const { issues } = await validator.validateBytes(new Uint8Array(bytes), { maxIssues: 0 });
+  // Severities 0 and 1 are errors and warnings.
+  return issues.messages.filter((message) => message.severity < 2);
+}
+
+for (const options of [
+  '--size 600 --height 100 --layer grass.png --layer rock.png --layer sand.png --splat splat.png --lods 3',
+  '--size 333.3x217 --height 2000 --height-offset 3000 --chunk-size 70.1 --max-error 0.5 --effort best',
+  '--size 250 --height 40 --split --lods 2',
+  '--size 600 --height 100 --compress',
+  '--size 600 --height 900 --chunk-size 600 --max-error 0.02 --effort fast',
+]) {
+  test(`the Khronos validator has no error or warning for ${options}`, async () => {
+    const files = bake(options);
+    assert.ok(files.size > 0);
+    for (const [name, bytes] of files) {
+      assert.deepEqual(await complaints(bytes), [], name);
+    }
+  });
+}
+
+test('the validator does see a damaged buffer', async () => {
+  const bytes = bake('--size 100 --height 10').get('terrain.glb');
+  bytes.fill(0xfe, bytes.length - 12);
+  assert.notDeepEqual(await complaints(bytes), []);
+});

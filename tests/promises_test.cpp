@@ -1,0 +1,237 @@
+// Seeded terrains of every awkward kind, each held against the promises by the audit.
+// TERRABAKE_SEEDS sets how many of each kind are tried.
+
+#include "fixtures.hpp"
+
+#include "pipeline/layout.hpp"
+
+#include <hwy/targets.h>
+
+#include <random>
+
+namespace terrabake::tests {
+namespace {
+
+struct Trial {
+    int columns = 0;
+    int rows = 0;
+    double spacing_x_m = 0;
+    double spacing_z_m = 0;
+    double height_m = 0;
+    double offset_m = 0;
+    double chunk_size_m = 0;
+    double bound_m = 0;
+    double detail_size_m = 0;
+    Shape shape{};
+};
+
+struct Dice {
+    std::mt19937 engine;
+
+    double between(double low, double high) {
+        return low + (high - low) * static_cast<double>(engine()) * 0x1p-32;
+    }
+    double around(double low, double high) {
+        return std::exp(between(std::log(low), std::log(high)));
+    }
+    int whole(int low, int high) {
+        return low + static_cast<int>(engine() % (high - low + 1));
+    }
+};
+
+Shape any_shape(int kind, unsigned seed) {
+    const auto smooth = [seed](int column, int row) { return fractal(column / 17.0, row / 17.0, seed, 4); };
+    const std::array<Shape, 6> shapes{
+        [=](int, int) { return hashed(0, 0, seed); },
+        [=](int column, int row) { return hashed(column, row, seed); },
+        [=](int column, int row) { return smooth(column, row) > 0 ? 1 : 0.02 * hashed(column / 9, row / 7, seed); },
+        [=](int column, int row) { return 0.5 + 0.6 * smooth(column, row); },
+        [=](int column, int row) { return std::round(4 + 7 * smooth(column, row)) / 8; },
+        [=](int column, int row) { return hashed(column, row, seed) > 0.97 ? 1 : 0.004 * column; }};
+    return shapes.at(kind);
+}
+
+Trial any_trial(Dice& dice, unsigned seed) {
+    Trial trial{dice.whole(2, 70), dice.whole(2, 70), dice.around(0.2, 12)};
+    trial.spacing_z_m = trial.spacing_x_m * (dice.whole(0, 1) == 0 ? 1 : dice.around(0.3, 3));
+    trial.height_m = dice.around(1, 700);
+    trial.chunk_size_m = trial.spacing_x_m * dice.around(4, 60);
+    if (dice.whole(0, 3) > 0) {
+        trial.chunk_size_m = std::ceil(trial.chunk_size_m);
+    }
+    trial.bound_m = dice.around(0.01, 1);
+    trial.detail_size_m = dice.around(0.7, 30);
+    trial.shape = any_shape(dice.whole(0, 5), seed);
+    return trial;
+}
+
+void check_layout(const Trial& trial, const Heightfield& field, const ChunkMesh& chunk) {
+    const double size_m = trial.chunk_size_m;
+    const Box box = bounds_of(chunk.positions, chunk.origin_m);
+    const std::array place{std::round(box.min[0] / size_m), std::round(box.min[2] / size_m)};
+    CHECK(chunk.name == fmt::format("chunk_{}_{}", place[0], place[1]));
+    for (int axis = 0; axis < 2; ++axis) {
+        const auto is = [&](double value_m) { return doctest::Approx(value_m).scale(size_m).epsilon(5e-6); };
+        const int world = 2 * axis;
+        CHECK(chunk.origin_m[world] == is((place[axis] + 0.5) * size_m));
+        CHECK(box.min[world] == is(place[axis] * size_m));
+        CHECK(box.max[world] == is(std::min((place[axis] + 1) * size_m, axis == 0 ? field.size_x_m : field.size_z_m)));
+    }
+}
+
+void check_uvs(const Trial& trial, const Heightfield& field, std::span<const ChunkMesh> chunks) {
+    double phase_step = 0;
+    double splat_error = 0;
+    double furthest = 0;
+    std::array<std::optional<double>, 2> first_phase;
+    for (const ChunkMesh& chunk : chunks) {
+        for (std::size_t i = 0; i < chunk.positions.size(); ++i) {
+            for (std::size_t axis = 0; axis < 2; ++axis) {
+                const double world_m = chunk.origin_m[2 * axis] + chunk.positions[i][2 * axis];
+                const double phase = chunk.detail_uvs[i][axis] - world_m / trial.detail_size_m;
+                first_phase[axis] = first_phase[axis].value_or(phase);
+                phase_step = std::max(phase_step, std::abs(std::remainder(phase - *first_phase[axis], 1)));
+                furthest = std::max<double>(furthest, std::abs(chunk.detail_uvs[i][axis]));
+                const double share = world_m / (axis == 0 ? field.size_x_m : field.size_z_m);
+                splat_error = std::max(splat_error, std::abs(chunk.splat_uvs[i][axis] - share));
+            }
+        }
+    }
+    CHECK(phase_step < 1e-4);
+    CHECK(splat_error < 1e-5);
+    CHECK(furthest <= trial.chunk_size_m / 2 / trial.detail_size_m + 0.501);
+}
+
+void check_figures(const Heightfield& field, std::span<const ChunkMesh> chunks, const LevelReport& level) {
+    const HeightAudit heights = audit_heights(field, chunks);
+    const MeshAudit mesh = audit_mesh(chunks);
+    const auto is = [](double value_m) { return doctest::Approx(value_m).epsilon(1e-3).scale(0.1); };
+    CHECK(level.triangles == mesh.triangles);
+    CHECK(level.vertices == mesh.vertices);
+    CHECK(level.float32_vertices == mesh.float32_vertices);
+    CHECK(level.float32.max_error_m == is(heights.max_error_m));
+    CHECK(level.rms_error_m == is(heights.rms_error_m));
+    CHECK(level.float32.seam_gap_m == 0);
+    CHECK(level.half_nearest.seam_gap_m == doctest::Approx(mesh.gap_nearest_m));
+    CHECK(level.half_truncated.seam_gap_m == doctest::Approx(mesh.gap_truncated_m));
+}
+
+void run_trial(const Trial& trial, Effort effort) {
+    const ScratchFolder scratch;
+    const Heightfield field =
+        make_field(trial.columns, trial.rows, trial.spacing_x_m * (trial.columns - 1),
+                   trial.spacing_z_m * (trial.rows - 1), trial.height_m, trial.shape, trial.offset_m);
+    BuildSettings settings = settings_for(field, scratch.path);
+    settings.chunk_size_m = trial.chunk_size_m;
+    settings.max_error_m = trial.bound_m;
+    settings.detail_size_m = trial.detail_size_m;
+    settings.effort = effort;
+    settings.lods = 2;
+    const Report report = build(settings);
+
+    const std::vector<ChunkMesh> fine = read_chunks(settings.output_dir / level_file(0));
+    check_promises(field, fine, trial.bound_m);
+    check_figures(field, fine, report.levels[0]);
+    check_uvs(trial, field, fine);
+    for (const ChunkMesh& chunk : fine) {
+        check_layout(trial, field, chunk);
+    }
+
+    std::vector<ChunkMesh> mixed = read_chunks(settings.output_dir / level_file(1));
+    check_figures(field, mixed, report.levels[1]);
+    for (std::size_t i = 0; i < mixed.size(); i += 2) {
+        mixed[i] = fine[i];
+    }
+    check_promises(field, mixed, 2 * trial.bound_m);
+
+    // No half float below twice the height is further than height / 1024 from the next.
+    const auto reach = static_cast<float>(trial.chunk_size_m / 2);
+    const bool halves_suffice = trial.height_m / 1024 <= trial.bound_m && half_nearest(reach) == trial.chunk_size_m / 2;
+    const MeshAudit mesh = audit_mesh(mixed);
+    const bool opens = mesh.gap_nearest_m > 0 || mesh.gap_truncated_m > 0;
+    CHECK_FALSE((opens && halves_suffice));
+    CHECK(warns(report, "seams open") == opens);
+}
+
+void for_each_seed(const std::function<void(Trial&, Dice&, unsigned seed)>& adjust) {
+    const char* asked = std::getenv("TERRABAKE_SEEDS");
+    for (unsigned seed = 1; seed <= (asked != nullptr ? std::stoul(asked) : 12); ++seed) {
+        Dice dice{std::mt19937(seed)};
+        Trial trial = any_trial(dice, seed);
+        adjust(trial, dice, seed);
+        INFO(fmt::format("seed {}: {} x {} samples {} x {} m apart, {} m high, chunks of {} m, bound {} m", seed,
+                         trial.columns, trial.rows, trial.spacing_x_m, trial.spacing_z_m, trial.height_m,
+                         trial.chunk_size_m, trial.bound_m));
+        CHECK_NOTHROW(run_trial(trial, static_cast<Effort>(seed % 3)));
+    }
+}
+
+} // namespace
+
+TEST_CASE("the promises hold on flat ground, noise, sheer cliffs, hills, terraces and spikes") {
+    for (int kind = 0; kind < 6; ++kind) {
+        CAPTURE(kind);
+        for_each_seed([&](Trial& trial, Dice&, unsigned seed) { trial.shape = any_shape(kind, seed); });
+    }
+}
+
+TEST_CASE("the promises hold with a cut on a sample, or a hair from one") {
+    for (const double cells : {0.0, 1e-3, -1e-3, 1e-5, -1e-7}) {
+        CAPTURE(cells);
+        for_each_seed([&](Trial& trial, Dice& dice, unsigned) {
+            trial.chunk_size_m = 100;
+            trial.spacing_x_m = trial.spacing_z_m = 100 / (dice.whole(5, 40) + cells);
+        });
+    }
+}
+
+TEST_CASE("the promises hold on a terrain smaller than a chunk") {
+    for_each_seed([](Trial& trial, Dice& dice, unsigned seed) {
+        trial.columns = seed % 2 == 0 ? 2 : trial.columns;
+        trial.rows = seed % 4 == 0 ? 2 : trial.rows;
+        const double longest_m = std::max(trial.columns * trial.spacing_x_m, trial.rows * trial.spacing_z_m);
+        trial.chunk_size_m = std::ceil(longest_m * dice.between(1, 3));
+    });
+}
+
+TEST_CASE("the promises hold with chunks smaller than a cell") {
+    for_each_seed([](Trial& trial, Dice& dice, unsigned) {
+        trial.columns = dice.whole(2, 5);
+        trial.rows = dice.whole(2, 5);
+        trial.chunk_size_m = dice.whole(1, 20);
+        trial.spacing_x_m = trial.chunk_size_m * dice.between(1, 4);
+        trial.spacing_z_m = trial.chunk_size_m * dice.between(1, 4);
+    });
+}
+
+TEST_CASE("the promises hold 3,000 m above and below zero") {
+    for_each_seed([](Trial& trial, Dice&, unsigned seed) { trial.offset_m = seed % 2 == 0 ? 3000 : -3000.37; });
+}
+
+TEST_CASE("the bytes depend on neither threads, folder nor instruction set") {
+    const Heightfield field =
+        make_field(120, 100, 250, 200, 60, [](int x, int z) { return std::max(0.4, hills(x, z)); });
+    for (const Effort effort : {Effort::fast, Effort::standard, Effort::best}) {
+        const auto bake = [&](int threads) {
+            const ScratchFolder scratch;
+            BuildSettings settings = settings_for(field, scratch.path);
+            settings.layers.assign(2, {SOURCE_DIR "/examples/island/sand.png", {}});
+            settings.effort = effort;
+            settings.threads = threads;
+            settings.compress = effort == Effort::fast;
+            build(settings);
+            return snapshot(settings.output_dir);
+        };
+        const Snapshot first = bake(1);
+        CHECK((bake(2) == first));
+        CHECK((bake(7) == first));
+        for (const auto target : hwy::SupportedAndGeneratedTargets()) {
+            INFO(std::string(hwy::TargetName(target)));
+            hwy::SetSupportedTargetsForTest(target);
+            CHECK((bake(2) == first));
+        }
+        hwy::SetSupportedTargetsForTest(0);
+    }
+}
+
+} // namespace terrabake::tests
