@@ -7,6 +7,7 @@
 
 #include <hwy/targets.h>
 
+#include <numeric>
 #include <random>
 
 namespace terrabake::tests {
@@ -93,7 +94,7 @@ void check_uvs(const Trial& trial, const Heightfield& field, std::span<const Chu
                 phase_step = std::max(phase_step, std::abs(std::remainder(phase - *first_phase[axis], 1)));
                 furthest = std::max<double>(furthest, std::abs(chunk.detail_uvs[i][axis]));
                 const double share = world_m / (axis == 0 ? field.size_x_m : field.size_z_m);
-                splat_error = std::max(splat_error, std::abs(chunk.splat_uvs[i][axis] - share));
+                splat_error = std::max(splat_error, std::abs(chunk.splat_uvs[i][axis] - std::min(share, 1.0)));
             }
         }
     }
@@ -155,7 +156,11 @@ void run_trial(const Trial& trial, Effort effort) {
 
 void for_each_seed(const std::function<void(Trial&, Dice&, unsigned seed)>& adjust) {
     const char* asked = std::getenv("TERRABAKE_SEEDS");
-    for (unsigned seed = 1; seed <= (asked != nullptr ? std::stoul(asked) : 12); ++seed) {
+    std::vector<unsigned> seeds(asked != nullptr ? std::stoul(asked) : 12);
+    std::iota(seeds.begin(), seeds.end(), 1);
+    // These climb more than ten thousand times their bound between two samples.
+    seeds.insert(seeds.end(), {20, 114, 209, 216, 249, 287, 347});
+    for (const unsigned seed : seeds) {
         Dice dice{std::mt19937(seed)};
         Trial trial = any_trial(dice, seed);
         adjust(trial, dice, seed);

@@ -149,6 +149,7 @@ void relax_from(int from, const Corridor& corridor, std::span<const Station> sta
     const double spacing_m = corridor.line.spacing_m;
     const Candidate start = candidates[from];
     Interval slopes{-HUGE_VAL, HUGE_VAL};
+    bool passed_row = false;
     auto station = std::ranges::upper_bound(stations, start.vertex.along_m, {}, &Station::along_m);
     for (std::size_t to = from + 1; to < candidates.size(); ++to) {
         Candidate& end = candidates[to];
@@ -163,9 +164,10 @@ void relax_from(int from, const Corridor& corridor, std::span<const Station> sta
         }
         const double rise = end.vertex.height_m - start.vertex.height_m;
         // Stepping from one row to the next always works, so a path always exists.
-        const bool next_row = run < 1.5 * spacing_m;
+        const bool next_row = start.unconditional && end.unconditional && !passed_row;
+        passed_row = passed_row || end.unconditional;
         const bool visible = rise >= slopes.low * run && rise <= slopes.high * run;
-        if (visible || (next_row && start.unconditional && end.unconditional)) {
+        if (visible || next_row) {
             const double total = start.total + end.cost + (run < spacing_m / 4 ? short_edge_cost : 0) +
                                  (visible ? 0 : 10 * float32_height_cost) +
                                  (edge_smears(corridor, stations, start, end) ? smear_cost : 0);
@@ -173,7 +175,7 @@ void relax_from(int from, const Corridor& corridor, std::span<const Station> sta
                 end.total = total;
                 end.previous = from;
             }
-        } else if (slopes.low > slopes.high && !next_row) {
+        } else if (slopes.low > slopes.high && passed_row) {
             return;
         }
     }

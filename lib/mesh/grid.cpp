@@ -23,7 +23,7 @@ ChunkAxis make_axis(double size_m, double chunk_size_m, double step_m) {
         axis.centres_m.push_back(static_cast<float>(round_to((i + 0.5) * chunk_size_m, step_m)));
     }
     // Outwards, so that the last sample is covered.
-    axis.cuts_m.push_back(std::ceil(size_m / step_m - 1e-3) * step_m);
+    axis.cuts_m.push_back(std::ceil(size_m / step_m * (1 - 1e-14)) * step_m);
     return axis;
 }
 

@@ -1,5 +1,6 @@
 #include "mesh/refine.hpp"
 
+#include "mesh/fit.hpp"
 #include "mesh/lattice.hpp"
 #include "mesh/smear.hpp"
 
@@ -119,6 +120,24 @@ void widen(Patch& patch, int sample) {
     patch.high_m[sample] += more;
 }
 
+/// A needle can be so steep across that a sample is far off it, a rounding away from the sample's own vertex.
+/// Returns the other triangle of the flip that made this one rounder, or -1.
+int flip_needle(Triangulation& mesh, int triangle) {
+    for (int edge = first_edge(triangle); edge < first_edge(triangle) + 3; ++edge) {
+        if (const int other = mesh.twin[edge]; other != no_edge) {
+            const Point& a = start_of(mesh, edge);
+            const Point& b = start_of(mesh, other);
+            const Point& c = start_of(mesh, previous(edge));
+            const Point& d = start_of(mesh, previous(other));
+            if (std::min(shape(a, d, c), shape(d, b, c)) > 2 * std::min(shape(a, b, c), shape(b, a, d))) {
+                flip(mesh, edge);
+                return triangle_of(other);
+            }
+        }
+    }
+    return -1;
+}
+
 /// Returns whether `triangle` was among them.
 bool enqueue_fan(Queue& queue, const Triangulation& mesh, const Patch& patch, int point, int triangle) {
     bool among = false;
@@ -137,7 +156,11 @@ void drain(Queue& queue, Triangulation& mesh, Patch& patch, std::vector<int>& ve
             worst_sample(patch, start_of(mesh, edge), start_of(mesh, edge + 1), start_of(mesh, edge + 2));
         const int point = serve(mesh, patch, triangle, sample, vertex_of_sample[sample]);
         if (point < 0) {
-            widen(patch, sample);
+            if (const int other = vertex_of_sample[sample] >= 0 ? flip_needle(mesh, triangle) : -1; other >= 0) {
+                enqueue(queue, mesh, patch, other);
+            } else {
+                widen(patch, sample);
+            }
         }
         // The vertex may have landed in a neighbour.
         if (point < 0 || !enqueue_fan(queue, mesh, patch, point, triangle)) {
@@ -174,9 +197,17 @@ void refine(Triangulation& mesh, Patch& patch) {
         }
     }
     std::vector<int> vertex_of_sample(patch.target_m.size(), -1);
+    const std::vector<float> low_m = patch.low_m;
+    const std::vector<float> high_m = patch.high_m;
     do {
         drain(queue, mesh, patch, vertex_of_sample);
     } while (patch.has_flat && stop_smears(queue, mesh, patch, vertex_of_sample));
+    // A sample with a vertex on it keeps the bound only as long as that stays, or something as good takes its place.
+    for (std::size_t sample = 0; sample < vertex_of_sample.size(); ++sample) {
+        const bool served = vertex_of_sample[sample] >= 0;
+        patch.low_m[sample] = served ? low_m[sample] : patch.low_m[sample];
+        patch.high_m[sample] = served ? high_m[sample] : patch.high_m[sample];
+    }
 }
 
 } // namespace terrabake

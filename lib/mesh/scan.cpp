@@ -40,12 +40,17 @@ HWY_INLINE void rasterize(const Patch& patch, const Point& a, const Point& b, co
     const double y_per_row = a_per_row * (double{a.y_m} - c.y_m) + b_per_row * (double{b.y_m} - c.y_m);
     const double across = left - c.column;
     const double down = top - c.row;
-    const double hair = 3e-5 + 3e-7 * (right - left + bottom - top);
-    const double steepness =
-        std::abs(a_per_column) + std::abs(a_per_row) + std::abs(b_per_column) + std::abs(b_per_row);
+    // Each weight may fall below zero by the hair at its own edge, and by float32's noise over the box.
+    constexpr double hair = 3e-5;
+    const double noise = 3e-7 * (1 + (std::abs(a_per_column) + std::abs(b_per_column)) * (right - left) +
+                                 (std::abs(a_per_row) + std::abs(b_per_row)) * (bottom - top));
+    const double a_margin = noise + hair * (std::abs(a_per_column) + std::abs(a_per_row));
+    const double b_margin = noise + hair * (std::abs(b_per_column) + std::abs(b_per_row));
+    const double c_margin = noise + hair * (std::abs(a_per_column + b_per_column) + std::abs(a_per_row + b_per_row));
 
     const auto all = [&](double value) HWY_ATTR { return hn::Set(d, static_cast<float>(value)); };
-    const Floats least = all(-hair * steepness);
+    const Floats a_least = all(-a_margin);
+    const Floats sum = all(1 + b_margin + c_margin);
     const Floats a_down = all(a_per_row);
     const Floats b_down = all(b_per_row);
     const Floats one = hn::Set(d, 1.0F);
@@ -58,15 +63,15 @@ HWY_INLINE void rasterize(const Patch& patch, const Point& a, const Point& b, co
         const Floats a_top =
             hn::Add(all(a_per_column * across + a_per_row * down), hn::Mul(columns, all(a_per_column)));
         const Floats b_top =
-            hn::Add(all(b_per_column * across + b_per_row * down), hn::Mul(columns, all(b_per_column)));
+            hn::Add(all(b_margin + b_per_column * across + b_per_row * down), hn::Mul(columns, all(b_per_column)));
         const Floats y_top =
             hn::Add(all(c.y_m + y_per_column * across + y_per_row * down), hn::Mul(columns, all(y_per_column)));
         Floats rows = hn::Zero(d);
         for (int row = top; row <= bottom; ++row, rows = hn::Add(rows, one)) {
             const Floats wa = hn::Add(a_top, hn::Mul(rows, a_down));
             const Floats wb = hn::Add(b_top, hn::Mul(rows, b_down));
-            const Floats wc = hn::Sub(one, hn::Add(wa, wb));
-            const auto inside = hn::And(in_box, hn::Ge(hn::Min(hn::Min(wa, wb), wc), least));
+            const Floats wc = hn::Sub(sum, hn::Add(wa, wb));
+            const auto inside = hn::And(in_box, hn::Ge(hn::Min(hn::Min(hn::Sub(wa, a_least), wb), wc), hn::Zero(d)));
             visit(inside, row * patch.columns + column, wa, hn::Add(y_top, hn::Mul(rows, y_down)));
         }
     }

@@ -6,7 +6,7 @@ namespace terrabake {
 namespace {
 
 // In cells: a sample this close to a triangle is under it.
-constexpr double hair = 1e-6;
+constexpr double hair = 1e-9;
 
 /// Columns and rows count from the first sample around the chunk.
 struct Corner {

@@ -46,7 +46,7 @@ void cover_samples(const Heightfield& field, const std::array<Double3, 3>& corne
     const SampleSpan columns = span_of(0, spacing_x_m(field), field.columns);
     const SampleSpan rows = span_of(2, spacing_z_m(field), field.rows);
     // A sample this close to a triangle is under it; further, its height there would be an extrapolation.
-    const double hair_m = 1e-7 * std::min(spacing_x_m(field), spacing_z_m(field)) + 1e-9 * (a[0] + a[2]);
+    const double hair_m = 1e-12 * (field.size_x_m + field.size_z_m);
     const Double3 margins{hair_m * plan_distance_m(b, c), hair_m * plan_distance_m(c, a),
                           hair_m * plan_distance_m(a, b)};
     for (int row = rows.first; area != 0 && row <= rows.last; ++row) {
