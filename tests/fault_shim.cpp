@@ -2,14 +2,12 @@
 // With FAULT_KILLS the process dies there; without, the call fails as on a full disk.
 
 #include <dlfcn.h>
+#include <unistd.h>
 
 #include <atomic>
 #include <cerrno>
 #include <cstdlib>
 #include <string_view>
-
-// Declared here, since its header also declares some of the functions below.
-extern "C" long write(int, const void*, unsigned long);
 
 namespace {
 
@@ -31,6 +29,7 @@ int forward(const char* name, Arguments... arguments) {
 
 } // namespace
 
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the C library's names are reserved
 extern "C" {
 int mkdir(const char* path, unsigned mode) {
     return forward("mkdir", path, mode);
@@ -51,3 +50,4 @@ int unlinkat(int folder, const char* path, int flags) {
     return forward("unlinkat", folder, path, flags);
 }
 }
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)

@@ -32,7 +32,7 @@ using Border = std::vector<BorderVertex>;
 
 /// The vertices along one cut line. Both neighbours use the same border, so they cannot disagree.
 /// `slack` multiplies the bound everywhere but at the corners, which other lines share.
-[[nodiscard]] Border simplify_border(const Heightfield& field, const ChunkGrid& grid, CutLine line,
+[[nodiscard]] Border simplify_border(const Heightfield& field, const ChunkGrid& grid, CutLine cut,
                                      const Tolerance& tolerance, Effort effort, double slack = 1);
 
 } // namespace terrabake

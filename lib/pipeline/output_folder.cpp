@@ -83,11 +83,11 @@ void move_file(const fs::path& from, const fs::path& to, const fs::path& name) {
 }
 
 void remove_empty_folders(const fs::path& folder, const Names& names) {
-    for (auto name = names.rbegin(); name != names.rend(); ++name) {
-        if (is_real_folder(folder / *name) && fs::is_empty(folder / *name)) {
-            fs::remove(folder / *name);
+    std::for_each(names.rbegin(), names.rend(), [&](const fs::path& name) {
+        if (is_real_folder(folder / name) && fs::is_empty(folder / name)) {
+            fs::remove(folder / name);
         }
-    }
+    });
 }
 
 /// Undoes renames that did not reach the end. It can itself be cut short and run again.

@@ -39,7 +39,7 @@ void cover_samples(const Heightfield& field, const std::array<Double3, 3>& corne
     const auto& [a, b, c] = corners;
     const double area = upward_area(a, b, c);
     const auto span_of = [&](int axis, double spacing_m, int count) {
-        const auto [low, high] = std::minmax({a[axis], b[axis], c[axis]});
+        const auto [low, high] = std::minmax({corners[0][axis], corners[1][axis], corners[2][axis]});
         return SampleSpan{std::max(0, static_cast<int>(std::ceil(low / spacing_m - 1e-3))),
                           std::min(count - 1, static_cast<int>(std::floor(high / spacing_m + 1e-3)))};
     };
@@ -105,8 +105,8 @@ std::int64_t count_unpaired_edges(std::span<const ChunkMesh> chunks) {
         const auto on_rim = [&](int axis) {
             return edge[axis] == edge[axis + 2] && (edge[axis] == 0 || edge[axis] == far_m[axis]);
         };
-        const std::size_t twins = std::ranges::equal_range(edges, Edge{edge[2], edge[3], edge[0], edge[1]}).size();
-        return twins != (on_rim(0) || on_rim(1) ? 0 : 1);
+        const auto twins = std::equal_range(edges.begin(), edges.end(), Edge{edge[2], edge[3], edge[0], edge[1]});
+        return twins.second - twins.first != (on_rim(0) || on_rim(1) ? 0 : 1);
     });
 }
 
