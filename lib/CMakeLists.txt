@@ -2,8 +2,10 @@ terrabake_embed_text("${PROJECT_BINARY_DIR}/generated/shader/sources.hpp" "${CMA
     shading.glsl gles/terrain.vert gles/terrain.frag)
 
 add_library(terrabake_lib STATIC
+    gltf/buffers.cpp
     gltf/encode.cpp
     gltf/glb.cpp
+    gltf/scene.cpp
     heightmap/heightfield.cpp
     heightmap/read.cpp
     io/file.cpp
@@ -19,6 +21,7 @@ add_library(terrabake_lib STATIC
     mesh/decimate.cpp
     mesh/fit.cpp
     mesh/grid.cpp
+    mesh/islands.cpp
     mesh/patch.cpp
     mesh/refine.cpp
     mesh/scan.cpp
@@ -26,19 +29,32 @@ add_library(terrabake_lib STATIC
     mesh/smear.cpp
     mesh/tolerance.cpp
     mesh/triangulation.cpp
+    mesh/uv_limit.cpp
+    pipeline/advice.cpp
     pipeline/borders.cpp
     pipeline/build.cpp
+    pipeline/check.cpp
+    pipeline/check_documents.cpp
+    pipeline/chunk.cpp
     pipeline/documents.cpp
     pipeline/inputs.cpp
+    pipeline/judge.cpp
     pipeline/layout.cpp
     pipeline/output_folder.cpp
     pipeline/pack_files.cpp
     pipeline/parallel.cpp
     pipeline/quadtree.cpp
+    pipeline/record.cpp
+    pipeline/survey.cpp
     pipeline/validate.cpp
     pipeline/verdict.cpp
+    precision/device.cpp
+    precision/inspect.cpp
+    precision/joints.cpp
     precision/measure.cpp
+    precision/outline.cpp
     precision/seams.cpp
+    precision/texel_error.cpp
     precision/vertical_error.cpp
     shader/shader.cpp
 )

@@ -1,4 +1,5 @@
-set(suites audit command_line documents heightmap material mesher output_folder precision promises shader)
+set(suites audit budgets check command_line documents foreign heightmap material mesher output_folder precision
+    prediction promises shader)
 list(TRANSFORM suites APPEND _test.cpp OUTPUT_VARIABLE sources)
 
 # The shim is loaded before the sanitizers' runtime, so it must not use them.
@@ -6,7 +7,7 @@ add_library(fault_shim MODULE fault_shim.cpp)
 target_compile_options(fault_shim PRIVATE -fno-sanitize=all)
 target_link_options(fault_shim PRIVATE -fno-sanitize=all)
 
-add_executable(terrabake_tests main.cpp fixtures.cpp ${sources})
+add_executable(terrabake_tests main.cpp fixtures.cpp godot_test.cpp ${sources})
 target_link_libraries(terrabake_tests
     PRIVATE terrabake_support doctest::doctest nlohmann_json::nlohmann_json PkgConfig::hwy PkgConfig::stb)
 target_compile_options(terrabake_tests PRIVATE -O0)
@@ -16,7 +17,7 @@ add_dependencies(terrabake_tests terrabake fault_shim)
 
 # Mesa keeps memory to the end, which the leak checker would blame on us.
 if(TERRABAKE_SANITIZE)
-    list(REMOVE_ITEM suites shader)
+    list(REMOVE_ITEM suites prediction shader)
 endif()
 foreach(suite IN LISTS suites)
     add_test(NAME ${suite} COMMAND terrabake_tests --source-file=*/${suite}_test.cpp)
@@ -24,6 +25,10 @@ foreach(suite IN LISTS suites)
 endforeach()
 
 if(NOT TERRABAKE_SANITIZE)
+    foreach(version IN ITEMS 3 4)
+        add_test(NAME godot${version} COMMAND terrabake_tests "--test-case=Godot ${version} *")
+        set_tests_properties(godot${version} PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED: ")
+    endforeach()
     foreach(suite IN ITEMS three validator)
         add_test(NAME ${suite} COMMAND node --test "${CMAKE_CURRENT_SOURCE_DIR}/js/${suite}.test.js")
         set_tests_properties(${suite} PROPERTIES ENVIRONMENT "TERRABAKE=$<TARGET_FILE:terrabake>")

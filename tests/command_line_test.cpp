@@ -49,7 +49,8 @@ TEST_CASE_FIXTURE(Inputs, "every flag reaches its setting") {
                       "--byte-order little --flip-rows --chunk-size 64 --max-error 0.3 --effort best --max-triangles "
                       "90000 --detail-mask gray.png --mask-error 0.2 --lods 2 --lod-factor 3 --layer gray.png --layer "
                       "colour.png --tint ff3300 --tint auto --splat colour.png --detail-size 5 --split --compress "
-                      "--threads 3")
+                      "--threads 3 --uv2 lightmap --splat-uv centred --target godot3 --max-position-error 1 "
+                      "--max-seam-gap 2 --max-texel-error 3")
                 .status == 0);
     settings.heightmap = {here / "map.raw", 150, 90, 30, -7.5, std::array{169, 25}, ByteOrder::little, true};
     settings.chunk_size_m = 64;
@@ -63,6 +64,9 @@ TEST_CASE_FIXTURE(Inputs, "every flag reaches its setting") {
     settings.layers = {{here / "gray.png", Tint{1, 0.2F, 0}}, {here / "colour.png", {}}};
     settings.splat = here / "colour.png";
     settings.detail_size_m = 5;
+    settings.uv2 = Uv2::lightmap;
+    settings.splat_uv = SplatUv::centred;
+    settings.budgets = {Target::godot3, 1, 2, 3};
     settings.split = settings.compress = true;
     CHECK(warns(build(settings), "Godot"));
     CHECK((snapshot(here / "flags") == snapshot(settings.output_dir)));

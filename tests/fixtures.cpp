@@ -103,6 +103,19 @@ void check_promises(const Heightfield& field, std::span<const ChunkMesh> chunks,
     CHECK(mesh.normal_step == 0);
 }
 
+CheckReport check_of(const fs::path& input, const std::function<void(CheckSettings&)>& ask) {
+    CheckSettings settings;
+    settings.input = input;
+    if (ask) {
+        ask(settings);
+    }
+    return check(settings);
+}
+
+StorageReport model(const CheckReport& report, std::string_view name) {
+    return report.models.at(std::ranges::find(report.models, name, &ModelReport::name) - report.models.begin()).figures;
+}
+
 bool warns(const Report& report, std::string_view phrase) {
     return std::ranges::any_of(report.warnings,
                                [&](const std::string& warning) { return warning.find(phrase) != std::string::npos; });

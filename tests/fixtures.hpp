@@ -50,6 +50,10 @@ void check_refusal(const Outcome& outcome, int status, const std::vector<std::st
 /// The bound, sound meshes, and seams in float32.
 void check_promises(const Heightfield& field, std::span<const ChunkMesh> chunks, double bound_m);
 
+/// `ask` may change the settings first.
+[[nodiscard]] CheckReport check_of(const fs::path& input, const std::function<void(CheckSettings&)>& ask = {});
+[[nodiscard]] StorageReport model(const CheckReport& report, std::string_view name);
+
 [[nodiscard]] bool warns(const Report& report, std::string_view phrase);
 
 } // namespace terrabake::tests

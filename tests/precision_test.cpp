@@ -49,8 +49,8 @@ TEST_CASE("the report's half-float figures are those of the file") {
                 chunk.positions[i] = {store(x), store(y), store(z)};
                 for (int axis = 0; axis < 2; ++axis) {
                     const double splat = store(chunk.splat_uvs[i][axis]) - chunk.splat_uvs[i][axis];
-                    const double detail = store(chunk.detail_uvs[i][axis]) - chunk.detail_uvs[i][axis];
-                    raise(expected.splat_uv_error_texels, splat * (axis == 0 ? 90 : 70));
+                    const double detail = store(chunk.uv2s[i][axis]) - chunk.uv2s[i][axis];
+                    raise(expected.splat_uv_error_texels, splat * 512);
                     raise(expected.detail_uv_error_texels, detail * 512);
                 }
             }
@@ -59,8 +59,10 @@ TEST_CASE("the report's half-float figures are those of the file") {
         const auto is = [](double value) { return doctest::Approx(value).epsilon(1e-3).scale(0); };
         CHECK(measured.max_error_m == is(audit_heights(field, chunks).max_error_m));
         CHECK(measured.position_error_m == is(expected.position_error_m));
-        CHECK(measured.splat_uv_error_texels == is(expected.splat_uv_error_texels));
-        CHECK(measured.detail_uv_error_texels == is(expected.detail_uv_error_texels));
+        // The varying adds half a step: at most 1/4096 for a splat UV below 1, and 1/128 for a UV2 below 32.
+        CHECK(measured.splat_uv_error_texels >= expected.splat_uv_error_texels);
+        CHECK(measured.splat_uv_error_texels <= expected.splat_uv_error_texels + 512.0 / 4096);
+        CHECK(measured.detail_uv_error_texels == is(expected.detail_uv_error_texels + 512.0 / 128));
     }
 }
 

@@ -24,6 +24,7 @@ struct Trial {
     double bound_m = 0;
     double detail_size_m = 0;
     Shape shape{};
+    std::optional<double> max_texel_error{};
 };
 
 struct Dice {
@@ -89,10 +90,10 @@ void check_uvs(const Trial& trial, const Heightfield& field, std::span<const Chu
         for (std::size_t i = 0; i < chunk.positions.size(); ++i) {
             for (std::size_t axis = 0; axis < 2; ++axis) {
                 const double world_m = chunk.origin_m[2 * axis] + chunk.positions[i][2 * axis];
-                const double phase = chunk.detail_uvs[i][axis] - world_m / trial.detail_size_m;
+                const double phase = chunk.uv2s[i][axis] - world_m / trial.detail_size_m;
                 first_phase[axis] = first_phase[axis].value_or(phase);
                 phase_step = std::max(phase_step, std::abs(std::remainder(phase - *first_phase[axis], 1)));
-                furthest = std::max<double>(furthest, std::abs(chunk.detail_uvs[i][axis]));
+                furthest = std::max<double>(furthest, std::abs(chunk.uv2s[i][axis]));
                 const double share = world_m / (axis == 0 ? field.size_x_m : field.size_z_m);
                 splat_error = std::max(splat_error, std::abs(chunk.splat_uvs[i][axis] - std::min(share, 1.0)));
             }
@@ -117,6 +118,17 @@ void check_figures(const Heightfield& field, std::span<const ChunkMesh> chunks, 
     CHECK(level.half_truncated.seam_gap_m == doctest::Approx(mesh.gap_truncated_m));
 }
 
+/// `check` finds the seams from the triangles, where `build` knows its grid.
+void check_agreement(const StorageReport& checked, const Report& report, StorageReport LevelReport::*storage) {
+    const StorageReport& fine = report.levels[0].*storage;
+    const StorageReport& coarse = report.levels[1].*storage;
+    CHECK(checked.max_error_m == doctest::Approx(fine.max_error_m));
+    for (const auto figure : {&StorageReport::position_error_m, &StorageReport::seam_gap_m,
+                              &StorageReport::splat_uv_error_texels, &StorageReport::detail_uv_error_texels}) {
+        CHECK(checked.*figure == doctest::Approx(std::max(fine.*figure, coarse.*figure)));
+    }
+}
+
 void run_trial(const Trial& trial, Effort effort) {
     const ScratchFolder scratch;
     const Heightfield field =
@@ -128,6 +140,7 @@ void run_trial(const Trial& trial, Effort effort) {
     settings.detail_size_m = trial.detail_size_m;
     settings.effort = effort;
     settings.lods = 2;
+    settings.budgets.max_texel_error = trial.max_texel_error;
     const Report report = build(settings);
 
     const std::vector<ChunkMesh> fine = read_chunks(settings.output_dir / level_file(0));
@@ -144,6 +157,14 @@ void run_trial(const Trial& trial, Effort effort) {
         mixed[i] = fine[i];
     }
     check_promises(field, mixed, 2 * trial.bound_m);
+
+    const CheckReport checked =
+        check_of(settings.output_dir, [&](CheckSettings& asked) { asked.heightmap.file = settings.heightmap.file; });
+    CHECK(checked.failures.empty());
+    check_agreement(model(checked, "float"), report, &LevelReport::float32);
+    check_agreement(model(checked, "half_nearest"), report, &LevelReport::half_nearest);
+    check_agreement(model(checked, "half_truncated"), report, &LevelReport::half_truncated);
+    CHECK(model(checked, "half").detail_uv_error_texels <= trial.max_texel_error.value_or(HUGE_VAL));
 
     // No half float below twice the height is further than height / 1024 from the next.
     const auto reach = static_cast<float>(trial.chunk_size_m / 2);
@@ -213,6 +234,21 @@ TEST_CASE("the promises hold 3,000 m above and below zero") {
     for_each_seed([](Trial& trial, Dice&, unsigned seed) { trial.offset_m = seed % 2 == 0 ? 3000 : -3000.37; });
 }
 
+TEST_CASE("the promises hold while UV islands meet a texel budget") {
+    for (int kind = 0; kind < 4; ++kind) {
+        CAPTURE(kind);
+        for_each_seed([&](Trial& trial, Dice& dice, unsigned seed) {
+            trial.shape = any_shape(kind, seed);
+            trial.columns = std::min(trial.columns, 40);
+            trial.rows = std::min(trial.rows, 40);
+            trial.detail_size_m = trial.chunk_size_m / dice.around(2, 30);
+            trial.detail_size_m =
+                seed % 2 == 0 ? std::exp2(std::round(std::log2(trial.detail_size_m))) : trial.detail_size_m;
+            trial.max_texel_error = dice.around(0.375, 4);
+        });
+    }
+}
+
 TEST_CASE("the bytes depend on neither threads, folder nor instruction set") {
     const Heightfield field =
         make_field(120, 100, 250, 200, 60, [](int x, int z) { return std::max(0.4, hills(x, z)); });
@@ -224,6 +260,7 @@ TEST_CASE("the bytes depend on neither threads, folder nor instruction set") {
             settings.effort = effort;
             settings.threads = threads;
             settings.compress = effort == Effort::fast;
+            settings.budgets.max_texel_error = 0.5;
             build(settings);
             return snapshot(settings.output_dir);
         };

@@ -45,6 +45,14 @@ TEST_CASE("the example's pixels are its weights times its layers times their tin
     BuildSettings settings = island_settings(scratch.path / "out");
     // 100 m is no whole number of repeats, so a wrong UV2 shift in any chunk shows.
     settings.detail_size_m = 70;
+    SUBCASE("plain") {}
+    SUBCASE("with a centred splat UV, and the layers' UV from the position") {
+        settings.splat_uv = SplatUv::centred;
+        settings.uv2 = Uv2::lightmap;
+    }
+    SUBCASE("with no UV2") {
+        settings.uv2 = Uv2::none;
+    }
     build(settings);
     const Drawing drawing = load_drawing(settings.output_dir);
     CHECK(drawing.shader.fragment.find("pow") == std::string::npos);

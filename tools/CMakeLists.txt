@@ -7,7 +7,8 @@ if(NOT TERRABAKE_DEVELOP)
 endif()
 
 add_library(terrabake_support STATIC
-    support/audit.cpp support/draw.cpp support/noise.cpp support/process.cpp support/terrain_files.cpp)
+    support/audit.cpp support/draw.cpp support/half_device.cpp support/noise.cpp
+    support/process.cpp support/terrain_files.cpp)
 target_include_directories(terrabake_support PUBLIC .)
 target_link_libraries(terrabake_support PUBLIC terrabake_lib PRIVATE PkgConfig::gles PNG::PNG TinyGLTF::TinyGLTF)
 

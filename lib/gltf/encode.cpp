@@ -110,8 +110,10 @@ EncodedChunk encode_chunk(const ChunkMesh& mesh, bool compress) {
     }
     chunk.attributes = {append_attribute(chunk.bytes, mesh.positions, compress),
                         append_attribute(chunk.bytes, mesh.normals, compress),
-                        append_attribute(chunk.bytes, mesh.splat_uvs, compress),
-                        append_attribute(chunk.bytes, mesh.detail_uvs, compress)};
+                        append_attribute(chunk.bytes, mesh.splat_uvs, compress)};
+    if (!mesh.uv2s.empty()) {
+        chunk.attributes.push_back(append_attribute(chunk.bytes, mesh.uv2s, compress));
+    }
     chunk.indices = append_indices(chunk.bytes, mesh, compress);
     return chunk;
 }

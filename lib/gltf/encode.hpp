@@ -19,7 +19,7 @@ struct EncodedChunk {
     std::string name;
     Double3 origin_m{};
     Box local_bounds_m;
-    std::array<Stream, 4> attributes; ///< POSITION, NORMAL, TEXCOORD_0 and TEXCOORD_1
+    std::vector<Stream> attributes; ///< POSITION, NORMAL, TEXCOORD_0 and perhaps TEXCOORD_1
     Stream indices;
     bool compressed = false;
     Bytes bytes; ///< a multiple of four

@@ -61,7 +61,7 @@ void add_chunk(Document& document, const EncodedChunk& chunk) {
     primitive.mode = TINYGLTF_MODE_TRIANGLES;
     primitive.material = 0;
     const std::array names{"POSITION", "NORMAL", "TEXCOORD_0", "TEXCOORD_1"};
-    for (std::size_t i = 0; i < names.size(); ++i) {
+    for (std::size_t i = 0; i < chunk.attributes.size(); ++i) {
         primitive.attributes[names[i]] = add_accessor(document, chunk.attributes[i], false, chunk.compressed);
     }
     primitive.indices = add_accessor(document, chunk.indices, true, chunk.compressed);

@@ -45,6 +45,15 @@ File open_input(const fs::path& path) {
     return file;
 }
 
+Bytes read_file(const fs::path& path) {
+    const File file = open_input(path);
+    Bytes bytes(fs::file_size(path));
+    if (std::fread(bytes.data(), 1, bytes.size(), file.get()) != bytes.size()) {
+        bad_input("cannot read {} to its end; copy it again", path.string());
+    }
+    return bytes;
+}
+
 void write_file(const fs::path& path, std::span<const ByteView> parts) {
     if (const std::error_code error = try_write(path, parts)) {
         throw fs::filesystem_error("write", path, error);

@@ -22,6 +22,9 @@ template <typename Range>
 /// Throws a bad-input error that names the cause.
 [[nodiscard]] File open_input(const std::filesystem::path& path);
 
+/// Throws a bad-input error that names the cause.
+[[nodiscard]] Bytes read_file(const std::filesystem::path& path);
+
 /// Writes the parts one after another, checking every write. Throws `std::filesystem::filesystem_error`.
 void write_file(const std::filesystem::path& path, std::span<const ByteView> parts);
 void write_file(const std::filesystem::path& path, ByteView content);

@@ -56,11 +56,16 @@ std::vector<std::string> material_warnings(const Material& material) {
                             material.layers[i].name, "RGBA"[i]));
         }
     }
-    const auto power_of_two = [](int side) { return std::has_single_bit(static_cast<unsigned>(side)); };
-    if (!material.layers.empty() && !(power_of_two(material.packed.width) && power_of_two(material.packed.height))) {
-        warnings.push_back(fmt::format("the layers are {} x {}, and OpenGL ES 2 and WebGL 1 repeat only powers of two; "
-                                       "resize them for those devices",
-                                       material.packed.width, material.packed.height));
+    const auto warn_unless_repeatable = [&](const Image8& image, const char* subject, const char* advice) {
+        if (!material.layers.empty() && !std::has_single_bit(texel_count(image))) {
+            warnings.push_back(fmt::format("{} {} x {}, and OpenGL ES 2 and WebGL 1 repeat only powers of two; {}",
+                                           subject, image.width, image.height, advice));
+        }
+    };
+    warn_unless_repeatable(material.packed, "the layers are", "resize them for those devices");
+    if (material.splat_uv == SplatUv::centred) {
+        warn_unless_repeatable(material.splat, "the centred splat map is",
+                               "resize it for those devices, or give --splat-uv unit");
     }
     return warnings;
 }

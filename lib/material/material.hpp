@@ -18,6 +18,7 @@ struct Material {
     std::vector<Layer> layers; ///< in channel order
     Image8 packed;
     Image8 splat;
+    SplatUv splat_uv = SplatUv::unit;
     Interval heights_m;
 };
 

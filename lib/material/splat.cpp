@@ -71,6 +71,15 @@ Image8 normalize_splat(const Image16& painted, int layers, const std::filesystem
     return splat;
 }
 
+Image8 rolled_to_centre(Image8 splat) {
+    const std::ptrdiff_t stride = std::ptrdiff_t{splat.width} * splat.channels;
+    for (auto row = splat.values.begin(); row != splat.values.end(); row += stride) {
+        std::rotate(row, row + splat.width / 2 * splat.channels, row + stride);
+    }
+    std::rotate(splat.values.begin(), splat.values.begin() + splat.height / 2 * stride, splat.values.end());
+    return splat;
+}
+
 Image8 splat_from_terrain(const Heightfield& field, Interval heights_m, int layers) {
     Image8 splat =
         blank_splat(std::min(field.columns, max_generated_side), std::min(field.rows, max_generated_side), layers);

@@ -1,6 +1,6 @@
 #include "mesh/attributes.hpp"
 
-#include "mesh/lattice.hpp"
+#include "mesh/uv_limit.hpp"
 
 #include <meshoptimizer.h>
 
@@ -21,11 +21,16 @@ Float3 normal_at(const Heightfield& field, double x_m, double z_m) {
 } // namespace
 
 UvMapping make_uv_mapping(const Heightfield& field, const ChunkGrid& grid, double detail_size_m,
-                          std::optional<std::array<int, 2>> splat_texels) {
+                          std::optional<std::array<int, 2>> splat_texels, SplatUv range) {
     const Double2 offset = splat_texels ? Double2{0.5 / (*splat_texels)[0], 0.5 / (*splat_texels)[1]} : Double2{};
+    const auto start = [&](int axis) {
+        // A splat map is rolled by whole texels.
+        const int side = splat_texels ? (*splat_texels)[axis] : 2;
+        return offset[axis] - (range == SplatUv::centred ? std::floor(side / 2.0) / side : 0);
+    };
     // Anchored at the first chunk's centre, UV2 needs no shift at all when a chunk holds whole repeats.
     return {{(1 - 2 * offset[0]) / field.size_x_m, (1 - 2 * offset[1]) / field.size_z_m},
-            offset,
+            {start(0), start(1)},
             detail_size_m,
             grid.x.centres_m.front()};
 }
@@ -37,10 +42,30 @@ Double2 splat_uv(const UvMapping& mapping, const Double3& origin_m, const Float3
 
 Double2 detail_uv(const UvMapping& mapping, const Double3& origin_m, const Float3& position) {
     const auto along = [&](int axis) {
-        const double repeats = (origin_m[axis] - mapping.detail_anchor_m) / mapping.detail_size_m;
-        return position[axis] / mapping.detail_size_m + (repeats - round_to(repeats, 1));
+        return position[axis] / mapping.detail_size_m +
+               uv_phase(origin_m[axis], mapping.detail_anchor_m, mapping.detail_size_m);
     };
     return {along(0), along(2)};
+}
+
+std::vector<Float2> detail_uvs(const UvMapping& mapping, const Double3& origin_m,
+                               const std::vector<Float3>& positions) {
+    std::vector<Float2> uvs(positions.size());
+    std::ranges::transform(positions, uvs.begin(),
+                           [&](const Float3& position) { return narrowed(detail_uv(mapping, origin_m, position)); });
+    return uvs;
+}
+
+std::vector<Float2> lightmap_uvs(const std::vector<Float3>& positions) {
+    // Two texels of a lightmap 128 wide.
+    constexpr double margin = 1.0 / 64;
+    const Box box = bounds_of(positions);
+    const double per_m = (1 - 2 * margin) / std::max(box.max[0] - box.min[0], box.max[2] - box.min[2]);
+    std::vector<Float2> uvs(positions.size());
+    std::ranges::transform(positions, uvs.begin(), [&](const Float3& position) {
+        return narrowed({margin + (position[0] - box.min[0]) * per_m, margin + (position[2] - box.min[2]) * per_m});
+    });
+    return uvs;
 }
 
 ChunkMesh add_attributes(Surface surface, const Heightfield& field, const ChunkGrid& grid, ChunkId id,
@@ -62,11 +87,10 @@ ChunkMesh add_attributes(Surface surface, const Heightfield& field, const ChunkG
                                 surface.positions.data(), vertices, sizeof(Float3));
     mesh.normals.reserve(vertices);
     mesh.splat_uvs.reserve(vertices);
-    mesh.detail_uvs.reserve(vertices);
+
     for (const Float3& position : mesh.positions) {
         mesh.normals.push_back(normal_at(field, mesh.origin_m[0] + position[0], mesh.origin_m[2] + position[2]));
         mesh.splat_uvs.push_back(narrowed(splat_uv(mapping, mesh.origin_m, position)));
-        mesh.detail_uvs.push_back(narrowed(detail_uv(mapping, mesh.origin_m, position)));
     }
     return mesh;
 }

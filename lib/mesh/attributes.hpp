@@ -18,9 +18,16 @@ struct ChunkMesh {
     std::vector<Float3> positions;
     std::vector<Float3> normals;
     std::vector<Float2> splat_uvs;
-    std::vector<Float2> detail_uvs;
+    std::vector<Float2> uv2s; ///< may be empty
     std::vector<std::uint32_t> indices;
 };
+
+/// Infinite once a coordinate has overflowed.
+[[nodiscard]] inline double distance_m(const Double3& a, const Double3& b) {
+    const double distance =
+        std::sqrt((a[0] - b[0]) * (a[0] - b[0]) + (a[1] - b[1]) * (a[1] - b[1]) + (a[2] - b[2]) * (a[2] - b[2]));
+    return std::isnan(distance) ? HUGE_VAL : distance;
+}
 
 struct Box {
     Double3 min{HUGE_VAL, HUGE_VAL, HUGE_VAL};
@@ -35,16 +42,22 @@ struct UvMapping {
     double detail_anchor_m = 0; ///< the world x and z at which a repeat of the layers starts
 };
 
-/// The outer texel centres of a splat map lie on the terrain's rim. Without one, the UV runs from 0 to 1.
+/// The outer texel centres of a splat map lie on the terrain's rim. Without one, the UV spans exactly 1.
 [[nodiscard]] UvMapping make_uv_mapping(const Heightfield& field, const ChunkGrid& grid, double detail_size_m,
-                                        std::optional<std::array<int, 2>> splat_texels);
+                                        std::optional<std::array<int, 2>> splat_texels, SplatUv range);
 
 [[nodiscard]] Double2 splat_uv(const UvMapping& mapping, const Double3& origin_m, const Float3& position);
 
 /// Local position over the detail size, shifted by less than half a repeat to run on from the neighbours.
 [[nodiscard]] Double2 detail_uv(const UvMapping& mapping, const Double3& origin_m, const Float3& position);
 
-/// Orders the surface for the GPU's caches, and gives it normals and UVs.
+[[nodiscard]] std::vector<Float2> detail_uvs(const UvMapping& mapping, const Double3& origin_m,
+                                             const std::vector<Float3>& positions);
+
+/// The chunk's plan, at one scale on both axes, inside 0 to 1 with a margin all round.
+[[nodiscard]] std::vector<Float2> lightmap_uvs(const std::vector<Float3>& positions);
+
+/// Orders the surface for the GPU's caches, and gives it normals and the splat UV.
 [[nodiscard]] ChunkMesh add_attributes(Surface surface, const Heightfield& field, const ChunkGrid& grid, ChunkId id,
                                        const UvMapping& mapping, Effort effort);
 

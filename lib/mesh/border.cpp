@@ -15,7 +15,7 @@ constexpr double corridor_share = 0.9;
 constexpr double lattice_share = 0.98;
 
 // Costs, in vertices. A float32 place only moves in half floats, but a float32 height opens the seam.
-constexpr double float32_place_cost = 3;
+constexpr double float32_place_cost = 100;
 constexpr double float32_height_cost = 1e4;
 constexpr double short_edge_cost = 3;
 constexpr double smear_cost = 3;
@@ -147,6 +147,7 @@ bool edge_smears(const Corridor& corridor, std::span<const Station> stations, co
 void relax_from(int from, const Corridor& corridor, std::span<const Station> stations,
                 std::vector<Candidate>& candidates) {
     const double spacing_m = corridor.line.spacing_m;
+    const UvLimit& uv = corridor.tolerance.uv;
     const Candidate start = candidates[from];
     Interval slopes{-HUGE_VAL, HUGE_VAL};
     bool passed_row = false;
@@ -166,7 +167,10 @@ void relax_from(int from, const Corridor& corridor, std::span<const Station> sta
         // Stepping from one row to the next always works, so a path always exists.
         const bool next_row = start.unconditional && end.unconditional && !passed_row;
         passed_row = passed_row || end.unconditional;
-        const bool visible = rise >= slopes.low * run && rise <= slopes.high * run;
+        const bool too_long =
+            is_limited(uv) &&
+            !fits_island(uv, corridor.line.centre_m, {start.vertex.along_m, end.vertex.along_m, end.vertex.along_m});
+        const bool visible = !too_long && rise >= slopes.low * run && rise <= slopes.high * run;
         if (visible || next_row) {
             const double total = start.total + end.cost + (run < spacing_m / 4 ? short_edge_cost : 0) +
                                  (visible ? 0 : 10 * float32_height_cost) +
@@ -175,7 +179,7 @@ void relax_from(int from, const Corridor& corridor, std::span<const Station> sta
                 end.total = total;
                 end.previous = from;
             }
-        } else if (slopes.low > slopes.high && passed_row) {
+        } else if ((slopes.low > slopes.high || run > 2 * uv.reach.exact * uv.size_m) && passed_row) {
             return;
         }
     }
@@ -217,15 +221,18 @@ Border simplify_border(const Heightfield& field, const ChunkGrid& grid, CutLine 
                     cut.along_x ? spacing_x_m(field) : spacing_z_m(field),
                     axis.centres_m[chunk],
                     cut.along_x ? grid.z.cuts_m[start.z] : grid.x.cuts_m[start.x]};
-    const Corridor corridor{line, loosened(tolerance, slack), origins_y_m(grid, beside, start),
+    const Corridor corridor{line, slackened(field, tolerance, slack), origins_y_m(grid, beside, start),
                             origins_y_m(grid, {start.x - 1, start.z - 1}, end)};
     const Interval ends_m{axis.cuts_m[chunk] - line.centre_m, axis.cuts_m[chunk + 1] - line.centre_m};
 
     std::vector<Station> stations;
     std::vector<Candidate> candidates{{{ends_m.low, corner_height_m(field, grid, start, tolerance)}, 0, true, 0}};
     const SampleSpan span = samples_around(axis, chunk, line.spacing_m, cut.along_x ? field.columns : field.rows);
-    for (int sample = span.first; sample <= span.last; ++sample) {
-        const double along_m = sample * line.spacing_m - line.centre_m;
+    // Where a cell is wider than a UV island, the line is also held to the surface between the rows.
+    const int parts =
+        1 + static_cast<int>(std::min(2 * line.spacing_m / (tolerance.uv.reach.any * tolerance.uv.size_m), 1e6));
+    for (std::int64_t part = std::int64_t{span.first} * parts; part <= std::int64_t{span.last} * parts; ++part) {
+        const double along_m = static_cast<double>(part) / parts * line.spacing_m - line.centre_m;
         if (along_m > ends_m.low + grid.plan_step_m && along_m < ends_m.high - grid.plan_step_m) {
             stations.push_back({along_m, corridor_at(corridor, along_m)});
             add_candidates(corridor, stations.back(), ends_m, effort != Effort::fast, candidates);

@@ -26,7 +26,7 @@ Border simplify_capped_border(const Heightfield& field, const ChunkGrid& grid, C
 Surface simplify_capped_chunk(const Heightfield& field, const ChunkGrid& grid, const ChunkOutline& outline,
                               const Tolerance& tolerance, Effort effort, int max_triangles) {
     const auto mesh_at = [&](double slack) {
-        return simplify_chunk(field, grid, outline, loosened(tolerance, slack), effort);
+        return simplify_chunk(field, grid, outline, slackened(field, tolerance, slack), effort);
     };
     Interval slack{1, 1}; // too many triangles at `low`, few enough at `high`
     Surface fitting = mesh_at(1);

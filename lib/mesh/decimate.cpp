@@ -5,7 +5,6 @@
 
 #include "mesh/fit.hpp"
 #include "mesh/lattice.hpp"
-#include "mesh/smear.hpp"
 
 namespace terrabake {
 namespace {
@@ -107,7 +106,7 @@ Fit merge_points(Work& work, const Point& a, const Point& b, double least) {
 bool fan_fits(const Patch& patch, const Point& hub, std::span<const RimEdge> rim) {
     return std::ranges::all_of(rim,
                                [&](RimEdge edge) { return worst_excess_m(patch, hub, *edge.from, *edge.to) <= 0; }) &&
-           !fan_smears(patch, hub, rim);
+           well_spread(patch, hub, rim);
 }
 
 bool try_collapse(Work& work, int edge, double least) {

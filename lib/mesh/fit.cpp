@@ -39,6 +39,11 @@ bool well_shaped(const Point& hub, std::span<const RimEdge> rim, double least_sh
     return worst > 0;
 }
 
+bool well_spread(const Patch& patch, const Point& hub, std::span<const RimEdge> rim) {
+    const auto fits = [&](RimEdge edge) { return fits_island(patch, hub, *edge.from, *edge.to); };
+    return !fan_smears(patch, hub, rim) && (!is_limited(patch.uv) || std::ranges::all_of(rim, fits));
+}
+
 bool exact_in_half(const Point& point) {
     return round_to_half(point.x_m) == point.x_m && round_to_half(point.y_m) == point.y_m &&
            round_to_half(point.z_m) == point.z_m;
@@ -72,7 +77,7 @@ Fit fit_hub(const Patch& patch, std::span<const RimEdge> rim, double x_m, double
     const double height = round_to_half(patch.flat[nearest] != 0 ? patch.target_m[nearest]
                                                                  : fit.hub.y_m + (range.low_m + range.high_m) / 2);
     fit.found =
-        height - fit.hub.y_m >= range.low_m && height - fit.hub.y_m <= range.high_m && !fan_smears(patch, fit.hub, rim);
+        height - fit.hub.y_m >= range.low_m && height - fit.hub.y_m <= range.high_m && well_spread(patch, fit.hub, rim);
     fit.hub.y_m = static_cast<float>(height);
     return fit;
 }

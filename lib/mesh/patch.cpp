@@ -24,6 +24,7 @@ Patch make_patch(const Heightfield& field, const ChunkGrid& grid, ChunkId id, co
     patch.plan_step_m = grid.plan_step_m;
     patch.origin_m = origin_m(grid, id);
     patch.smear_cells = tolerance.smear_cells;
+    patch.uv = tolerance.uv;
     patch.field = &field;
 
     const std::size_t samples = static_cast<std::size_t>(patch.columns) * patch.rows;

@@ -29,6 +29,7 @@ struct Patch {
     std::array<double, 3> origin_m{};
     bool has_flat = false;
     double smear_cells = 0;
+    UvLimit uv;
     const Heightfield* field = nullptr; ///< for normals, which reach beyond the patch
 };
 
@@ -59,6 +60,11 @@ struct Point {
         return std::min(static_cast<int>(2 * position + 1) / 2, count - 1);
     };
     return nearest(row, patch.rows) * patch.columns + nearest(column, patch.columns);
+}
+
+[[nodiscard]] inline bool fits_island(const Patch& patch, const Point& a, const Point& b, const Point& c) {
+    return fits_island(patch.uv, patch.origin_m[0], {a.x_m, b.x_m, c.x_m}) &&
+           fits_island(patch.uv, patch.origin_m[2], {a.z_m, b.z_m, c.z_m});
 }
 
 /// One of the patch's arrays, blended at a point.

@@ -6,6 +6,7 @@
 
 #include <array>
 #include <bit>
+#include <optional>
 
 namespace terrabake {
 namespace {
@@ -186,6 +187,43 @@ bool stop_smears(Queue& queue, Triangulation& mesh, const Patch& patch, std::vec
     return mesh.points.size() > points;
 }
 
+/// The point of the surface in the middle of a triangle, on half floats if it can be. Nothing for a speck.
+std::optional<Point> middle_point(const Patch& patch, const Point& a, const Point& b, const Point& c) {
+    for (const bool on_halves : {true, false}) {
+        const auto snap = [&](double value) {
+            return round_to(value, std::max(on_halves ? half_step(value) : 0, patch.plan_step_m));
+        };
+        Point point =
+            make_point(patch, snap((double{a.x_m} + b.x_m + c.x_m) / 3), 0, snap((double{a.z_m} + b.z_m + c.z_m) / 3));
+        if (doubled_area(a, b, point) > 0 && doubled_area(b, c, point) > 0 && doubled_area(c, a, point) > 0) {
+            const double surface = blend(patch, patch.target_m, point);
+            const double half = round_to_half(surface);
+            const bool half_fits =
+                half >= blend(patch, patch.low_m, point) && half <= blend(patch, patch.high_m, point);
+            point.y_m = static_cast<float>(half_fits ? half : surface);
+            return point;
+        }
+    }
+    return std::nullopt;
+}
+
+/// Puts a vertex in each triangle that is too large for a UV island. Returns whether it added any.
+bool split_large(Queue& queue, Triangulation& mesh, const Patch& patch) {
+    const std::size_t points = mesh.points.size();
+    for (int triangle = 0; triangle < triangle_slots(mesh); ++triangle) {
+        const int edge = first_edge(triangle);
+        if (is_removed(mesh, triangle) ||
+            fits_island(patch, start_of(mesh, edge), start_of(mesh, edge + 1), start_of(mesh, edge + 2))) {
+            continue;
+        }
+        if (const auto point =
+                middle_point(patch, start_of(mesh, edge), start_of(mesh, edge + 1), start_of(mesh, edge + 2))) {
+            enqueue_fan(queue, mesh, patch, insert(mesh, edge, *point), triangle);
+        }
+    }
+    return mesh.points.size() > points;
+}
+
 } // namespace
 
 void refine(Triangulation& mesh, Patch& patch) {
@@ -201,7 +239,8 @@ void refine(Triangulation& mesh, Patch& patch) {
     const std::vector<float> high_m = patch.high_m;
     do {
         drain(queue, mesh, patch, vertex_of_sample);
-    } while (patch.has_flat && stop_smears(queue, mesh, patch, vertex_of_sample));
+    } while ((patch.has_flat && stop_smears(queue, mesh, patch, vertex_of_sample)) ||
+             (is_limited(patch.uv) && split_large(queue, mesh, patch)));
     // A sample with a vertex on it keeps the bound only as long as that stays, or something as good takes its place.
     for (std::size_t sample = 0; sample < vertex_of_sample.size(); ++sample) {
         const bool served = vertex_of_sample[sample] >= 0;

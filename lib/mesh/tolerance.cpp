@@ -33,6 +33,14 @@ Tolerance loosened(Tolerance tolerance, double factor) {
     return tolerance;
 }
 
+Tolerance slackened(const Heightfield& field, const Tolerance& tolerance, double factor) {
+    Tolerance result = loosened(tolerance, factor);
+    const double beyond = factor / std::max(1.0, 65535 * field.unit_m / tolerance.max_error_m);
+    result.uv.reach = {tolerance.uv.reach.any * std::max(1.0, beyond),
+                       tolerance.uv.reach.exact * std::max(1.0, beyond)};
+    return result;
+}
+
 double mask_at(const Heightfield& field, const Image8& mask, int column, int row) {
     const auto place = [](int sample, int samples, int texels) {
         return between(sample * (texels - 1.0) / (samples - 1), texels);

@@ -4,6 +4,7 @@
 
 #include "heightmap/heightfield.hpp"
 #include "io/image.hpp"
+#include "mesh/uv_limit.hpp"
 
 #include <span>
 
@@ -16,6 +17,7 @@ struct Tolerance {
     const Image8* mask = nullptr; ///< one channel, stretched over the terrain; may be null
     double mask_factor = 1;       ///< of the bound, under white
     double smear_cells = 1;       ///< the tilt of a normal times the length of flat ground that it may be blended over
+    UvLimit uv{};
 };
 
 /// World heights, in metres.
@@ -28,8 +30,11 @@ struct Band {
 
 [[nodiscard]] Tolerance make_tolerance(double max_error_m, const Image8* mask, double mask_error_m);
 
-/// The same with every bound multiplied, for a coarser level of detail or a capped chunk.
+/// The same with every bound multiplied, for a coarser level of detail.
 [[nodiscard]] Tolerance loosened(Tolerance tolerance, double factor);
+
+/// The same for a chunk under a triangle cap. Once the bound holds nothing back, the limit on UV2 gives way too.
+[[nodiscard]] Tolerance slackened(const Heightfield& field, const Tolerance& tolerance, double factor);
 
 /// From 0 for black to 1 for white. The outer texel centres lie on the terrain's rim.
 [[nodiscard]] double mask_at(const Heightfield& field, const Image8& mask, int column, int row);

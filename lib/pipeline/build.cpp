@@ -2,8 +2,10 @@
 
 #include "gltf/glb.hpp"
 #include "io/fail.hpp"
-#include "mesh/cap.hpp"
+#include "mesh/lattice.hpp"
 #include "pipeline/borders.hpp"
+#include "pipeline/check.hpp"
+#include "pipeline/chunk.hpp"
 #include "pipeline/documents.hpp"
 #include "pipeline/inputs.hpp"
 #include "pipeline/layout.hpp"
@@ -11,6 +13,7 @@
 #include "pipeline/parallel.hpp"
 #include "pipeline/validate.hpp"
 #include "pipeline/verdict.hpp"
+#include "precision/texel_error.hpp"
 #include "shader/shader.hpp"
 
 #include <atomic>
@@ -19,9 +22,6 @@
 namespace terrabake {
 namespace {
 
-// The size that UV2's error is stated for when there are no layers.
-constexpr std::array nominal_detail_texels{512, 512};
-
 struct Bake {
     const BuildSettings& settings;
     const std::vector<Border>& borders;
@@ -29,34 +29,30 @@ struct Bake {
     std::function<void()> chunk_done;
 };
 
+UvLimit make_uv_limit(const BuildSettings& settings, const UvMapping& mapping, std::array<int, 2> layer_texels) {
+    const Budgets& budgets = settings.budgets;
+    if (!budgets.max_texel_error || settings.uv2 != Uv2::detail) {
+        return {};
+    }
+    const UvReach reach =
+        uv_reach(budgets.target.value_or(Target::half), *budgets.max_texel_error / std::ranges::max(layer_texels));
+    // Whole shifts can do no better than 1, and a budget must not turn a chunk into millions of triangles.
+    const double least = std::max(1.0, floor_power_of_two(settings.chunk_size_m / mapping.detail_size_m / 128));
+    return {{std::max(reach.any, least), std::max(reach.exact, least)}, mapping.detail_size_m, mapping.detail_anchor_m};
+}
+
 Reference make_reference(const BuildSettings& settings, const Inputs& inputs, const ChunkGrid& grid) {
     const Material& material = inputs.material;
     const bool layers = !material.layers.empty();
-    const std::array splat_texels = layers ? std::array{material.splat.width, material.splat.height}
-                                           : std::array{inputs.field.columns, inputs.field.rows};
-    return {inputs.field,
-            grid,
-            make_tolerance(max_error_m(settings), inputs.detail_mask ? &*inputs.detail_mask : nullptr,
-                           mask_error_m(settings)),
-            make_uv_mapping(inputs.field, grid, settings.detail_size_m,
-                            layers ? std::optional(splat_texels) : std::nullopt),
-            splat_texels,
-            layers ? std::array{material.packed.width, material.packed.height} : nominal_detail_texels};
-}
-
-ChunkMesh make_chunk(const Bake& bake, const Reference& reference, ChunkId id) {
-    const auto& [field, grid, tolerance, mapping, splat_texels, detail_texels] = reference;
-    const BuildSettings& settings = bake.settings;
-    const ChunkOutline outline = outline_of(grid, bake.borders, id);
-    ChunkMesh mesh =
-        add_attributes(settings.max_triangles ? simplify_capped_chunk(field, grid, outline, tolerance, settings.effort,
-                                                                      *settings.max_triangles)
-                                              : simplify_chunk(field, grid, outline, tolerance, settings.effort),
-                       field, grid, id, mapping, settings.effort);
-    if (settings.compress) {
-        round_for_compression(mesh, splat_texels);
-    }
-    return mesh;
+    const std::array splat_texels = layers ? std::array{material.splat.width, material.splat.height} : nominal_texels;
+    const std::array layer_texels = layers ? std::array{material.packed.width, material.packed.height} : nominal_texels;
+    const UvMapping mapping = make_uv_mapping(inputs.field, grid, settings.detail_size_m,
+                                              layers ? std::optional(splat_texels) : std::nullopt, material.splat_uv);
+    Tolerance tolerance = make_tolerance(max_error_m(settings), inputs.detail_mask ? &*inputs.detail_mask : nullptr,
+                                         mask_error_m(settings));
+    tolerance.uv = make_uv_limit(settings, mapping, layer_texels);
+    return {inputs.field, grid,         tolerance,    mapping,
+            splat_texels, layer_texels, settings.uv2, settings.budgets.target.value_or(Target::half)};
 }
 
 /// With --split each chunk is written and dropped at once, so memory does not grow with the triangles.
@@ -67,9 +63,9 @@ std::vector<ChunkFigures> bake_level(const Bake& bake, const Reference& referenc
     std::atomic<std::uint64_t> kept_bytes = 0;
     parallel_for(chunks, [&](int index) {
         const ChunkId id = chunk_at(reference.grid, index);
-        const ChunkMesh mesh = make_chunk(bake, reference, id);
-        figures[index] = measure_chunk(reference, id, mesh);
-        EncodedChunk encoded = encode_chunk(mesh, bake.settings.compress);
+        BakedChunk chunk = bake_chunk(bake.settings, reference, outline_of(reference.grid, bake.borders, id));
+        figures[index] = std::move(chunk.figures);
+        EncodedChunk encoded = encode_chunk(chunk.mesh, bake.settings.compress);
         if (bake.settings.split) {
             write_glb(bake.output.draft(chunk_file(id, level)), std::span(&encoded, 1));
         } else {
@@ -91,15 +87,20 @@ std::vector<std::vector<ChunkEntry>> bake_levels(const Bake& bake, Reference ref
         report.levels.push_back(measure_level(reference, figures));
         enforce_bound(bake.settings, report.levels.back(), level);
         for (const ChunkFigures& chunk : figures) {
-            entries[level].push_back({chunk.triangles, chunk.vertices, chunk.error.max_m, chunk.bounds_m});
+            entries[level].push_back({chunk.triangles,
+                                      chunk.vertices,
+                                      chunk.checksum,
+                                      {chunk.storage[0].max_error_m, chunk.storage[1].max_error_m,
+                                       chunk.storage[2].max_error_m, chunk.unorm16_error_m.value_or(NAN)},
+                                      chunk.bounds_m});
         }
         reference.tolerance = loosened(reference.tolerance, bake.settings.lod_factor);
     }
     return entries;
 }
 
-void write_material(const Material& material, const OutputFolder& output) {
-    const ShaderPair shader = gles_shader(material);
+void write_material(const Material& material, const Reference& reference, const OutputFolder& output) {
+    const ShaderPair shader = gles_shader(material, reference.mapping, reference.uv2);
     write_file(output.draft(gles_vertex_file), bytes_of(shader.vertex));
     write_file(output.draft(gles_fragment_file), bytes_of(shader.fragment));
     if (!material.layers.empty()) {
@@ -130,7 +131,7 @@ Report run(const BuildSettings& settings, const Progress& progress) {
             const std::vector<Border> borders = plan_borders(inputs.field, grid, reference.tolerance, settings);
             entries = bake_levels({settings, borders, output, chunk_done}, reference, report);
         } else {
-            write_material(inputs.material, output);
+            write_material(inputs.material, reference, output);
         }
     });
     report.warnings = mesh_warnings(settings, report);
@@ -139,6 +140,10 @@ Report run(const BuildSettings& settings, const Progress& progress) {
     write_file(output.draft(report_file), bytes_of(report_json(report)));
     write_file(output.draft(manifest_file),
                bytes_of(manifest_json(settings, reference, inputs.material, report, entries)));
+    if (const Budgets& budgets = settings.budgets;
+        budgets.target || budgets.max_position_error_m || budgets.max_seam_gap_m || budgets.max_texel_error) {
+        enforce_budgets(check_draft(output.draft(manifest_file).parent_path(), inputs.field));
+    }
     output.publish();
     return report;
 }

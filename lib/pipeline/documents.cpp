@@ -1,31 +1,23 @@
 #include "pipeline/documents.hpp"
 
+#include "pipeline/json.hpp"
 #include "pipeline/layout.hpp"
 #include "pipeline/quadtree.hpp"
 #include "pipeline/validate.hpp"
 
-#include <nlohmann/json.hpp>
+#include <fmt/core.h>
 
 #include <fstream>
 
 namespace terrabake {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
-constexpr const char* manifest_format = "terrabake-manifest";
-constexpr int manifest_version = 1;
 constexpr int report_version = 1;
 
 // The screen behind the switching distances. Half its height over the tangent of 30 degrees is its focal length.
 constexpr int view_height_px = 1080;
 constexpr int view_fov_y_degrees = 60;
 constexpr double view_focal_px = view_height_px / 2.0 * 1.7320508075688772;
-
-/// A file name need not be UTF-8, but JSON must be.
-std::string text_of(const Json& json, int indent) {
-    return json.dump(indent, ' ', false, Json::error_handler_t::replace);
-}
 
 /// The long lists get a line for each entry, where a line for each number would treble the file.
 std::string entry_per_line(const Json& json) {
@@ -69,6 +61,7 @@ Json settings_json(const BuildSettings& settings, const Heightfield& field) {
             {"lods", settings.lods},
             {"lod_factor", settings.lod_factor},
             {"detail_size_m", settings.detail_size_m},
+            {"uv2", uv2_names[static_cast<std::size_t>(settings.uv2)]},
             {"split", settings.split},
             {"compress", settings.compress}};
 }
@@ -87,7 +80,8 @@ Json material_json(const Material& material, const UvMapping& mapping) {
     return {{"name", "terrain"},
             {"layers", layers},
             {"layers_texture", texture(layers_file, material.packed, "repeat")},
-            {"splat_texture", texture(splat_file, material.splat, "clamp")},
+            {"splat_texture",
+             texture(splat_file, material.splat, material.splat_uv == SplatUv::centred ? "repeat" : "clamp")},
             {"splat_uv", {{"per_m", mapping.splat_per_m}, {"offset", mapping.splat_offset}}},
             {"detail_uv", {{"size_m", mapping.detail_size_m}, {"anchor_m", mapping.detail_anchor_m}}},
             {"shaders", {{"gles", {{"vertex", gles_vertex_file}, {"fragment", gles_fragment_file}}}}}};
@@ -114,12 +108,25 @@ Json quadtree_json(const std::vector<QuadNode>& nodes) {
     return list;
 }
 
-Json storage_json(const StorageReport& storage) {
-    return {{"max_error_m", storage.max_error_m},
-            {"position_error_m", storage.position_error_m},
-            {"seam_gap_m", storage.seam_gap_m},
-            {"splat_uv_error_texels", storage.splat_uv_error_texels},
-            {"detail_uv_error_texels", storage.detail_uv_error_texels}};
+Json chunk_level_json(const std::string& file, const ChunkEntry& entry) {
+    Json json = mesh_json(file, entry.triangles, entry.vertices, entry.errors_m[0]);
+    for (std::size_t i = 1; i < error_keys.size(); ++i) {
+        if (!std::isnan(entry.errors_m[i])) {
+            json[error_keys[i]] = entry.errors_m[i];
+        }
+    }
+    json["checksum"] = fmt::format("{:016x}", entry.checksum);
+    return json;
+}
+
+Json budgets_json(const BuildSettings& settings) {
+    const Budgets& budgets = settings.budgets;
+    return {{"target", name_of(budgets.target.value_or(Target::half))},
+            {"max_position_error_m", or_null(budgets.max_position_error_m)},
+            {"max_seam_gap_m", or_null(budgets.max_seam_gap_m)},
+            {"max_texel_error", or_null(budgets.max_texel_error)},
+            {"max_error_m", or_null(converted_bound_m(settings))},
+            {"max_triangles", or_null(settings.max_triangles)}};
 }
 
 } // namespace
@@ -142,8 +149,7 @@ std::string manifest_json(const BuildSettings& settings, const Reference& refere
         for (int level = 0; level < settings.lods; ++level) {
             const ChunkEntry& entry = entries[level][index];
             bounds[index] = joined(bounds[index], entry.bounds_m);
-            meshes.push_back(mesh_json(settings.split ? chunk_file(id, level) : level_file(level), entry.triangles,
-                                       entry.vertices, entry.max_error_m));
+            meshes.push_back(chunk_level_json(settings.split ? chunk_file(id, level) : level_file(level), entry));
         }
         chunks.push_back({{"name", chunk_name(id)},
                           {"x", id.x},
@@ -156,6 +162,7 @@ std::string manifest_json(const BuildSettings& settings, const Reference& refere
     return entry_per_line({{"format", manifest_format},
                            {"version", manifest_version},
                            {"settings", settings_json(settings, reference.field)},
+                           {"budgets", budgets_json(settings)},
                            {"grid", {{"chunks_x", count(grid.x)}, {"chunks_z", count(grid.z)}}},
                            {"bounds_m", box_json(quadtree.front().bounds_m)},
                            {"view", {{"height_px", view_height_px}, {"fov_y_degrees", view_fov_y_degrees}}},

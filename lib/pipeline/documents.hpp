@@ -4,6 +4,7 @@
 // version.
 
 #include "material/material.hpp"
+#include "precision/device.hpp"
 #include "precision/measure.hpp"
 
 #include <filesystem>
@@ -11,11 +12,22 @@
 
 namespace terrabake {
 
+constexpr const char* manifest_format = "terrabake-manifest";
+constexpr int manifest_version = 1;
+
+/// In the order of `Uv2`.
+inline constexpr std::array uv2_names{"detail", "lightmap", "none"};
+
+/// Of a chunk's vertical error, in the order of `Storage`.
+inline constexpr std::array error_keys{"max_error_m", "half_nearest_error_m", "half_truncated_error_m",
+                                       "godot4_error_m"};
+
 /// What the manifest needs of one chunk at one level.
 struct ChunkEntry {
     int triangles = 0;
     int vertices = 0;
-    double max_error_m = 0;
+    std::uint64_t checksum = 0;
+    std::array<double, position_storages> errors_m{}; ///< vertical; not a number where it was not measured
     Box bounds_m;
 };
 

@@ -4,8 +4,19 @@
 #include "material/pack.hpp"
 #include "material/splat.hpp"
 #include "pipeline/parallel.hpp"
+#include "precision/texel_error.hpp"
 
 namespace terrabake {
+namespace {
+
+SplatUv splat_uv_for(const BuildSettings& settings, int texels) {
+    const Budgets& budgets = settings.budgets;
+    const bool needed = budgets.max_texel_error &&
+                        splat_needs_centring(budgets.target.value_or(Target::half), *budgets.max_texel_error / texels);
+    return settings.splat_uv.value_or(needed ? SplatUv::centred : SplatUv::unit);
+}
+
+} // namespace
 
 std::vector<std::filesystem::path> input_files(const BuildSettings& settings) {
     std::vector files{settings.heightmap.file, settings.splat, settings.detail_mask};
@@ -47,8 +58,12 @@ Inputs read_inputs(const BuildSettings& settings) {
         jobs.emplace_back([&] { inputs.detail_mask = to_gray(read_texture(settings.detail_mask)); });
     }
     parallel_for(static_cast<int>(jobs.size()), [&](int job) { jobs[job](); });
+    material.splat_uv =
+        splat_uv_for(settings, layers > 0 ? std::max(material.splat.width, material.splat.height) : nominal_texels[0]);
     if (layers > 0) {
         material.packed = pack_channels(grays);
+        material.splat = material.splat_uv == SplatUv::centred ? rolled_to_centre(std::move(material.splat))
+                                                               : std::move(material.splat);
     }
     return inputs;
 }

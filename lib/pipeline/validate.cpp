@@ -42,6 +42,12 @@ void validate_heightmap(const HeightmapSettings& heightmap) {
     }
 }
 
+void validate_budgets(const Budgets& budgets) {
+    require_range("--max-position-error", budgets.max_position_error_m, 0, longest_m);
+    require_range("--max-seam-gap", budgets.max_seam_gap_m, 0, longest_m);
+    require_range("--max-texel-error", budgets.max_texel_error, 0, 1e8);
+}
+
 void validate_material(const BuildSettings& settings) {
     require_length("--detail-size", settings.detail_size_m);
     if (settings.layers.size() > max_packed_layers) {
@@ -79,7 +85,24 @@ void validate(const BuildSettings& settings) {
     require_range("--max-triangles", settings.max_triangles, 2, 1e9);
     require_range("--lods", settings.lods, 1, 16);
     require_range("--lod-factor", settings.lod_factor, 1.01, 16);
-    require_range("--threads", settings.threads, 1, 1024);
+    validate_budgets(settings.budgets);
+    validate_threads(settings.threads);
+}
+
+void validate(const CheckSettings& settings) {
+    validate_budgets(settings.budgets);
+    require_length("--max-error", settings.max_error_m);
+    require_range("--max-triangles", settings.max_triangles, 1, 1e9);
+    require_range("--splat-texels", settings.splat_texels, 1, 1 << 20);
+    require_range("--layer-texels", settings.layer_texels, 1, 1 << 20);
+    require_range("--layer-scale", settings.layer_scale, 1e-6, 1e6);
+    if (!settings.heightmap.file.empty()) {
+        validate_heightmap(settings.heightmap);
+    }
+}
+
+void validate_threads(std::optional<int> threads) {
+    require_range("--threads", threads, 1, 1024);
 }
 
 } // namespace terrabake

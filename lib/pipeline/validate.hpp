@@ -1,6 +1,6 @@
 #pragma once
 
-#include "terrabake/settings.hpp"
+#include "terrabake/check.hpp"
 
 namespace terrabake {
 
@@ -12,7 +12,15 @@ namespace terrabake {
     return settings.mask_error_m.value_or(max_error_m(settings) / 4);
 }
 
+/// The bound after conversion, which is asked for only by giving both a bound and a target: on sheer cliffs no mesh
+/// may keep it.
+[[nodiscard]] inline std::optional<double> converted_bound_m(const BuildSettings& settings) {
+    return settings.budgets.target ? settings.max_error_m : std::nullopt;
+}
+
 /// Throws a bad-input error that names the flag of the first setting out of range. Reads no file.
 void validate(const BuildSettings& settings);
+void validate(const CheckSettings& settings);
+void validate_threads(std::optional<int> threads);
 
 } // namespace terrabake

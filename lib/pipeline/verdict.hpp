@@ -1,6 +1,6 @@
 #pragma once
 
-#include "terrabake/report.hpp"
+#include "terrabake/check.hpp"
 #include "terrabake/settings.hpp"
 
 namespace terrabake {
@@ -10,5 +10,8 @@ void enforce_bound(const BuildSettings& settings, const LevelReport& measured, i
 
 /// What the user should know about the meshes, in the order of the levels.
 [[nodiscard]] std::vector<std::string> mesh_warnings(const BuildSettings& settings, const Report& report);
+
+/// Throws an over-budget error with the worst failure of each figure, if there is any.
+void enforce_budgets(const CheckReport& result);
 
 } // namespace terrabake

@@ -1,5 +1,8 @@
 #include "precision/measure.hpp"
 
+#include "precision/checksum.hpp"
+#include "precision/texel_error.hpp"
+
 namespace terrabake {
 namespace {
 
@@ -7,32 +10,12 @@ void raise(double& worst, double value) {
     worst = std::max(worst, value);
 }
 
-double uv_error_texels(const Float2& written, const Double2& ideal, std::array<int, 2> texels, Storage storage) {
-    return std::max(std::abs(stored(written[0], storage) - ideal[0]) * texels[0],
-                    std::abs(stored(written[1], storage) - ideal[1]) * texels[1]);
-}
-
-double distance_m(const Float3& a, const Float3& b) {
-    const Double3 step{double{a[0]} - b[0], double{a[1]} - b[1], double{a[2]} - b[2]};
-    return std::sqrt(step[0] * step[0] + step[1] * step[1] + step[2] * step[2]);
-}
-
-void measure_vertex(const Reference& reference, const ChunkMesh& mesh, std::size_t vertex, ChunkFigures& figures) {
-    const Float3& position = mesh.positions[vertex];
-    const Double2 splat = splat_uv(reference.mapping, mesh.origin_m, position);
-    const Double2 detail = detail_uv(reference.mapping, mesh.origin_m, position);
-    // What truncation leaves alone, rounding does too.
-    const bool moves = stored(position, Storage::half_truncated) != position;
-    figures.float32_vertices += moves ? 1 : 0;
-    for (std::size_t i = 0; i < all_storages.size(); ++i) {
-        const Storage storage = all_storages[i];
-        StorageReport& report = figures.storage[i];
-        raise(report.position_error_m, moves ? distance_m(position, stored(position, storage)) : 0);
-        raise(report.splat_uv_error_texels,
-              uv_error_texels(mesh.splat_uvs[vertex], splat, reference.splat_texels, storage));
-        raise(report.detail_uv_error_texels,
-              uv_error_texels(mesh.detail_uvs[vertex], detail, reference.detail_texels, storage));
-    }
+std::vector<Double3> in_world_m(const ChunkMesh& mesh, Storage storage) {
+    std::vector<Double3> world_m(mesh.positions.size());
+    std::ranges::transform(stored_positions(mesh.positions, storage), world_m.begin(), [&](const Float3& local) {
+        return Double3{mesh.origin_m[0] + local[0], mesh.origin_m[1] + local[1], mesh.origin_m[2] + local[2]};
+    });
+    return world_m;
 }
 
 void raise(StorageReport& worst, const StorageReport& chunk) {
@@ -56,28 +39,40 @@ double widest_gap_m(const ChunkGrid& grid, std::span<const ChunkFigures> chunks,
 } // namespace
 
 ChunkFigures measure_chunk(const Reference& reference, ChunkId id, const ChunkMesh& mesh) {
-    const auto error_with = [&](std::span<const Float3> positions) {
-        return measure_vertical_error(reference.field, reference.grid, id, reference.tolerance, positions,
-                                      mesh.indices);
+    const auto error_with = [&](std::span<const Double3> world_m) {
+        return measure_vertical_error(reference.field, reference.grid, id, reference.tolerance, world_m, mesh.indices);
     };
+    const std::vector<Double3> exact_m = in_world_m(mesh, Storage::float32);
     ChunkFigures figures;
     figures.triangles = static_cast<int>(mesh.indices.size() / 3);
     figures.vertices = static_cast<int>(mesh.positions.size());
+    // What truncation leaves alone, rounding does too.
+    figures.float32_vertices = static_cast<int>(std::ranges::count_if(
+        mesh.positions, [](const Float3& position) { return stored(position, Storage::half_truncated) != position; }));
+    figures.checksum = checksum_of(exact_m, mesh.indices);
     figures.bounds_m = bounds_of(mesh.positions, mesh.origin_m);
-    figures.error = error_with(mesh.positions);
+    figures.error = error_with(exact_m);
     figures.rim = rim_of(mesh);
-    for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
-        measure_vertex(reference, mesh, vertex, figures);
-    }
+
+    const std::vector<UvPath> paths = own_uv_paths(reference.uv2, reference.splat_texels, reference.detail_texels);
+    const std::vector<Float2> computed = reference.uv2 != Uv2::detail
+                                             ? detail_uvs(reference.mapping, mesh.origin_m, mesh.positions)
+                                             : std::vector<Float2>();
     for (std::size_t i = 0; i < all_storages.size(); ++i) {
-        figures.storage[i].max_error_m = figures.error.max_m;
-        if (figures.storage[i].position_error_m > 0) {
-            std::vector<Float3> moved = mesh.positions;
-            for (Float3& position : moved) {
-                position = stored(position, all_storages[i]);
+        StorageReport& report = figures.storage[i];
+        const auto [splat, layer] =
+            texel_errors({mesh.splat_uvs, mesh.uv2s, computed}, mesh.indices, paths, devices[i]);
+        report = {figures.error.max_m, 0, 0, splat.value, layer.value};
+        if (all_storages[i] != Storage::float32 && figures.float32_vertices > 0) {
+            const std::vector<Double3> held_m = in_world_m(mesh, all_storages[i]);
+            report.max_error_m = error_with(held_m).max_m;
+            for (std::size_t vertex = 0; vertex < held_m.size(); ++vertex) {
+                raise(report.position_error_m, distance_m(exact_m[vertex], held_m[vertex]));
             }
-            figures.storage[i].max_error_m = error_with(moved).max_m;
         }
+    }
+    if (reference.target == Target::godot4) {
+        figures.unorm16_error_m = error_with(in_world_m(mesh, Storage::unorm16)).max_m;
     }
     return figures;
 }

@@ -14,6 +14,8 @@ struct Reference {
     UvMapping mapping;
     std::array<int, 2> splat_texels;
     std::array<int, 2> detail_texels;
+    Uv2 uv2;
+    Target target;
 };
 
 /// All that is kept of a chunk once it is written.
@@ -21,9 +23,11 @@ struct ChunkFigures {
     int triangles = 0;
     int vertices = 0;
     int float32_vertices = 0;
+    std::uint64_t checksum = 0;
     Box bounds_m; ///< world
     VerticalError error;
     std::array<StorageReport, all_storages.size()> storage; ///< without the seam gaps, which need the neighbours
+    std::optional<double> unorm16_error_m;                  ///< vertical, for the godot4 target only
     Rim rim;
 };
 

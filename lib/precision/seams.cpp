@@ -8,13 +8,6 @@ Double3 world_m(const Rim& rim, const Float3& position, Storage storage) {
     return {rim.origin_m[0] + local[0], rim.origin_m[1] + local[1], rim.origin_m[2] + local[2]};
 }
 
-double distance_m(const Double3& a, const Double3& b) {
-    const double distance =
-        std::sqrt((a[0] - b[0]) * (a[0] - b[0]) + (a[1] - b[1]) * (a[1] - b[1]) + (a[2] - b[2]) * (a[2] - b[2]));
-    // Not a number once a coordinate has overflowed.
-    return std::isnan(distance) ? HUGE_VAL : distance;
-}
-
 /// A vertex with no partner, a T-junction, is held against the edge that passes it.
 double gap_from_m(const Rim& rim, int side, const Rim& other, int other_side, Storage storage) {
     const int axis = side < 2 ? 0 : 2;
@@ -52,6 +45,8 @@ Rim rim_of(const ChunkMesh& mesh) {
     }
     for (int side = 0; side < 4; ++side) {
         std::ranges::sort(rim.sides[side], {}, [&](const Float3& position) { return position[side < 2 ? 0 : 2]; });
+        // UV islands copy vertices.
+        rim.sides[side].erase(std::unique(rim.sides[side].begin(), rim.sides[side].end()), rim.sides[side].end());
         rim.sides[side].shrink_to_fit();
     }
     return rim;

@@ -10,8 +10,15 @@
 namespace terrabake {
 
 /// How an engine holds a vertex attribute.
-enum class Storage { float32, half_nearest, half_truncated };
+enum class Storage {
+    float32,
+    half_nearest,
+    half_truncated,
+    unorm16,      ///< 65535 steps over the mesh's own range
+    half_unknown, ///< a half float, rounded in a way that is not documented
+};
 
+/// Those that `stored` takes, which need nothing but the value.
 inline constexpr std::array all_storages{Storage::float32, Storage::half_nearest, Storage::half_truncated};
 
 /// Towards zero, as Godot 3 does it: what is below 2^-14 becomes 0, and what is from 65536 up infinite.

@@ -8,36 +8,25 @@ namespace {
 // In cells: a sample this close to a triangle is under it.
 constexpr double hair = 1e-9;
 
-/// Columns and rows count from the first sample around the chunk.
+/// Columns and rows count from the map's first sample.
 struct Corner {
     double column;
     double row;
     double height_m;
 };
 
-struct Sample {
-    double height_m;
-    double error_m = -HUGE_VAL; ///< negative until a triangle covers the sample
-};
-
-struct ErrorMap {
-    SampleSpan columns;
-    SampleSpan rows;
-    int width;
-    std::vector<Sample> samples;
-};
-
-void draw(Corner a, Corner b, Corner c, ErrorMap& map) {
+/// `heights_m` are those of the map's samples.
+void draw(Corner a, Corner b, Corner c, const std::vector<double>& heights_m, SampleErrors& map) {
     const double area = (b.row - a.row) * (c.column - a.column) - (b.column - a.column) * (c.row - a.row);
     // Conversion to half floats can flatten a triangle or turn it over; its neighbours then cover its samples.
     if (!(area > 0)) {
         return;
     }
     const auto first = [](double p, double q, double r) {
-        return std::max(0, static_cast<int>(std::min(p, std::min(q, r)) + (1 - hair)));
+        return static_cast<int>(std::clamp(std::min(p, std::min(q, r)) + (1 - hair), 0.0, 1e9));
     };
     const auto last = [](double p, double q, double r, SampleSpan span) {
-        return std::min(span.last - span.first, static_cast<int>(std::max(p, std::max(q, r)) + hair));
+        return static_cast<int>(std::clamp(std::max(p, std::max(q, r)) + hair, -1.0, 1.0 * span.last - span.first));
     };
     const int left = first(a.column, b.column, c.column);
     const int right = last(a.column, b.column, c.column, map.columns);
@@ -50,18 +39,19 @@ void draw(Corner a, Corner b, Corner c, ErrorMap& map) {
     const double a_rise = (a.height_m - c.height_m) / area;
     const double b_rise = (b.height_m - c.height_m) / area;
     // One loop with no test in it: most boxes hold a handful of samples, and every branch would be a surprise.
+    const std::size_t width = map.columns.last - map.columns.first + 1;
     int column = left;
     int row = top;
-    for (int remaining = (right - left + 1) * (bottom - top + 1); remaining > 0; --remaining) {
+    for (std::int64_t remaining = std::int64_t{right - left + 1} * (bottom - top + 1); remaining > 0; --remaining) {
         const double across = column - c.column;
         const double down = row - c.row;
         const double wa = (c.row - b.row) * across - (c.column - b.column) * down;
         const double wb = (a.row - c.row) * across - (a.column - c.column) * down;
         const double shortfall = std::min(std::min(wa, wb), area - wa - wb) - outside;
-        Sample& sample = map.samples[static_cast<std::size_t>(row) * map.width + column];
-        const double error_m = std::abs(c.height_m + wa * a_rise + wb * b_rise - sample.height_m);
+        const std::size_t i = row * width + column;
+        const double error_m = std::abs(c.height_m + wa * a_rise + wb * b_rise - heights_m[i]);
         // Negative, and never zero, for a sample outside.
-        sample.error_m = std::max(sample.error_m, std::copysign(error_m + DBL_MIN, shortfall));
+        map.errors_m[i] = std::max(map.errors_m[i], std::copysign(error_m + DBL_MIN, shortfall));
         const int wraps = static_cast<int>(column == right);
         column += 1 - wraps * (right - left + 1);
         row += wraps;
@@ -75,41 +65,55 @@ bool owns(const ChunkAxis& axis, int chunk, double position_m) {
 
 } // namespace
 
-VerticalError measure_vertical_error(const Heightfield& field, const ChunkGrid& grid, ChunkId id,
-                                     const Tolerance& tolerance, std::span<const Float3> positions,
-                                     std::span<const std::uint32_t> indices) {
-    const double spacing_x = spacing_x_m(field);
-    const double spacing_z = spacing_z_m(field);
-    const SampleSpan columns = samples_around(grid.x, id.x, spacing_x, field.columns);
-    const SampleSpan rows = samples_around(grid.z, id.z, spacing_z, field.rows);
-    ErrorMap map{columns, rows, columns.last - columns.first + 1, {}};
-    map.samples.resize(static_cast<std::size_t>(map.width) * (rows.last - rows.first + 1));
-    auto sample = map.samples.begin();
-    for (int row = rows.first; row <= rows.last; ++row) {
-        for (int column = columns.first; column <= columns.last; ++column, ++sample) {
-            sample->height_m = height_m(field, column, row);
+SampleErrors sample_errors(const Heightfield& field, std::span<const Double3> world_m,
+                           std::span<const std::uint32_t> indices) {
+    const Double2 spacing_m{spacing_x_m(field), spacing_z_m(field)};
+    const auto span_of = [&](std::size_t axis, int samples) {
+        const auto [low, high] =
+            std::ranges::minmax(world_m, {}, [&](const Double3& point) { return point[2 * axis]; });
+        return SampleSpan{between(low[2 * axis] / spacing_m[axis], samples).index,
+                          between(high[2 * axis] / spacing_m[axis], samples).index + 1};
+    };
+    SampleErrors map{span_of(0, field.columns), span_of(1, field.rows), {}};
+    map.errors_m.assign(static_cast<std::size_t>(map.columns.last - map.columns.first + 1) *
+                            (map.rows.last - map.rows.first + 1),
+                        -HUGE_VAL);
+    std::vector<double> heights_m(map.errors_m.size());
+    auto height = heights_m.begin();
+    for (int row = map.rows.first; row <= map.rows.last; ++row) {
+        for (int column = map.columns.first; column <= map.columns.last; ++column) {
+            *height++ = height_m(field, column, row);
         }
     }
-
-    VerticalError result;
-    const Double3 origin = origin_m(grid, id);
     std::vector<Corner> corners;
-    corners.reserve(positions.size());
-    for (const auto& [x, y, z] : positions) {
-        if (!std::isfinite(x + y + z)) {
-            return {HUGE_VAL, HUGE_VAL, HUGE_VAL, 1, true};
-        }
-        corners.push_back(
-            {(origin[0] + x) / spacing_x - columns.first, (origin[2] + z) / spacing_z - rows.first, origin[1] + y});
+    corners.reserve(world_m.size());
+    for (const auto& [x, y, z] : world_m) {
+        corners.push_back({x / spacing_m[0] - map.columns.first, z / spacing_m[1] - map.rows.first, y});
     }
     for (std::size_t i = 0; i < indices.size(); i += 3) {
-        draw(corners[indices[i]], corners[indices[i + 1]], corners[indices[i + 2]], map);
+        draw(corners[indices[i]], corners[indices[i + 1]], corners[indices[i + 2]], heights_m, map);
     }
+    for (double& error_m : map.errors_m) {
+        error_m -= DBL_MIN;
+    }
+    return map;
+}
 
-    sample = map.samples.begin();
-    for (int row = rows.first; row <= rows.last; ++row) {
-        for (int column = columns.first; column <= columns.last; ++column, ++sample) {
-            const double error = sample->error_m - DBL_MIN;
+VerticalError measure_vertical_error(const Heightfield& field, const ChunkGrid& grid, ChunkId id,
+                                     const Tolerance& tolerance, std::span<const Double3> world_m,
+                                     std::span<const std::uint32_t> indices) {
+    if (!std::ranges::all_of(world_m,
+                             [](const Double3& point) { return std::isfinite(point[0] + point[1] + point[2]); })) {
+        return {HUGE_VAL, HUGE_VAL, HUGE_VAL, 1, true};
+    }
+    const double spacing_x = spacing_x_m(field);
+    const double spacing_z = spacing_z_m(field);
+    const SampleErrors map = sample_errors(field, world_m, indices);
+    VerticalError result;
+    auto sample = map.errors_m.begin();
+    for (int row = map.rows.first; row <= map.rows.last; ++row) {
+        for (int column = map.columns.first; column <= map.columns.last; ++column) {
+            const double error = *sample++;
             const double mask = tolerance.mask != nullptr ? mask_at(field, *tolerance.mask, column, row) : 0;
             result.max_m = std::max(result.max_m, error);
             result.max_under_mask_m = std::max(result.max_under_mask_m, mask == 1 ? error : 0);

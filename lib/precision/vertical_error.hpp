@@ -6,6 +6,17 @@
 
 namespace terrabake {
 
+/// The samples in and around a mesh.
+struct SampleErrors {
+    SampleSpan columns;
+    SampleSpan rows;
+    std::vector<double> errors_m; ///< row by row; negative where no triangle that faces up covers the sample
+};
+
+/// Holds the triangles against the file's own samples, in doubles, sharing no arithmetic with the mesher.
+[[nodiscard]] SampleErrors sample_errors(const Heightfield& field, std::span<const Double3> world_m,
+                                         std::span<const std::uint32_t> indices);
+
 struct VerticalError {
     double max_m = 0;
     double max_under_mask_m = 0; ///< where the detail mask is white
@@ -14,9 +25,8 @@ struct VerticalError {
     bool over_bound = false;
 };
 
-/// Holds the triangles against the file's own samples, in doubles, sharing no arithmetic with the mesher.
 [[nodiscard]] VerticalError measure_vertical_error(const Heightfield& field, const ChunkGrid& grid, ChunkId id,
-                                                   const Tolerance& tolerance, std::span<const Float3> positions,
+                                                   const Tolerance& tolerance, std::span<const Double3> world_m,
                                                    std::span<const std::uint32_t> indices);
 
 } // namespace terrabake

@@ -4,20 +4,25 @@
 
 #include <fmt/core.h>
 
+#include <map>
 #include <sstream>
 
 namespace terrabake {
 namespace {
 
-/// Keeps the lines between `//#if layers`, `//#else` and `//#endif` that apply.
-std::string select_lines(std::string_view source, bool layers) {
+/// Keeps the lines that apply: `//#if NAME`, `//#else` and `//#endif` may nest.
+std::string select_lines(std::string_view source, const std::map<std::string, bool>& conditions) {
     std::istringstream lines{std::string(source)};
     std::string text;
-    bool keep = true;
+    std::vector<bool> open;
     for (std::string line; std::getline(lines, line);) {
-        if (line.starts_with("//#")) {
-            keep = line.starts_with("//#endif") || line.starts_with("//#if layers") == layers;
-        } else if (keep) {
+        if (line.starts_with("//#if ")) {
+            open.push_back(conditions.at(line.substr(6)));
+        } else if (line.starts_with("//#else")) {
+            open.back().flip();
+        } else if (line.starts_with("//#endif")) {
+            open.pop_back();
+        } else if (std::find(open.begin(), open.end(), false) == open.end()) {
             text += line + '\n';
         }
     }
@@ -47,17 +52,21 @@ std::string tinted_sum(const std::vector<Layer>& layers) {
 
 } // namespace
 
-ShaderPair gles_shader(const Material& material) {
-    const bool layers = !material.layers.empty();
+ShaderPair gles_shader(const Material& material, const UvMapping& mapping, Uv2 uv2) {
+    const std::map<std::string, bool> conditions{{"layers", !material.layers.empty()},
+                                                 {"uv2", uv2 == Uv2::detail},
+                                                 {"centred", material.splat_uv == SplatUv::centred}};
     // Flat terrain is put a fifth of the way up, on the grass.
     const double relief_m = material.heights_m.high - material.heights_m.low;
     const double lowest_m = relief_m > 0 ? material.heights_m.low : material.heights_m.low - 1;
-    std::string vertex = select_lines(sources::gles_terrain_vert, layers);
+    std::string vertex = select_lines(sources::gles_terrain_vert, conditions);
+    vertex = filled(vertex, "@SIZE@", literal(mapping.detail_size_m));
+    vertex = filled(vertex, "@START@", literal(mapping.detail_size_m / 2 - mapping.detail_anchor_m));
     vertex = filled(vertex, "@LOWEST@", literal(lowest_m));
     vertex = filled(vertex, "@PER_RELIEF@", literal(relief_m > 0 ? 1 / relief_m : 0.2));
     const std::string shading =
-        filled(select_lines(sources::shading_glsl, layers), "@TINTED_SUM@", tinted_sum(material.layers));
-    return {vertex, filled(select_lines(sources::gles_terrain_frag, layers), "@SHADING@", shading)};
+        filled(select_lines(sources::shading_glsl, conditions), "@TINTED_SUM@", tinted_sum(material.layers));
+    return {vertex, filled(select_lines(sources::gles_terrain_frag, conditions), "@SHADING@", shading)};
 }
 
 } // namespace terrabake

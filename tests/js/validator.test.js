@@ -14,6 +14,9 @@ for (const options of [
   '--size 333.3x217 --height 2000 --height-offset 3000 --chunk-size 70.1 --max-error 0.5 --effort best',
   '--size 250 --height 40 --split --lods 2',
   '--size 600 --height 100 --compress',
+  '--size 600 --height 100 --max-texel-error 0.4 --splat-uv centred',
+  '--size 600 --height 100 --uv2 none',
+  '--size 550 --height 100 --uv2 lightmap',
   '--size 600 --height 900 --chunk-size 600 --max-error 0.02 --effort fast',
 ]) {
   test(`the Khronos validator has no error or warning for ${options}`, async () => {

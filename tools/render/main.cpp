@@ -1,4 +1,4 @@
-#include "support/draw.hpp"
+#include "support/half_device.hpp"
 #include "support/terrain_files.hpp"
 
 #include <CLI/CLI.hpp>
@@ -18,6 +18,8 @@ struct Shot {
     Float3 target_m{};
     std::array<int, 2> pixels{1200, 560};
     std::optional<float> sea_level_m;
+    std::optional<double> world_uv_m;
+    bool half = false;
     bool wireframe = false;
     bool facets = false;
 };
@@ -50,6 +52,12 @@ Drawing sheet(float level_m, const char* rgba) {
 
 Image8 take(const Shot& shot) {
     std::vector drawings{load_drawing(shot.folder, shot.glb)};
+    if (shot.world_uv_m) {
+        drawings[0] = with_world_uvs(drawings[0], *shot.world_uv_m);
+    }
+    if (shot.half) {
+        drawings[0] = on_half_device(drawings[0], Storage::half_truncated);
+    }
     if (shot.facets) {
         drawings[0].shader = facet_shader();
     }
@@ -88,6 +96,8 @@ int main(int argc, char** argv) try {
     app.add_option("--glb", shot.glb, "File within the folder");
     app.add_option("--pixels", shot.pixels, "WxH")->delimiter('x')->check(CLI::Range(1, 4096));
     app.add_option("--sea-level", shot.sea_level_m, "Flood the picture to this height");
+    app.add_option("--world-uv", shot.world_uv_m, "Tile the layers by world x and z, at this many metres");
+    app.add_flag("--half", shot.half, "Hold attributes and varyings in half floats");
     app.add_flag("--wireframe", shot.wireframe, "Draw the edges too");
     app.add_flag("--facets", shot.facets, "Light each triangle by its own slope, in gray");
     CLI11_PARSE(app, argc, argv);

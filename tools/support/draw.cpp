@@ -1,6 +1,7 @@
 #include "support/draw.hpp"
 
 #include "pipeline/layout.hpp"
+#include "pipeline/record.hpp"
 #include "support/terrain_files.hpp"
 
 #include <EGL/egl.h>
@@ -110,7 +111,7 @@ void draw_chunk(GLuint program, const ChunkMesh& chunk, bool wireframe) {
     attribute("a_position", chunk.positions);
     attribute("a_normal", chunk.normals);
     attribute("a_splat_uv", chunk.splat_uvs);
-    attribute("a_detail_uv", chunk.detail_uvs);
+    attribute("a_detail_uv", chunk.uv2s);
     glUniform3f(glGetUniformLocation(program, "u_chunk_origin"), static_cast<float>(chunk.origin_m[0]),
                 static_cast<float>(chunk.origin_m[1]), static_cast<float>(chunk.origin_m[2]));
     const std::size_t batch = wireframe ? 3 : chunk.indices.size();
@@ -137,6 +138,7 @@ Drawing load_drawing(const std::filesystem::path& folder, const std::string& glb
     Drawing drawing{read_chunks(folder / glb),
                     {read_text(folder / gles_vertex_file), read_text(folder / gles_fragment_file)}};
     if (std::filesystem::exists(folder / layers_file)) {
+        drawing.splat_repeats = read_record(folder).mapping.splat_offset[0] < 0;
         drawing.splat = read_texture(folder / splat_file);
         drawing.layers = read_texture(folder / layers_file);
     }
@@ -187,7 +189,8 @@ Image8 draw(std::span<const Drawing> drawings, const View& view) {
         glUniformMatrix4fv(glGetUniformLocation(program, "u_view_projection"), 1, GL_FALSE,
                            view.view_projection.data());
         glUniform3fv(glGetUniformLocation(program, "u_sun_direction"), 1, view.sun.data());
-        bind_texture(glGetUniformLocation(program, "u_splat"), 0, drawing.splat, GL_CLAMP_TO_EDGE);
+        bind_texture(glGetUniformLocation(program, "u_splat"), 0, drawing.splat,
+                     drawing.splat_repeats ? GL_REPEAT : GL_CLAMP_TO_EDGE);
         bind_texture(glGetUniformLocation(program, "u_layers"), 1, drawing.layers, GL_REPEAT);
         for (const ChunkMesh& chunk : drawing.chunks) {
             draw_chunk(program, chunk, drawing.wireframe);

@@ -14,6 +14,7 @@ struct Drawing {
     Image16 splat{};  ///< empty without layers
     Image16 layers{}; ///< empty without layers
     bool wireframe = false;
+    bool splat_repeats = false;
 };
 
 using Matrix = std::array<float, 16>;

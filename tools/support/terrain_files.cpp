@@ -38,7 +38,9 @@ std::vector<ChunkMesh> read_chunks(const std::filesystem::path& glb) {
         chunk.positions = values_of<Float3>(model, primitive.attributes.at("POSITION"));
         chunk.normals = values_of<Float3>(model, primitive.attributes.at("NORMAL"));
         chunk.splat_uvs = values_of<Float2>(model, primitive.attributes.at("TEXCOORD_0"));
-        chunk.detail_uvs = values_of<Float2>(model, primitive.attributes.at("TEXCOORD_1"));
+        if (primitive.attributes.contains("TEXCOORD_1")) {
+            chunk.uv2s = values_of<Float2>(model, primitive.attributes.at("TEXCOORD_1"));
+        }
         if (model.accessors.at(primitive.indices).componentType == TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT) {
             chunk.indices = values_of<std::uint32_t>(model, primitive.indices);
         } else {

@@ -137,6 +137,49 @@ void add_material_options(const Section& add, BuildSettings& settings, LayerList
     repeated("--tint", "RRGGBB|auto", layers.tints, "Colour of each layer, in the same order (auto)");
     add.path("--splat", "FILE", settings.splat, "The layers' weights in R, G, B and A (from height and slope)");
     add.number<double>("--detail-size", "M", settings.detail_size_m, "Ground under one repeat of the layers (4)");
+    add.choice<Uv2>("--uv2", "detail|lightmap|none",
+                    {{"detail", Uv2::detail}, {"lightmap", Uv2::lightmap}, {"none", Uv2::none}}, settings.uv2,
+                    "What the second UV set holds (detail)");
+    add.choice<SplatUv>("--splat-uv", "unit|centred",
+                        {{"unit", SplatUv::unit}, {"centred", SplatUv::centred}, {"centered", SplatUv::centred}},
+                        settings.splat_uv, "From 0 to 1, or about zero (unit, unless the budget needs centred)");
+}
+
+void add_budget_options(const Section& add, Budgets& budgets) {
+    add.choice<Target>("--target", "float|half|godot3|godot4|unity",
+                       {{"float", Target::float32},
+                        {"half", Target::half},
+                        {"godot3", Target::godot3},
+                        {"godot4", Target::godot4},
+                        {"unity", Target::unity}},
+                       budgets.target, "What the budgets must hold on (half)");
+    add.number<double>("--max-position-error", "M", budgets.max_position_error_m, "Furthest that a vertex may move");
+    add.number<double>("--max-seam-gap", "M", budgets.max_seam_gap_m, "Widest gap between chunks");
+    add.number<double>("--max-texel-error", "T", budgets.max_texel_error,
+                       "Texels that the splat map or a layer may be off");
+}
+
+void add_check_options(CLI::App& check, CheckSettings& settings) {
+    const Section budgets{check, "Budgets"};
+    budgets.path("INPUT", "", settings.input, "An output folder, or any .glb or .gltf file")->required();
+    add_budget_options(budgets, settings.budgets);
+    budgets.number<double>("--max-error", "M", settings.max_error_m, "Furthest from the heightmap, after conversion");
+    budgets.number<int>("--max-triangles", "N", settings.max_triangles, "Most in a chunk");
+
+    const Section heightmap{check, "Heightmap (a folder's manifest gives all but the file)"};
+    heightmap.path("--heightmap", "FILE", settings.heightmap.file, "To measure the mesh against");
+    add_heightmap_options(heightmap, settings.heightmap);
+
+    const Section textures{check, "Textures"};
+    textures.number<int>("--splat-texels", "N", settings.splat_texels, "Side of the texture on the first UV set");
+    textures.number<int>("--layer-texels", "N", settings.layer_texels, "Side of the layers");
+    textures.number<double>("--layer-scale", "F", settings.layer_scale,
+                            "What the shader multiplies the layers' UV by (1)");
+
+    const Section output{check, "Output"};
+    output.path("--json", "FILE", settings.json_file, "Write the result as JSON");
+    output.path("--junit", "FILE", settings.junit_file, "Write the result as JUnit XML");
+    output.number<int>("--threads", "N", settings.threads, "Threads to use (all cores)");
 }
 
 void add_output_options(const Section& add, BuildSettings& settings) {
@@ -174,7 +217,12 @@ Command parse_arguments(int argc, const char* const* argv) {
     add_heightmap_options({build, "Heightmap"}, settings.heightmap);
     add_mesh_options({build, "Mesh"}, settings);
     add_material_options({build, "Material"}, settings, layers);
+    add_budget_options({build, "Budgets"}, settings.budgets);
     add_output_options({build, "Output"}, settings);
+
+    CheckSettings checking;
+    CLI::App& check = *app.add_subcommand("check", "Predict what a device gets, and hold that against budgets");
+    add_check_options(check, checking);
 
     PackCommand packing;
     std::vector<std::string> images;
@@ -188,14 +236,18 @@ Command parse_arguments(int argc, const char* const* argv) {
         app.exit(request);
         return Answered{};
     } catch (const CLI::ParseError& error) {
-        bad_input("{}; see terrabake {}--help", error.what(), build.parsed() ? "build " : pack.parsed() ? "pack " : "");
+        bad_input("{}; see terrabake {}--help", error.what(),
+                  app.get_subcommands().empty() ? "" : app.get_subcommands().front()->get_name() + " ");
     }
     if (build.parsed()) {
         settings.layers = paired(layers);
         return settings;
     }
+    if (check.parsed()) {
+        return checking;
+    }
     if (!pack.parsed()) {
-        bad_input("give a command, build or pack; see terrabake --help");
+        bad_input("give a command, build, check or pack; see terrabake --help");
     }
     packing.images.assign(images.begin(), images.end());
     return packing;

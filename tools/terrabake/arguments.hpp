@@ -1,6 +1,6 @@
 #pragma once
 
-#include "terrabake/settings.hpp"
+#include "terrabake/check.hpp"
 
 #include <variant>
 
@@ -14,7 +14,7 @@ struct PackCommand {
 /// Help or the version was asked for, and has been printed.
 struct Answered {};
 
-using Command = std::variant<Answered, BuildSettings, PackCommand>;
+using Command = std::variant<Answered, BuildSettings, CheckSettings, PackCommand>;
 
 /// Throws a bad-input error on wrong usage. Ranges are the library's to check.
 [[nodiscard]] Command parse_arguments(int argc, const char* const* argv);

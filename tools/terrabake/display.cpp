@@ -4,7 +4,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <chrono>
+#include <cmath>
 
 namespace terrabake::cli {
 namespace {
@@ -23,13 +25,35 @@ struct ProgressLine {
     }
 };
 
-void print_storage_row(const Report& report, const std::string& label, double StorageReport::*figure, int decimals) {
-    fmt::print("{:<32}", label);
-    const LevelReport& level = report.levels.front();
-    for (const StorageReport* storage : {&level.float32, &level.half_nearest, &level.half_truncated}) {
-        fmt::print("{:>16.{}f}", storage->*figure, decimals);
+/// A column for each model. `texels` ends the names of the two UV rows.
+void print_models(const char* corner, const std::vector<ModelReport>& models,
+                  const std::array<std::string, 2>& texels) {
+    const auto print_row = [&](const std::string& label, const std::function<std::string(const ModelReport&)>& cell) {
+        fmt::print("{:<32}", label);
+        for (const ModelReport& model : models) {
+            fmt::print("{:>{}}", cell(model), std::max<std::size_t>(model.name.size() + 2, 10));
+        }
+        fmt::print("\n");
+    };
+    const auto print_figure = [&](const std::string& label, double StorageReport::*figure, int decimals) {
+        print_row(label, [&](const ModelReport& model) {
+            const double value = model.figures.*figure;
+            return std::isnan(value) ? "-" : std::isinf(value) ? "overflow" : fmt::format(" {:.{}f}", value, decimals);
+        });
+    };
+    print_row(corner, [](const ModelReport& model) { return model.name; });
+    print_figure("vertical error (m)", &StorageReport::max_error_m, 4);
+    print_figure("position error (m)", &StorageReport::position_error_m, 4);
+    print_figure("seam gap (m)", &StorageReport::seam_gap_m, 4);
+    print_figure(fmt::format("splat UV error ({})", texels[0]), &StorageReport::splat_uv_error_texels, 2);
+    print_figure(fmt::format("layer UV error ({})", texels[1]), &StorageReport::detail_uv_error_texels, 2);
+}
+
+void print_warnings(const std::vector<std::string>& warnings) {
+    std::fflush(stdout);
+    for (const std::string& warning : warnings) {
+        fmt::print(stderr, "terrabake: warning: {}\n", warning);
     }
-    fmt::print("\n");
 }
 
 } // namespace
@@ -42,17 +66,36 @@ void print_report(const Report& report) {
         fmt::print("{:<6}{:>8}{:>12}{:>12}{:>12.4f}{:>15.4f}{:>15.4f}\n", i, report.chunks, level.triangles,
                    level.vertices, level.bound_m, level.float32.max_error_m, level.rms_error_m);
     }
-    fmt::print("\n{:<32}{:>16}{:>16}{:>16}\n", "level 0 stored as", "float32", "half, rounded", "half, truncated");
-    print_storage_row(report, "vertical error (m)", &StorageReport::max_error_m, 4);
-    print_storage_row(report, "position error (m)", &StorageReport::position_error_m, 4);
-    print_storage_row(report, "seam gap (m)", &StorageReport::seam_gap_m, 4);
-    print_storage_row(report, fmt::format("splat UV error (texels of {})", report.splat_texels[0]),
-                      &StorageReport::splat_uv_error_texels, 2);
-    print_storage_row(report, fmt::format("UV2 error (texels of {})", report.detail_texels[0]),
-                      &StorageReport::detail_uv_error_texels, 2);
-    std::fflush(stdout);
-    for (const std::string& warning : report.warnings) {
-        fmt::print(stderr, "terrabake: warning: {}\n", warning);
+    fmt::print("\n");
+    const LevelReport& finest = report.levels.front();
+    print_models(
+        "level 0 on",
+        {{"float", finest.float32}, {"half_nearest", finest.half_nearest}, {"half_truncated", finest.half_truncated}},
+        {fmt::format("texels of {}", report.splat_texels[0]), fmt::format("texels of {}", report.detail_texels[0])});
+    print_warnings(report.warnings);
+}
+
+void print_check(const CheckReport& report) {
+    fmt::print("chunks: {}, levels: {}, triangles: {} (up to {} a chunk), vertices on seams: {}\n\n", report.chunks,
+               report.levels, report.triangles, report.most_triangles, report.shared_vertices);
+    print_models("", report.models, {"texels", "texels"});
+    if (report.failures.empty()) {
+        fmt::print("\n{} under {}.\n",
+                   report.budgets.empty() ? "No budget is set, and nothing overflows" : "Within every budget",
+                   report.target);
+    }
+    print_warnings(report.warnings);
+    constexpr std::ptrdiff_t most_named = 5;
+    for (auto first = report.failures.begin(); first != report.failures.end();) {
+        const auto end = std::find_if(first, report.failures.end(),
+                                      [&](const Failure& failure) { return failure.figure != first->figure; });
+        std::for_each_n(first, std::min(end - first, most_named), [](const Failure& failure) {
+            fmt::print(stderr, "terrabake: {}; {}\n", failure.message, failure.advice);
+        });
+        if (end - first > most_named) {
+            fmt::print(stderr, "terrabake: and {} more like that; --json lists them all\n", end - first - most_named);
+        }
+        first = end;
     }
 }
 

@@ -7,6 +7,9 @@ namespace terrabake::cli {
 /// The table on stdout, and the warnings on stderr.
 void print_report(const Report& report);
 
+/// The table on stdout, and the warnings and the worst failures on stderr.
+void print_check(const CheckReport& report);
+
 /// Draws on stderr once a run has taken a while, and wipes the line when its last copy goes. Empty in a pipe.
 [[nodiscard]] Progress terminal_progress();
 

@@ -22,6 +22,10 @@ int main(int argc, char** argv) {
         if (const auto* settings = std::get_if<BuildSettings>(&command)) {
             const Report report = build(*settings, cli::terminal_progress());
             cli::print_report(report);
+        } else if (const auto* checking = std::get_if<CheckSettings>(&command)) {
+            const CheckReport report = check(*checking);
+            cli::print_check(report);
+            return report.failures.empty() ? 0 : static_cast<int>(ErrorKind::over_budget);
         } else if (const auto* packing = std::get_if<cli::PackCommand>(&command)) {
             pack(packing->images, packing->output_png);
         }

@@ -13,7 +13,7 @@ struct StorageReport {
     double max_error_m = 0;      ///< vertical, against the heightmap
     double position_error_m = 0; ///< the distance that a vertex moves
     double seam_gap_m = 0;
-    double splat_uv_error_texels = 0;
+    double splat_uv_error_texels = 0; ///< with the varying and the shader's arithmetic, like the next
     double detail_uv_error_texels = 0;
 };
 

@@ -12,6 +12,23 @@ enum class ByteOrder { little, big };
 /// How long the mesher looks for fewer triangles. The bound holds at every effort.
 enum class Effort { fast, standard, best };
 
+/// What a terrain is predicted for. `half` is the worst of rounding and truncating every attribute.
+enum class Target { float32, half, godot3, godot4, unity };
+
+/// What the second UV set holds. Unless it is `detail`, the shader takes the layers' UV from the position.
+enum class Uv2 { detail, lightmap, none };
+
+/// From 0 to 1, or from -0.5 to 0.5 over a splat map that is rolled to match.
+enum class SplatUv { unit, centred };
+
+/// Each from 0 up; unset means no limit.
+struct Budgets {
+    std::optional<Target> target; ///< unset means `half`
+    std::optional<double> max_position_error_m;
+    std::optional<double> max_seam_gap_m;
+    std::optional<double> max_texel_error;
+};
+
 /// Red, green and blue factors on a layer's stored gray value; 1 leaves it as it is.
 using Tint = std::array<float, 3>;
 
@@ -47,6 +64,11 @@ struct BuildSettings {
     std::vector<LayerSettings> layers; ///< up to 4
     std::filesystem::path splat;       ///< the layers' weights; empty takes them from height and slope
     double detail_size_m = 4;          ///< ground covered by one repeat of the layers, above 0
+
+    Uv2 uv2 = Uv2::detail;
+    std::optional<SplatUv> splat_uv; ///< unset means `unit`, unless the texel budget needs `centred`
+
+    Budgets budgets; ///< with its target set, a `max_error_m` that is set must also hold after conversion
 
     bool split = false;         ///< a file for each chunk and level
     bool compress = false;      ///< EXT_meshopt_compression

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "terrabake/check.hpp"
 #include "terrabake/error.hpp"
 #include "terrabake/report.hpp"
 #include "terrabake/settings.hpp"

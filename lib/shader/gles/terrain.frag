@@ -4,7 +4,11 @@ varying float v_sun;
 //#if layers
 varying vec2 v_splat_uv;
 varying vec2 v_detail_uv;
+//#if centred
+uniform sampler2D u_splat;  // textures/splat.png, repeated
+//#else
 uniform sampler2D u_splat;  // textures/splat.png, clamped
+//#endif
 uniform sampler2D u_layers; // textures/layers.png, repeated
 //#else
 varying float v_height;

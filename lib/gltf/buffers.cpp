@@ -1,0 +1,196 @@
+#include "gltf/buffers.hpp"
+
+#include "io/fail.hpp"
+
+#include <meshoptimizer.h>
+#include <stb_image.h>
+#include <tiny_gltf.h>
+
+#include <charconv>
+#include <cstring>
+
+namespace terrabake {
+namespace {
+
+using Json = nlohmann::json;
+using View = std::span<const unsigned char>;
+
+void require(bool holds, const char* otherwise) {
+    if (!holds) {
+        throw std::invalid_argument(otherwise);
+    }
+}
+
+/// A count, offset or index. 32 bits hold any, so products of two cannot overflow.
+std::size_t whole(const Json& object, const char* key, std::optional<std::size_t> absent = {}) {
+    const Json value = absent ? object.value(key, Json(*absent)) : object.at(key);
+    require(value.is_number() && value >= 0 && value <= UINT32_MAX, "a count or offset is out of range");
+    return value.get<std::size_t>();
+}
+
+View part_of(View bytes, std::size_t offset, std::size_t size) {
+    require(offset + size <= bytes.size(), "its data is truncated, or an offset points past the end");
+    return bytes.subspan(offset, size);
+}
+
+template <typename Number>
+Number number_at(View bytes, std::size_t offset) {
+    Number value{};
+    std::memcpy(&value, part_of(bytes, offset, sizeof value).data(), sizeof value);
+    return value;
+}
+
+Bytes read_uri(const std::filesystem::path& folder, const std::string& uri) {
+    if (uri.starts_with("data:")) {
+        Bytes bytes;
+        std::string type;
+        require(tinygltf::DecodeDataURI(&bytes, type, uri, 0, false), "a data URI cannot be decoded");
+        return bytes;
+    }
+    std::string name;
+    for (std::size_t i = 0; i < uri.size(); ++i) {
+        unsigned char escaped = 0;
+        const bool is_escape = uri[i] == '%' && i + 2 < uri.size() &&
+                               std::from_chars(&uri[i + 1], &uri[i + 3], escaped, 16).ptr == &uri[i + 3];
+        name += is_escape ? static_cast<char>(escaped) : uri[i];
+        i += is_escape ? 2 : 0;
+    }
+    return read_file(folder / name);
+}
+
+View stored_bytes(const GltfFile& file, const Json& view) {
+    require(whole(view, "buffer") < file.buffers.size(), "a buffer is missing");
+    return part_of(file.buffers[whole(view, "buffer")], whole(view, "byteOffset", 0), whole(view, "byteLength"));
+}
+
+Bytes decompress(const GltfFile& file, const Json& packing) {
+    const View packed = stored_bytes(file, packing);
+    const std::size_t count = whole(packing, "count");
+    const std::size_t stride = whole(packing, "byteStride");
+    const std::string mode = packing.at("mode");
+    const std::string filter = packing.value("filter", "NONE");
+    // meshoptimizer asserts these, and shrinks nothing a hundredfold.
+    require(mode == "ATTRIBUTES" ? stride > 0 && stride <= 256 && stride % 4 == 0
+                                 : (stride == 2 || stride == 4) && (mode == "INDICES" || count % 3 == 0),
+            "a compressed view has a wrong stride or count");
+    require(count * stride <= 100 * packed.size(), "a compressed view is truncated");
+    require(filter == "NONE" || (filter == "EXPONENTIAL" && mode == "ATTRIBUTES"), "a filter does not suit its data");
+    Bytes bytes(count * stride);
+    const int failed =
+        mode == "ATTRIBUTES" ? meshopt_decodeVertexBuffer(bytes.data(), count, stride, packed.data(), packed.size())
+        : mode == "INDICES"  ? meshopt_decodeIndexSequence(bytes.data(), count, stride, packed.data(), packed.size())
+                             : meshopt_decodeIndexBuffer(bytes.data(), count, stride, packed.data(), packed.size());
+    require(failed == 0, "a compressed view is damaged");
+    if (filter == "EXPONENTIAL") {
+        meshopt_decodeFilterExp(bytes.data(), count, stride);
+    }
+    return bytes;
+}
+
+struct Layout {
+    std::size_t count;
+    std::size_t width;
+    std::size_t component_type;
+    bool normalized;
+};
+
+template <typename Number>
+std::vector<double> numbers_in(View bytes, std::size_t offset, std::size_t stride, const Layout& layout) {
+    stride = stride > 0 ? stride : layout.width * sizeof(Number);
+    const View used = part_of(bytes, offset, (layout.count - 1) * stride + layout.width * sizeof(Number));
+    std::vector<double> values(layout.count * layout.width);
+    for (std::size_t i = 0; i < layout.count; ++i) {
+        for (std::size_t part = 0; part < layout.width; ++part) {
+            const double value = number_at<Number>(used, i * stride + part * sizeof(Number));
+            values[i * layout.width + part] = layout.normalized && std::is_integral_v<Number>
+                                                  ? std::max(value / std::numeric_limits<Number>::max(), -1.0)
+                                                  : value;
+        }
+    }
+    return values;
+}
+
+/// `source` names a buffer view and an offset in it.
+std::vector<double> read_numbers(const GltfFile& file, const Json& source, const Layout& layout) {
+    static const std::map<std::size_t, decltype(&numbers_in<float>)> readers{
+        {TINYGLTF_COMPONENT_TYPE_BYTE, numbers_in<std::int8_t>},
+        {TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE, numbers_in<std::uint8_t>},
+        {TINYGLTF_COMPONENT_TYPE_SHORT, numbers_in<std::int16_t>},
+        {TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT, numbers_in<std::uint16_t>},
+        {TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT, numbers_in<std::uint32_t>},
+        {TINYGLTF_COMPONENT_TYPE_FLOAT, numbers_in<float>}};
+    require(readers.contains(layout.component_type) && layout.count > 0, "an accessor is empty, or of no known type");
+    const Json& view = file.json.at("bufferViews").at(whole(source, "bufferView"));
+    const Json packing = view.value("/extensions/EXT_meshopt_compression"_json_pointer, Json());
+    const Bytes unpacked = packing.is_null() ? Bytes() : decompress(file, packing);
+    return readers.at(layout.component_type)(packing.is_null() ? stored_bytes(file, view) : unpacked,
+                                             whole(source, "byteOffset", 0), whole(view, "byteStride", 0), layout);
+}
+
+} // namespace
+
+GltfFile open_gltf(const std::filesystem::path& path) {
+    const Bytes bytes = read_file(path);
+    View text = bytes;
+    View binary;
+    if (bytes.size() >= 4 && std::memcmp(bytes.data(), "glTF", 4) == 0) {
+        require(number_at<std::uint32_t>(bytes, 4) == 2, "it is not version 2");
+        const View whole_file = part_of(bytes, 0, number_at<std::uint32_t>(bytes, 8));
+        text = part_of(whole_file, 20, number_at<std::uint32_t>(whole_file, 12));
+        if (const std::size_t next = 20 + text.size(); next < whole_file.size()) {
+            binary = part_of(whole_file, next + 8, number_at<std::uint32_t>(whole_file, next));
+        }
+    }
+    GltfFile file{path.parent_path(), Json::parse(text.begin(), text.end()), {}};
+    require(file.json.at("asset").at("version").get<std::string>().starts_with("2."), "it is not version 2");
+    for (const Json& buffer : file.json.value("buffers", Json::array())) {
+        const bool fallback = buffer.value("/extensions/EXT_meshopt_compression/fallback"_json_pointer, false);
+        const View embedded = file.buffers.empty() ? binary : View();
+        file.buffers.push_back(buffer.contains("uri") && !fallback ? read_uri(file.folder, buffer.at("uri"))
+                                                                   : Bytes(embedded.begin(), embedded.end()));
+    }
+    return file;
+}
+
+std::vector<double> read_accessor(const GltfFile& file, std::size_t index, const std::string& type) {
+    const Json& accessor = file.json.at("accessors").at(index);
+    require(accessor.at("type") == type, "an accessor has the wrong type for its use");
+    const Layout layout{whole(accessor, "count"),
+                        type == "SCALAR" ? 1U
+                        : type == "VEC2" ? 2U
+                                         : 3U,
+                        whole(accessor, "componentType"), accessor.value("normalized", false)};
+    require(accessor.contains("bufferView") || (accessor.contains("sparse") && layout.count < 1U << 26U),
+            "an accessor has no data");
+    std::vector<double> values = accessor.contains("bufferView") ? read_numbers(file, accessor, layout)
+                                                                 : std::vector<double>(layout.count * layout.width);
+    if (accessor.contains("sparse")) {
+        const Json& sparse = accessor.at("sparse");
+        const std::size_t count = whole(sparse, "count");
+        const std::vector<double> places =
+            read_numbers(file, sparse.at("indices"), {count, 1, whole(sparse.at("indices"), "componentType"), false});
+        const std::vector<double> changes =
+            read_numbers(file, sparse.at("values"), {count, layout.width, layout.component_type, layout.normalized});
+        for (std::size_t i = 0; i < count; ++i) {
+            require(places[i] >= 0 && places[i] < static_cast<double>(layout.count), "a sparse index is out of range");
+            std::copy_n(&changes[i * layout.width], layout.width,
+                        &values[static_cast<std::size_t>(places[i]) * layout.width]);
+        }
+    }
+    return values;
+}
+
+std::optional<std::array<int, 2>> image_size(const GltfFile& file, std::size_t index) try {
+    const Json& image = file.json.at("images").at(index);
+    const Bytes linked = image.contains("uri") ? read_uri(file.folder, image.at("uri")) : Bytes();
+    const View bytes =
+        image.contains("uri") ? linked : stored_bytes(file, file.json.at("bufferViews").at(whole(image, "bufferView")));
+    std::array<int, 2> size{};
+    const bool read =
+        stbi_info_from_memory(bytes.data(), static_cast<int>(bytes.size()), &size[0], &size[1], nullptr) != 0;
+    return read ? std::optional(size) : std::nullopt;
+} catch (const std::exception&) {
+    return std::nullopt;
+}
+
+} // namespace terrabake

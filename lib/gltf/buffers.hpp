@@ -1,0 +1,28 @@
+#pragma once
+
+// The bytes behind a glTF document. tinygltf's loader refuses the empty fallback buffer of a compressed file, ours
+// included, so only its data URI decoder is used.
+
+#include "io/file.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace terrabake {
+
+struct GltfFile { // NOLINT(bugprone-exception-escape): inside nlohmann::json's noexcept constructor
+    std::filesystem::path folder;
+    nlohmann::json json;
+    std::vector<Bytes> buffers;
+};
+
+// These throw `std::invalid_argument` or a JSON exception for a malformed file.
+
+[[nodiscard]] GltfFile open_gltf(const std::filesystem::path& path);
+
+/// An accessor's numbers, element by element: decompressed, normalised, and with its sparse values in place.
+[[nodiscard]] std::vector<double> read_accessor(const GltfFile& file, std::size_t index, const std::string& type);
+
+/// Width and height, if the image can be found and read.
+[[nodiscard]] std::optional<std::array<int, 2>> image_size(const GltfFile& file, std::size_t index);
+
+} // namespace terrabake

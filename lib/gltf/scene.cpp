@@ -1,0 +1,206 @@
+#include "gltf/scene.hpp"
+
+#include "gltf/buffers.hpp"
+#include "io/fail.hpp"
+
+#include <Imath/ImathQuat.h>
+
+#include <numeric>
+
+namespace terrabake {
+namespace {
+
+using Json = nlohmann::json;
+
+struct Reader {
+    const GltfFile& file;
+    std::map<std::size_t, std::vector<Lookup>> lookups; ///< by material, so that each image is opened once
+};
+
+/// Engines hold transforms in float32.
+template <std::size_t Count>
+std::array<float, Count> floats(const Json& node, const char* key, const std::array<double, Count>& absent) {
+    std::array<float, Count> values{};
+    std::ranges::transform(node.value(key, absent), values.begin(), [](double value) {
+        return std::abs(value) < 1e30 ? static_cast<float>(value) : throw std::invalid_argument("a transform is huge");
+    });
+    return values;
+}
+
+Imath::M44d transform_of(const Json& node) {
+    Imath::M44d matrix;
+    if (node.contains("matrix")) {
+        std::ranges::copy(floats<16>(node, "matrix", {}), matrix.getValue());
+        return matrix;
+    }
+    const auto scale = floats<3>(node, "scale", {1, 1, 1});
+    const auto turn = floats<4>(node, "rotation", {0, 0, 0, 1});
+    matrix.setScale(Imath::V3d(scale[0], scale[1], scale[2]));
+    matrix *= Imath::Quatd(turn[3], turn[0], turn[1], turn[2]).normalized().toMatrix44();
+    std::ranges::copy(floats<3>(node, "translation", {}), matrix[3]);
+    return matrix;
+}
+
+template <std::size_t Width>
+std::vector<std::array<float, Width>> read_vectors(const GltfFile& file, const Json& accessor) {
+    const std::vector<double> numbers = read_accessor(file, accessor, fmt::format("VEC{}", Width));
+    std::vector<std::array<float, Width>> vectors(numbers.size() / Width);
+    for (std::size_t i = 0; i < numbers.size(); ++i) {
+        if (!std::isfinite(numbers[i])) {
+            throw std::invalid_argument("a position or UV is not a finite number");
+        }
+        // Adding zero turns -0 into 0, so that equal places have equal bits.
+        vectors[i / Width][i % Width] = static_cast<float>(numbers[i]) + 0.0F;
+    }
+    return vectors;
+}
+
+// The modes before these draw points and lines.
+enum Mode { triangles = 4, strip = 5, fan = 6 };
+
+std::vector<std::uint32_t> read_triangles(const GltfFile& file, const Json& primitive, std::size_t vertices,
+                                          bool mirrored) {
+    std::vector<double> order(vertices);
+    std::iota(order.begin(), order.end(), 0);
+    if (primitive.contains("indices")) {
+        order = read_accessor(file, primitive.at("indices"), "SCALAR");
+    }
+    if (!std::ranges::all_of(order,
+                             [&](double index) { return index >= 0 && index < static_cast<double>(vertices); })) {
+        throw std::invalid_argument("an index is past the last vertex");
+    }
+    const int mode = primitive.value("mode", +triangles);
+    std::vector<std::uint32_t> indices;
+    for (std::size_t i = 0; i + 2 < order.size(); i += mode == triangles ? 3 : 1) {
+        const bool turned = mirrored != (mode == strip && i % 2 == 1);
+        for (const std::size_t corner : {mode == fan ? 0 : i, i + (turned ? 2 : 1), i + (turned ? 1 : 2)}) {
+            indices.push_back(static_cast<std::uint32_t>(order[corner]));
+        }
+    }
+    return indices;
+}
+
+Lookup lookup_of(const GltfFile& file, const Json& info) {
+    const Json transform = info.value("/extensions/KHR_texture_transform"_json_pointer, Json::object());
+    const Json& texture = file.json.at("textures").at(info.at("index").get<std::size_t>());
+    Lookup lookup{transform.value("texCoord", info.value("texCoord", 0)),
+                  texture.contains("source") ? image_size(file, texture.at("source")) : std::nullopt,
+                  transform.value("scale", Double2{1, 1}), transform.value("offset", Double2{})};
+    // A turned texture takes its error from both axes.
+    if (const double angle = transform.value("rotation", 0.0); angle != 0) {
+        lookup.scale.fill(std::max(std::abs(lookup.scale[0]), std::abs(lookup.scale[1])) *
+                          (std::abs(std::cos(angle)) + std::abs(std::sin(angle))));
+    }
+    return lookup;
+}
+
+const std::vector<Lookup>& lookups_of(Reader& reader, std::size_t index) {
+    const auto [entry, is_new] = reader.lookups.try_emplace(index);
+    const Json& material = reader.file.json.at("materials").at(index);
+    for (const char* slot : {"/pbrMetallicRoughness/baseColorTexture", "/pbrMetallicRoughness/metallicRoughnessTexture",
+                             "/normalTexture", "/occlusionTexture", "/emissiveTexture"}) {
+        if (const Json::json_pointer path(slot); is_new && material.contains(path)) {
+            entry->second.push_back(lookup_of(reader.file, material.at(path)));
+        }
+    }
+    return entry->second;
+}
+
+void add_parts(Reader& reader, int index, const Json& node, const Imath::M44d& world, std::vector<Part>& parts) {
+    const GltfFile& file = reader.file;
+    const Json& mesh = file.json.at("meshes").at(node.at("mesh").get<std::size_t>());
+    Part blank{node.value("name", mesh.value("name", "")), index, {}, {}, {}, {}, {}};
+    std::ranges::replace_if(
+        blank.chunk, [](unsigned char letter) { return letter < ' ' || letter == 127; }, '?');
+    blank.chunk = blank.chunk.empty() ? fmt::format("node {}", index) : blank.chunk;
+    for (int axis = 0; axis < 4; ++axis) {
+        blank.axes[axis] = {world[axis][0], world[axis][1], world[axis][2]};
+    }
+    for (const Json& primitive : mesh.at("primitives")) {
+        const Json& attributes = primitive.at("attributes");
+        if (primitive.value("mode", +triangles) < triangles || !attributes.contains("POSITION")) {
+            continue;
+        }
+        Part part = blank;
+        part.positions = read_vectors<3>(file, attributes.at("POSITION"));
+        for (int set = 0; set < 2; ++set) {
+            if (const std::string name = fmt::format("TEXCOORD_{}", set); attributes.contains(name)) {
+                part.uvs[set] = read_vectors<2>(file, attributes.at(name));
+                if (part.uvs[set].size() != part.positions.size()) {
+                    throw std::invalid_argument("a mesh has more or fewer UVs than positions");
+                }
+            }
+        }
+        part.indices = read_triangles(file, primitive, part.positions.size(), world.determinant() < 0);
+        if (primitive.contains("material")) {
+            part.lookups = lookups_of(reader, primitive.at("material"));
+        }
+        if (!part.indices.empty()) {
+            parts.push_back(std::move(part));
+        }
+    }
+}
+
+/// The default scene's, or with no scene every node that has no parent.
+std::vector<int> roots_of(const Json& json) {
+    if (json.contains("scenes")) {
+        return json.at("scenes").at(json.value("scene", 0U)).value("nodes", std::vector<int>());
+    }
+    std::vector<int> roots(json.at("nodes").size());
+    std::iota(roots.begin(), roots.end(), 0);
+    for (const Json& node : json.at("nodes")) {
+        for (const int child : node.value("children", std::vector<int>())) {
+            std::erase(roots, child);
+        }
+    }
+    return roots;
+}
+
+std::vector<Part> parts_of(const GltfFile& file) {
+    Reader reader{file, {}};
+    std::vector<Part> parts;
+    std::vector<std::pair<int, Imath::M44d>> open;
+    for (const int root : roots_of(file.json)) {
+        open.emplace_back(root, Imath::M44d());
+    }
+    for (std::size_t i = 0; i < open.size(); ++i) {
+        const Json& node = file.json.at("nodes").at(open[i].first);
+        const Imath::M44d world = transform_of(node) * open[i].second;
+        if (i >= file.json.at("nodes").size() ||
+            !(std::abs(world[3][0] + world[3][1] + world[3][2] + world.determinant()) < 1e30)) {
+            throw std::invalid_argument("its nodes form a loop, or a transform is huge");
+        }
+        if (node.contains("mesh")) {
+            add_parts(reader, open[i].first, node, world, parts);
+        }
+        for (const int child : node.value("children", std::vector<int>())) {
+            open.emplace_back(child, world);
+        }
+    }
+    return parts;
+}
+
+} // namespace
+
+std::vector<Part> read_scene(const std::filesystem::path& path) try {
+    const GltfFile file = open_gltf(path);
+    for (const std::string extension : file.json.value("extensionsRequired", Json::array())) {
+        // Those for materials, textures and lights change no triangle.
+        if (extension == "KHR_draco_mesh_compression" || extension == "KHR_meshopt_compression" ||
+            extension == "EXT_mesh_gpu_instancing") {
+            bad_input("{}: it needs {}, which terrabake cannot read; export it without", path.string(), extension);
+        }
+    }
+    std::vector<Part> parts = parts_of(file);
+    if (parts.empty()) {
+        bad_input("{}: its scene has no triangles; export the terrain's meshes", path.string());
+    }
+    return parts;
+} catch (const nlohmann::json::exception& error) {
+    const std::string_view cause = error.what();
+    bad_input("{}: not valid glTF ({:.120}); export it again", path.string(), cause.substr(cause.find("] ") + 2));
+} catch (const std::invalid_argument& error) {
+    bad_input("{}: not valid glTF ({}); export it again", path.string(), error.what());
+}
+
+} // namespace terrabake

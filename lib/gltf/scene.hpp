@@ -1,0 +1,38 @@
+#pragma once
+
+#include "mesh/attributes.hpp"
+
+#include <filesystem>
+
+namespace terrabake {
+
+/// How a texture is looked up: `uv * scale + offset`, in one UV set.
+struct Lookup {
+    int set = 0;
+    std::optional<std::array<int, 2>> texels; ///< unset if the image cannot be read
+    Double2 scale{1, 1};
+    Double2 offset{};
+};
+
+/// One primitive of one node.
+struct Part {
+    std::string chunk;             ///< the node's name, without control characters
+    int node = 0;                  ///< parts of one chunk share it
+    std::array<Double3, 4> axes{}; ///< the world's X, Y and Z steps of the local axes, and the local origin
+    std::vector<Float3> positions;
+    std::array<std::vector<Float2>, 2> uvs; ///< either may be empty
+    std::vector<std::uint32_t> indices;     ///< triangles, anticlockwise from the front in world space
+    std::vector<Lookup> lookups;            ///< of its material
+};
+
+[[nodiscard]] inline Double3 to_world_m(const Part& part, const Float3& local) {
+    const auto along = [&](int i) {
+        return part.axes[3][i] + part.axes[0][i] * local[0] + part.axes[1][i] * local[1] + part.axes[2][i] * local[2];
+    };
+    return {along(0), along(1), along(2)};
+}
+
+/// The triangles of anybody's .glb or .gltf, as its scene places them. Throws a bad-input error that names the cause.
+[[nodiscard]] std::vector<Part> read_scene(const std::filesystem::path& path);
+
+} // namespace terrabake

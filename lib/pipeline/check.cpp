@@ -1,0 +1,115 @@
+#include "pipeline/check.hpp"
+
+#include "heightmap/read.hpp"
+#include "io/fail.hpp"
+#include "pipeline/check_documents.hpp"
+#include "pipeline/judge.hpp"
+#include "pipeline/layout.hpp"
+#include "pipeline/parallel.hpp"
+#include "pipeline/validate.hpp"
+
+namespace terrabake {
+namespace {
+
+namespace fs = std::filesystem;
+
+template <typename Value>
+void fill(std::optional<Value>& setting, const std::optional<Value>& recorded) {
+    setting = setting ? setting : recorded;
+}
+
+CheckSettings with_recorded(CheckSettings settings, const Record& record) {
+    fill(settings.budgets.target, record.budgets.target);
+    fill(settings.budgets.max_position_error_m, record.budgets.max_position_error_m);
+    fill(settings.budgets.max_seam_gap_m, record.budgets.max_seam_gap_m);
+    fill(settings.budgets.max_texel_error, record.budgets.max_texel_error);
+    fill(settings.max_error_m, record.max_error_m);
+    fill(settings.max_triangles, record.max_triangles);
+
+    HeightmapSettings& map = settings.heightmap;
+    if (!map.size_x_m) {
+        map.size_x_m = record.heightmap.size_x_m;
+        map.size_z_m = record.heightmap.size_z_m;
+    }
+    fill(map.height_m, record.heightmap.height_m);
+    if (const std::string extension = extension_of(map.file); extension == ".raw" || extension == ".r16") {
+        fill(map.raw_size, record.heightmap.raw_size);
+    }
+    map.height_offset_m = map.height_offset_m != 0 ? map.height_offset_m : record.heightmap.height_offset_m;
+    map.flip_rows = map.flip_rows || record.heightmap.flip_rows;
+    return settings;
+}
+
+void require_heightmap(const CheckSettings& settings, const Record* record) {
+    if (!settings.max_error_m || !settings.heightmap.file.empty()) {
+        return;
+    }
+    if (record == nullptr) {
+        bad_input("--max-error is measured against the heightmap; give --heightmap FILE with --size and --height");
+    }
+    const auto unorm16 = static_cast<std::size_t>(Storage::unorm16);
+    if (settings.budgets.target == Target::godot4 && std::isnan(record->levels[0].begin()->second.errors_m[unorm16])) {
+        bad_input("--max-error under godot4 was not measured by this build; give --heightmap FILE");
+    }
+}
+
+/// A slip of the hand must not put a result in the place of the terrain.
+void refuse_overwriting(const CheckSettings& settings) {
+    for (const fs::path& result : {settings.json_file, settings.junit_file}) {
+        const std::string extension = extension_of(result);
+        bool is_input = extension == ".glb" || extension == ".gltf" || extension == ".bin";
+        for (const fs::path& input :
+             {settings.input, settings.input / manifest_file, settings.input / report_file, settings.heightmap.file}) {
+            std::error_code absent;
+            is_input = is_input || fs::equivalent(result, input, absent);
+        }
+        if (is_input) {
+            bad_input("{} would be lost under the result of the check; choose another name", result.string());
+        }
+    }
+    if (!settings.json_file.empty() &&
+        settings.json_file.lexically_normal() == settings.junit_file.lexically_normal()) {
+        bad_input("--json and --junit both name {}; give each its own file", settings.json_file.string());
+    }
+}
+
+CheckReport run(CheckSettings settings) {
+    std::optional<Record> read;
+    if (std::error_code ignored; fs::is_directory(settings.input, ignored)) {
+        read = read_record(settings.input);
+        settings = with_recorded(settings, *read);
+    }
+    const Record* record = read ? &*read : nullptr;
+    fill(settings.budgets.target, {Target::half});
+    validate(settings);
+    require_heightmap(settings, record);
+    const std::optional<Heightfield> field =
+        settings.heightmap.file.empty() ? std::nullopt : std::optional(read_heightmap(settings.heightmap));
+    return judge(survey(settings, record, field ? &*field : nullptr), settings, record, field.has_value());
+}
+
+} // namespace
+
+CheckReport check_draft(const fs::path& folder, const Heightfield& field) {
+    const Record record = read_record(folder);
+    CheckSettings settings = with_recorded({}, record);
+    settings.input = folder;
+    const bool measure_heights = settings.max_error_m.has_value();
+    return judge(survey(settings, &record, measure_heights ? &field : nullptr), settings, &record, measure_heights);
+}
+
+CheckReport check(const CheckSettings& settings) {
+    validate_threads(settings.threads);
+    refuse_overwriting(settings);
+    CheckReport report;
+    with_threads(settings.threads, [&] { report = run(settings); });
+    if (!settings.json_file.empty()) {
+        replace_file(settings.json_file, bytes_of(check_json(report)));
+    }
+    if (!settings.junit_file.empty()) {
+        replace_file(settings.junit_file, bytes_of(check_junit(report)));
+    }
+    return report;
+}
+
+} // namespace terrabake

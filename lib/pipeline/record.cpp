@@ -1,0 +1,97 @@
+#include "pipeline/record.hpp"
+
+#include "io/fail.hpp"
+#include "io/file.hpp"
+#include "pipeline/documents.hpp"
+#include "pipeline/layout.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace terrabake {
+namespace {
+
+using Json = nlohmann::json;
+
+template <typename Value>
+std::optional<Value> unless_null(const Json& json) {
+    return json.is_null() ? std::nullopt : std::optional(json.get<Value>());
+}
+
+template <typename Enum>
+Enum one_of(const auto& names, const Json& json) {
+    const auto name = std::ranges::find(names, json.get<std::string>());
+    return name != names.end() ? static_cast<Enum>(name - names.begin()) : throw std::invalid_argument(json.dump());
+}
+
+ChunkRecord chunk_record(const Json& chunk, const Json& level) {
+    // JSON has no infinity, so an overflow is written as null.
+    const auto error_m = [&](const char* key) {
+        return level.contains(key) ? unless_null<double>(level.at(key)).value_or(HUGE_VAL) : NAN;
+    };
+    return {level.at("file"),
+            std::stoull(level.at("checksum").get<std::string>(), nullptr, 16),
+            chunk.at("origin_m"),
+            {error_m(error_keys[0]), error_m(error_keys[1]), error_m(error_keys[2]), error_m(error_keys[3])}};
+}
+
+Record record_of(const Json& manifest) {
+    const Json& settings = manifest.at("settings");
+    const Json& budgets = manifest.at("budgets");
+    const Json& material = manifest.at("materials").at(0);
+    const auto texels = [&](const char* key) {
+        return material.at(key).is_null() ? nominal_texels : material.at(key).at("size").get<std::array<int, 2>>();
+    };
+    Record record;
+    record.heightmap.size_x_m = settings.at("size_m").at(0);
+    record.heightmap.size_z_m = settings.at("size_m").at(1);
+    record.heightmap.height_m = settings.at("height_m");
+    record.heightmap.height_offset_m = settings.at("height_offset_m");
+    record.heightmap.raw_size = settings.at("samples").get<std::array<int, 2>>();
+    record.heightmap.flip_rows = settings.at("flip_rows");
+    record.chunk_size_m = settings.at("chunk_size_m");
+    record.bound_m = settings.at("max_error_m");
+    record.lod_factor = settings.at("lod_factor");
+    record.budgets = {
+        one_of<Target>(target_names, budgets.at("target")), unless_null<double>(budgets.at("max_position_error_m")),
+        unless_null<double>(budgets.at("max_seam_gap_m")), unless_null<double>(budgets.at("max_texel_error"))};
+    record.max_error_m = unless_null<double>(budgets.at("max_error_m"));
+    record.max_triangles = unless_null<int>(budgets.at("max_triangles"));
+    record.uv2 = one_of<Uv2>(uv2_names, settings.at("uv2"));
+    record.mapping = {material.at("splat_uv").at("per_m"), material.at("splat_uv").at("offset"),
+                      material.at("detail_uv").at("size_m"), material.at("detail_uv").at("anchor_m")};
+    record.splat_texels = texels("splat_texture");
+    record.layer_texels = texels("layers_texture");
+    record.levels.resize(manifest.at("levels").size());
+    for (const Json& chunk : manifest.at("chunks")) {
+        for (std::size_t level = 0; level < record.levels.size(); ++level) {
+            record.levels[level][chunk.at("name")] = chunk_record(chunk, chunk.at("levels").at(level));
+        }
+    }
+    if (record.levels.at(0).empty() || !(record.mapping.detail_size_m >= 1e-6)) {
+        throw std::invalid_argument("no chunks");
+    }
+    return record;
+}
+
+} // namespace
+
+Record read_record(const std::filesystem::path& folder) {
+    const std::filesystem::path path = folder / manifest_file;
+    if (std::error_code ignored; !std::filesystem::exists(path, ignored)) {
+        bad_input("{} has no {}; name a folder that terrabake built, or a .glb or .gltf file", folder.string(),
+                  manifest_file);
+    }
+    try {
+        const Json manifest = Json::parse(read_file(path));
+        if (manifest.at("format") == manifest_format && manifest.at("version") > manifest_version) {
+            bad_input("{}: its version {} is from a later terrabake; upgrade to check it", path.string(),
+                      manifest.at("version").dump());
+        }
+        return record_of(manifest);
+    } catch (const Json::exception&) {
+    } catch (const std::logic_error&) {
+    }
+    bad_input("{} is damaged, or not terrabake's; build again, or name the .glb file itself", path.string());
+}
+
+} // namespace terrabake

@@ -1,0 +1,108 @@
+#include "precision/inspect.hpp"
+
+#include "precision/checksum.hpp"
+#include "precision/vertical_error.hpp"
+
+#include <atomic>
+
+namespace terrabake {
+namespace {
+
+void raise(Peak& worst, const Peak& peak) {
+    worst = peak.value > worst.value ? peak : worst;
+}
+
+Peak furthest_move(const std::vector<Double3>& exact_m, const std::vector<Double3>& held_m,
+                   std::span<const std::uint8_t> used) {
+    Peak worst{0, exact_m.front()};
+    for (std::size_t i = 0; i < exact_m.size(); ++i) {
+        if (used[i] != 0 && held_m[i] != exact_m[i]) {
+            raise(worst, {distance_m(exact_m[i], held_m[i]), exact_m[i]});
+        }
+    }
+    return worst;
+}
+
+Peak worst_sample(const Heightfield& field, const SampleErrors& errors, std::span<std::uint8_t> covered) {
+    Peak worst;
+    auto error_m = errors.errors_m.begin();
+    for (int row = errors.rows.first; row <= errors.rows.last; ++row) {
+        for (int column = errors.columns.first; column <= errors.columns.last; ++column, ++error_m) {
+            if (*error_m > worst.value) {
+                worst = {*error_m,
+                         {column * spacing_x_m(field), height_m(field, column, row), row * spacing_z_m(field)}};
+            }
+            if (*error_m >= 0 && !covered.empty()) {
+                std::atomic_ref(covered[static_cast<std::size_t>(row) * field.columns + column])
+                    .store(1, std::memory_order_relaxed);
+            }
+        }
+    }
+    return worst;
+}
+
+} // namespace
+
+std::pair<Inspection, Outline> inspect(const Part& part, std::span<const UvPath> paths, const Yardstick& yardstick) {
+    std::vector<std::uint8_t> used(part.positions.size());
+    for (const std::uint32_t index : part.indices) {
+        used[index] = 1;
+    }
+    std::array<std::vector<Double3>, position_storages> worlds_m;
+    std::array<Peak, position_storages> moves;
+    std::array<Peak, position_storages> heights;
+    for (std::size_t i = 0; i < position_storages; ++i) {
+        worlds_m[i].resize(part.positions.size());
+        std::ranges::transform(stored_positions(part.positions, static_cast<Storage>(i)), worlds_m[i].begin(),
+                               [&](const Float3& local) { return to_world_m(part, local); });
+        moves[i] = furthest_move(worlds_m[0], worlds_m[i], used);
+        if (yardstick.field == nullptr || (i > 0 && moves[i].value == 0)) {
+            heights[i] = heights[0];
+        } else if (std::isinf(moves[i].value)) {
+            heights[i] = moves[i];
+        } else {
+            heights[i] = worst_sample(*yardstick.field, sample_errors(*yardstick.field, worlds_m[i], part.indices),
+                                      i == 0 ? yardstick.covered : std::span<std::uint8_t>());
+        }
+    }
+
+    Inspection result{
+        part.chunk, part.node, static_cast<int>(part.indices.size() / 3), checksum_of(worlds_m[0], part.indices), {}};
+    for (const Double3& point : worlds_m[0]) {
+        result.bounds_m = joined(result.bounds_m, {point, point});
+    }
+    const std::vector<Float2> computed =
+        yardstick.mapping ? detail_uvs(*yardstick.mapping, part.axes[3], part.positions) : std::vector<Float2>();
+    for (std::size_t i = 0; i < devices.size(); ++i) {
+        const auto storage = static_cast<std::size_t>(devices[i].positions);
+        const auto [splat, layer] = texel_errors({part.uvs[0], part.uvs[1], computed}, part.indices, paths, devices[i]);
+        result.peaks[i][position_error] = moves[storage];
+        result.peaks[i][height_error] = heights[storage];
+        result.peaks[i][splat_error] = {splat.value, worlds_m[0][splat.vertex]};
+        result.peaks[i][layer_error] = {layer.value, worlds_m[0][layer.vertex]};
+    }
+    return {std::move(result), outline_of(part, worlds_m)};
+}
+
+void merge(Inspection& chunk, const Inspection& part) {
+    chunk.triangles += part.triangles;
+    chunk.checksum += part.checksum;
+    chunk.bounds_m = joined(chunk.bounds_m, part.bounds_m);
+    for (std::size_t i = 0; i < devices.size(); ++i) {
+        for (int figure = 0; figure < figure_count; ++figure) {
+            raise(chunk.peaks[i][figure], part.peaks[i][figure]);
+        }
+    }
+}
+
+Peak peak_on(const Inspection& chunk, Target target, Figure figure) {
+    Peak worst;
+    for (std::size_t i = 0; i < devices.size(); ++i) {
+        if (devices[i].target == target) {
+            raise(worst, chunk.peaks[i][figure]);
+        }
+    }
+    return worst;
+}
+
+} // namespace terrabake

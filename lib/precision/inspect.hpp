@@ -1,0 +1,43 @@
+#pragma once
+
+#include "precision/outline.hpp"
+#include "precision/texel_error.hpp"
+
+namespace terrabake {
+
+enum Figure { position_error, seam_gap, splat_error, layer_error, height_error, figure_count };
+
+struct Peak {
+    double value = 0;
+    Double3 at_m{};      ///< world
+    std::string other{}; ///< the chunk across a seam
+};
+
+/// What a check keeps of a chunk, or of one part of it.
+struct Inspection {
+    std::string chunk;
+    int node = 0;
+    int triangles = 0;
+    std::uint64_t checksum = 0;
+    Box bounds_m;
+    std::array<std::array<Peak, figure_count>, devices.size()> peaks{};
+};
+
+/// What the parts are measured against.
+struct Yardstick {
+    const Heightfield* field = nullptr; ///< may be null
+    std::span<std::uint8_t> covered;    ///< for each sample; set from any thread where a triangle lies over it
+    std::optional<UvMapping> mapping;   ///< set if the shader takes the layers' UV from the position
+};
+
+/// Everything but the seams, which need the outlines of all parts.
+[[nodiscard]] std::pair<Inspection, Outline> inspect(const Part& part, std::span<const UvPath> paths,
+                                                     const Yardstick& yardstick);
+
+/// Adds another part of the same chunk.
+void merge(Inspection& chunk, const Inspection& part);
+
+/// The worst over the target's devices.
+[[nodiscard]] Peak peak_on(const Inspection& chunk, Target target, Figure figure);
+
+} // namespace terrabake

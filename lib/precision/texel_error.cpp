@@ -1,0 +1,115 @@
+#include "precision/texel_error.hpp"
+
+#include "mesh/lattice.hpp"
+
+namespace terrabake {
+namespace {
+
+constexpr double half_overflow = 65520;
+
+/// The most that rounding to a half float moves any value up to this magnitude.
+double rounding_up_to(double magnitude) {
+    return magnitude >= half_overflow ? HUGE_VAL : half_step(magnitude * (1 - 1e-12)) / 2;
+}
+
+/// For each positive half float, by its bits, the most that rounding its product or any smaller one's loses.
+std::vector<float> product_losses(double scale) {
+    std::vector<float> losses(0x7C01, HUGE_VALF);
+    double worst = 0;
+    for (std::uint16_t bits = 0; bits < 0x7C00; ++bits) {
+        const double product = static_cast<float>(Imath::half(Imath::half::FromBits, bits)) * scale;
+        worst = std::max(worst, product >= half_overflow ? HUGE_VAL : std::abs(round_to_half(product) - product));
+        losses[bits] = static_cast<float>(worst);
+    }
+    return losses;
+}
+
+/// At each vertex, in texels: u and v lost in storage, then u and v lost in the fragment shader.
+using Losses = std::array<float, 4>;
+
+std::vector<Losses> losses_at_vertices(std::span<const Float2> exact, std::span<const Float2> held, const UvPath& path,
+                                       bool half_fragment) {
+    std::vector<Losses> losses(exact.size());
+    for (std::size_t axis = 0; axis < 2; ++axis) {
+        const double scale = std::abs(path.scale[axis]);
+        const double offset = std::abs(path.offset[axis]);
+        const std::vector<float> products = half_fragment && scale != 1 ? product_losses(scale) : std::vector<float>();
+        // The limit keeps the cast in range, and makes an overflow of what is not a number.
+        const auto in_texels = [&](double repeats) {
+            return repeats < 1e30 ? static_cast<float>(repeats * path.texels[axis]) : HUGE_VALF;
+        };
+        for (std::size_t i = 0; i < exact.size(); ++i) {
+            losses[i][axis] = in_texels(std::abs(double{held[i][axis]} - exact[i][axis]) * scale);
+            if (half_fragment) {
+                const float magnitude = std::abs(held[i][axis]);
+                losses[i][2 + axis] = in_texels(rounding_up_to(magnitude) * scale +
+                                                (products.empty() ? 0 : products[Imath::half(magnitude).bits()]) +
+                                                (offset != 0 ? rounding_up_to(magnitude * scale + offset) : 0));
+            }
+        }
+    }
+    return losses;
+}
+
+/// Inside a triangle, neither loss is above its largest at a corner.
+VertexPeak worst_triangle(const std::vector<Losses>& losses, std::span<const std::uint32_t> indices) {
+    float worst = 0;
+    std::size_t where = 0;
+    for (std::size_t i = 0; i < indices.size(); i += 3) {
+        Losses most{};
+        for (std::size_t k = 0; k < most.size(); ++k) {
+            most[k] = std::max(losses[indices[i]][k], std::max(losses[indices[i + 1]][k], losses[indices[i + 2]][k]));
+        }
+        if (const float error = std::max(most[0] + most[2], most[1] + most[3]); error > worst) {
+            worst = error;
+            where = i;
+        }
+    }
+    const auto own_error = [&](std::uint32_t vertex) {
+        return std::max(losses[vertex][0] + losses[vertex][2], losses[vertex][1] + losses[vertex][3]);
+    };
+    return {worst, std::ranges::max(indices.subspan(where, 3), {}, own_error)};
+}
+
+} // namespace
+
+std::array<VertexPeak, 2> texel_errors(std::array<std::span<const Float2>, 3> sets,
+                                       std::span<const std::uint32_t> indices, std::span<const UvPath> paths,
+                                       const Device& device) {
+    std::array<VertexPeak, 2> peaks;
+    if (device.target == Target::float32) {
+        return peaks;
+    }
+    const std::array<std::vector<Float2>, 2> held = stored_uvs({sets[0], sets[1]}, device);
+    for (const UvPath& path : paths) {
+        if (const std::span<const Float2> exact = sets.at(path.set); !exact.empty()) {
+            const VertexPeak peak =
+                worst_triangle(losses_at_vertices(exact, path.set == computed_set ? exact : held[path.set], path,
+                                                  device.half_fragment),
+                               indices);
+            VertexPeak& worst = peaks[path.is_layer ? 1 : 0];
+            worst = peak.value > worst.value ? peak : worst;
+        }
+    }
+    return peaks;
+}
+
+UvReach uv_reach(Target target, double error_repeats) {
+    if (target == Target::godot4) {
+        // 65535 steps span twice the reach. Float32's own rounding adds under a fiftieth of a step.
+        const double reach = error_repeats * 65535 / 2 / 1.02;
+        return {reach, reach};
+    }
+    if (target == Target::half || target == Target::godot3) {
+        // Up to a power of two, half floats step by 1/2048 of it. Truncation loses a step, and the varying half of one.
+        return {std::min(floor_power_of_two(error_repeats * 2048 / 1.5), 0x1p15),
+                std::min(floor_power_of_two(error_repeats * 2048 / 0.5), 0x1p15)};
+    }
+    return {};
+}
+
+bool splat_needs_centring(Target target, double error_share) {
+    return uv_reach(target, error_share).any < 1;
+}
+
+} // namespace terrabake

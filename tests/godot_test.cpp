@@ -1,0 +1,103 @@
+// Imports a terrain into the real engines, and holds what they stored against the models, bit for bit.
+// Godot 4 is found through the variable GODOT4.
+
+#include "fixtures.hpp"
+
+#include "precision/device.hpp"
+
+#include <cstring>
+#include <set>
+
+namespace terrabake::tests {
+namespace {
+
+using Vertex = std::array<float, 9>;
+
+struct GodotProject {
+    ScratchFolder scratch;
+    fs::path folder = scratch.path / "project";
+    std::vector<ChunkMesh> chunks;
+
+    explicit GodotProject(Uv2 uv2) {
+        // Too tall for half floats, and with a repeat that is no power of two, so that every conversion loses bits.
+        BuildSettings settings = settings_for(make_field(50, 40, 230.3, 170, 900, hills), scratch.path);
+        settings.detail_size_m = 3;
+        settings.uv2 = uv2;
+        build(settings);
+        chunks = read_chunks(settings.output_dir / "terrain.glb");
+        fs::copy(SOURCE_DIR "/tests/godot", folder);
+        fs::copy(settings.output_dir / "terrain.glb", folder);
+        write_text(folder / "project.godot", "[application]\nconfig/name=\"probe\"\n");
+    }
+
+    /// Godot exits with 0 after most failures, and hangs after some.
+    [[nodiscard]] std::string run_godot(const std::vector<std::string>& command) const {
+        Launch launch{{"/usr/bin/env", "timeout", "120"}, folder, {"HOME=" + scratch.path.string()}};
+        launch.arguments.insert(launch.arguments.end(), command.begin(), command.end());
+        const Outcome outcome = run_process(launch);
+        return outcome.out + outcome.err;
+    }
+
+    /// As a set, since both engines reorder and copy vertices.
+    [[nodiscard]] std::set<Vertex> dumped(const char* name) const {
+        const std::string bytes = read_text(folder / name);
+        std::vector<Vertex> vertices(bytes.size() / sizeof(Vertex));
+        std::memcpy(vertices.data(), bytes.data(), vertices.size() * sizeof(Vertex));
+        return {vertices.begin(), vertices.end()};
+    }
+
+    [[nodiscard]] std::set<Vertex> predicted(std::string_view name) const {
+        const Device& device = *std::ranges::find(devices, name, &Device::name);
+        std::set<Vertex> vertices;
+        for (const ChunkMesh& chunk : chunks) {
+            const std::vector<Float3> positions = stored_positions(chunk.positions, device.positions);
+            const auto uvs = stored_uvs({chunk.splat_uvs, chunk.uv2s}, device);
+            for (std::size_t i = 0; i < positions.size(); ++i) {
+                vertices.insert({static_cast<float>(chunk.origin_m[0]), static_cast<float>(chunk.origin_m[2]),
+                                 positions[i][0], positions[i][1], positions[i][2], uvs[0][i][0], uvs[0][i][1],
+                                 uvs[1][i][0], uvs[1][i][1]});
+            }
+        }
+        return vertices;
+    }
+};
+
+std::ptrdiff_t differences(const std::set<Vertex>& a, const std::set<Vertex>& b) {
+    std::vector<Vertex> odd;
+    std::ranges::set_symmetric_difference(a, b, std::back_inserter(odd));
+    return std::ssize(odd);
+}
+
+} // namespace
+
+TEST_CASE("Godot 3 stores exactly what its model says") {
+    const GodotProject project(Uv2::detail);
+    std::string log = project.run_godot({"godot3-server", "--path", ".", "--export-pack", "pack", "out.pck"});
+    log += project.run_godot({"godot3-server", "--path", ".", "-s", "dump3.gd"});
+    INFO(log);
+    REQUIRE(log.find("dumped") != std::string::npos);
+    CHECK(differences(project.dumped("imported.bin"), project.predicted("godot3")) == 0);
+    CHECK(differences(project.dumped("compressed.bin"), project.predicted("half_truncated")) == 0);
+    CHECK(differences(project.dumped("imported.bin"), project.predicted("float")) > 1000);
+    CHECK(differences(project.dumped("compressed.bin"), project.predicted("half_nearest")) > 1000);
+}
+
+TEST_CASE("Godot 4 stores exactly what its model says") {
+    const char* godot = std::getenv("GODOT4");
+    if (godot == nullptr) {
+        MESSAGE("SKIPPED: set GODOT4 to the path of a Godot 4 editor");
+        return;
+    }
+    // Lightmap UVs stay within 0 to 1, which Godot stores another way.
+    for (const Uv2 uv2 : {Uv2::detail, Uv2::lightmap}) {
+        const GodotProject project(uv2);
+        std::string log = project.run_godot({godot, "--headless", "--path", ".", "--import"});
+        log += project.run_godot({godot, "--headless", "--path", ".", "-s", "dump4.gd"});
+        INFO(log);
+        REQUIRE(log.find("dumped") != std::string::npos);
+        CHECK(differences(project.dumped("imported.bin"), project.predicted("godot4")) == 0);
+        CHECK(differences(project.dumped("imported.bin"), project.predicted("float")) > 1000);
+    }
+}
+
+} // namespace terrabake::tests
