@@ -178,6 +178,17 @@ TEST_CASE_FIXTURE(Hills, "a detail mask tightens the bound where it is painted, 
     CHECK(report.levels[0].triangles < plain * 3 / 2);
 }
 
+TEST_CASE("vertices get onto half floats at the brink and foot of sheer walls") {
+    const ScratchFolder scratch;
+    // No sample but the first is on a half float, and the wall turns every way and crosses chunk borders.
+    const Heightfield field = make_field(
+        206, 206, 200, 200, 60, [](int x, int z) { return within_disc(x, z, 60) != within_disc(x, z, 25) ? 1 : 0.39; });
+    const BuildSettings settings = settings_for(field, scratch.path);
+    const LevelReport level = build(settings).levels[0];
+    CHECK(level.float32_vertices == 0);
+    check_promises(field, read_chunks(settings.output_dir / level_file(0)), 0.1);
+}
+
 TEST_CASE("a chunk with more vertices than 16 bits can number is whole") {
     const ScratchFolder scratch;
     const Heightfield field = make_field(262, 262, 100, 100, 50, [](int x, int z) { return hashed(x, z, 3); });

@@ -101,7 +101,9 @@ void check_uvs(const Trial& trial, const Heightfield& field, std::span<const Chu
     }
     CHECK(phase_step < 1e-4);
     CHECK(splat_error < 1e-5);
-    CHECK(furthest <= trial.chunk_size_m / 2 / trial.detail_size_m + 0.501);
+    // An island may lie anywhere that the budget allows: on 512 pixels, up to 8 repeats out for each texel.
+    CHECK(furthest <=
+          std::max(trial.chunk_size_m / 2 / trial.detail_size_m + 0.501, 8 * trial.max_texel_error.value_or(0)));
 }
 
 void check_figures(const Heightfield& field, std::span<const ChunkMesh> chunks, const LevelReport& level) {

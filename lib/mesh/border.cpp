@@ -131,6 +131,16 @@ void add_candidates(const Corridor& corridor, const Station& station, Interval e
             }
         }
     }
+    // At the brink of a cliff, the surface at the nearest half float is far below. Level ground can be carried out to
+    // it.
+    const double other = snapped + std::copysign(half_step(exact), exact - snapped);
+    if (free_heights && snapped != exact && std::abs(other - snapped) < corridor.line.spacing_m / 4) {
+        for (const double along_m : {snapped, other}) {
+            if (std::abs(corridor_at(corridor, along_m).target_m - station.band.target_m) > station.band.bound_m / 2) {
+                add(along_m, station.band.target_m, 1, false);
+            }
+        }
+    }
     add(exact, station.band.target_m, 0, true);
 }
 

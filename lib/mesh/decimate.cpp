@@ -9,6 +9,8 @@
 namespace terrabake {
 namespace {
 
+constexpr int most_props = 16;
+
 struct Plan {
     int rounds;
     int search_steps;   ///< further places to try for a collapse that nearly fits
@@ -174,16 +176,53 @@ void snap_point(Work& work, int point) {
     add_rim(work, point);
     const double least = least_shape(work.mesh, point) / 2;
     const double step_m = half_step(std::max(std::abs(here.x_m), std::abs(here.z_m)));
-    for (int attempt = 0; attempt < 64; ++attempt) {
-        const double x_m = here.x_m + jitter(work) * step_m * attempt / 8;
-        const double z_m = here.z_m + jitter(work) * step_m * attempt / 8;
-        for (const Anchor anchor : {Anchor::surface, Anchor::nearest_sample}) {
+    for (const Anchor anchor : {Anchor::surface, Anchor::nearest_sample, Anchor::cell}) {
+        for (int attempt = 0; attempt < 64; ++attempt) {
+            const double x_m = here.x_m + jitter(work) * step_m * attempt / 8;
+            const double z_m = here.z_m + jitter(work) * step_m * attempt / 8;
             if (const Fit fit = fit_hub(work.patch, work.rim, x_m, z_m, least, 0, anchor); fit.found) {
                 here = fit.hub;
                 return;
             }
         }
     }
+}
+
+/// In a corner at the foot of a cliff, every triangle may be too steep for the point to move at all. A second point
+/// close by gives it a level one.
+void prop_point(Work& work, int point) {
+    Triangulation& mesh = work.mesh;
+    if (exact_in_half(mesh.points[point])) {
+        return;
+    }
+    std::vector<int> spokes;
+    for_each_spoke(mesh, point, [&](int edge) { spokes.push_back(edge); });
+    for (const int edge : spokes) {
+        const Point here = mesh.points[point];
+        const Point& a = start_of(mesh, next(edge));
+        const Point& b = start_of(mesh, previous(edge));
+        const std::array<RimEdge, 3> rim{{{&here, &a}, {&a, &b}, {&b, &here}}};
+        const Fit prop = fit_hub(work.patch, rim, mix(here.x_m, (a.x_m + b.x_m) / 2, 0.2),
+                                 mix(here.z_m, (a.z_m + b.z_m) / 2, 0.2), 0, 0, Anchor::nearest_sample);
+        if (!prop.found) {
+            continue;
+        }
+        const Triangulation before = mesh;
+        split(mesh, edge, prop.hub);
+        snap_point(work, point);
+        if (exact_in_half(mesh.points[point])) {
+            return;
+        }
+        mesh = before;
+    }
+}
+
+int float32_points(const Triangulation& mesh) {
+    int count = 0;
+    for (std::size_t point = mesh.border_points; point < mesh.points.size(); ++point) {
+        count += mesh.edge_from[point] == no_edge || exact_in_half(mesh.points[point]) ? 0 : 1;
+    }
+    return count;
 }
 
 void for_each_point(Work& work, void (*step)(Work&, int)) {
@@ -228,6 +267,10 @@ void decimate(Triangulation& mesh, const Patch& patch, Effort effort) {
         flip_edges(work, true);
     }
     for_each_point(work, snap_point);
+    // Many points are left only where half floats are too coarse in height, which no prop can help.
+    if (float32_points(mesh) <= most_props) {
+        for_each_point(work, prop_point);
+    }
 }
 
 } // namespace terrabake

@@ -17,6 +17,25 @@ double longest_squared(const Point& a, const Point& b, const Point& c) {
     return std::max(squared_distance(a, b), std::max(squared_distance(b, c), squared_distance(c, a)));
 }
 
+Interval anchored_heights_m(const Patch& patch, const Point& point, int nearest, Anchor anchor) {
+    if (anchor == Anchor::surface) {
+        return {blend(patch, patch.low_m, point), blend(patch, patch.high_m, point)};
+    }
+    Interval heights{patch.low_m[nearest], patch.high_m[nearest]};
+    const Between x = between(point.column, patch.columns);
+    const Between z = between(point.row, patch.rows);
+    for (int corner = 0; anchor == Anchor::cell && corner < 4; ++corner) {
+        const int right = corner % 2;
+        const int down = corner / 2;
+        // A point on the side of a cell is as much in the next one, so the far corners do not count.
+        if (std::abs(x.fraction - right) < 0.999 && std::abs(z.fraction - down) < 0.999) {
+            const double target = patch.target_m[(z.index + down) * patch.columns + x.index + right];
+            heights = {std::min(heights.low, target), std::max(heights.high, target)};
+        }
+    }
+    return heights;
+}
+
 } // namespace
 
 double shape(const Point& a, const Point& b, const Point& c) {
@@ -56,16 +75,8 @@ Fit fit_hub(const Patch& patch, std::span<const RimEdge> rim, double x_m, double
     if (!well_shaped(fit.hub, rim, least_shape)) {
         return fit;
     }
-    const Between x = between(fit.hub.column, patch.columns);
-    const Between z = between(fit.hub.row, patch.rows);
     const int nearest = nearest_sample(patch, fit.hub.column, fit.hub.row);
-    const auto at = [&](const std::vector<float>& values) {
-        return anchor == Anchor::nearest_sample
-                   ? values[nearest]
-                   : bilinear(x, z, [&](int column, int row) { return values[row * patch.columns + column]; });
-    };
-    const double low = at(patch.low_m);
-    const double high = at(patch.high_m);
+    const auto [low, high] = anchored_heights_m(patch, fit.hub, nearest, anchor);
     fit.hub.y_m = static_cast<float>((low + high) / 2);
     const auto reach = static_cast<float>((high - low) / 2);
     const HeightRange range = fan_heights(patch, fit.hub, rim, {-reach, reach}, least_room_m);

@@ -32,6 +32,7 @@ struct Fit {
 enum class Anchor {
     surface,        ///< the blend of its cell's samples
     nearest_sample, ///< for the brink of a cliff, where that blend has dropped far within one half-float step
+    cell,           ///< anywhere from the lowest of its cell's samples to the highest, which is all that is promised
 };
 
 /// Looks for the hub of a fan at the half-float place nearest to (x, z). Gives up on less room than `least_room_m`.

@@ -97,26 +97,33 @@ int locate(const Triangulation& mesh, int triangle, const Point& point) {
     }
 }
 
-int insert(Triangulation& mesh, int edge, const Point& point) {
+int split(Triangulation& mesh, int edge, const Point& point) {
     const int added = static_cast<int>(mesh.points.size());
     mesh.points.push_back(point);
     mesh.edge_from.push_back(no_edge);
     const int a = mesh.start[edge];
     const int b = mesh.start[next(edge)];
     const int c = mesh.start[previous(edge)];
-    const bool on_edge = doubled_area(mesh.points[a], mesh.points[b], point) == 0;
-
     set_corners(mesh, edge, a, b, added);
     const int second = add_triangle(mesh, b, c, added);
     const int third = add_triangle(mesh, c, a, added);
     link(mesh, second, mesh.twin[next(edge)]);
     link(mesh, third, mesh.twin[previous(edge)]);
     link(mesh, next(second), previous(third));
+    link(mesh, next(edge), previous(second));
+    link(mesh, next(third), previous(edge));
+    return added;
+}
+
+int insert(Triangulation& mesh, int edge, const Point& point) {
+    const bool on_edge = doubled_area(start_of(mesh, edge), start_of(mesh, next(edge)), point) == 0;
+    const int added = split(mesh, edge, point);
+    const int second = first_edge(triangle_slots(mesh) - 2);
+    const int third = first_edge(triangle_slots(mesh) - 1);
     if (on_edge && mesh.twin[edge] == no_edge) {
+        mesh.twin[previous(second)] = mesh.twin[next(third)] = no_edge;
         remove_triangle(mesh, edge);
     } else {
-        link(mesh, next(edge), previous(second));
-        link(mesh, next(third), previous(edge));
         legalize(mesh, edge, on_edge);
     }
     legalize(mesh, second, false);

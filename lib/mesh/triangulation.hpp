@@ -73,6 +73,9 @@ void for_each_spoke(const Triangulation& mesh, int point, const Visit& visit) {
 /// touching the new point, whose index is returned.
 int insert(Triangulation& mesh, int edge, const Point& point);
 
+/// Adds a point strictly inside the triangle of `edge`, and changes no other triangle. Returns the point's index.
+int split(Triangulation& mesh, int edge, const Point& point);
+
 /// Swaps the diagonal of the convex quadrilateral around an interior edge.
 void flip(Triangulation& mesh, int edge);
 

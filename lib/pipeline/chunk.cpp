@@ -15,11 +15,12 @@ BakedChunk bake_at(const BuildSettings& settings, const Reference& reference, co
     const Heightfield& field = reference.field;
     const ChunkGrid& grid = reference.grid;
     const Tolerance tolerance = loosened(reference.tolerance, tightening);
-    ChunkMesh mesh =
-        add_attributes(settings.max_triangles ? simplify_capped_chunk(field, grid, outline, tolerance, settings.effort,
-                                                                      *settings.max_triangles)
-                                              : simplify_chunk(field, grid, outline, tolerance, settings.effort),
-                       field, grid, outline.id, reference.mapping, settings.effort);
+    // A retry needs free heights, which are what gets a vertex onto half floats.
+    const Effort effort = tightening < 1 ? std::max(settings.effort, Effort::standard) : settings.effort;
+    ChunkMesh mesh = add_attributes(
+        settings.max_triangles ? simplify_capped_chunk(field, grid, outline, tolerance, effort, *settings.max_triangles)
+                               : simplify_chunk(field, grid, outline, tolerance, effort),
+        field, grid, outline.id, reference.mapping, settings.effort);
     if (settings.uv2 == Uv2::detail) {
         mesh.uv2s = detail_uvs(reference.mapping, mesh.origin_m, mesh.positions);
     } else if (settings.uv2 == Uv2::lightmap) {
