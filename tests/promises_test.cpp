@@ -181,8 +181,8 @@ void for_each_seed(const std::function<void(Trial&, Dice&, unsigned seed)>& adju
     const char* asked = std::getenv("TERRABAKE_SEEDS");
     std::vector<unsigned> seeds(asked != nullptr ? std::stoul(asked) : 12);
     std::iota(seeds.begin(), seeds.end(), 1);
-    // These climb more than ten thousand times their bound between two samples.
-    seeds.insert(seeds.end(), {20, 114, 209, 216, 249, 287, 347});
+    // These reach rare corners, such as a climb of ten thousand bounds between two samples.
+    seeds.insert(seeds.end(), {20, 84, 94, 114, 209, 216, 249, 287, 347});
     for (const unsigned seed : seeds) {
         Dice dice{std::mt19937(seed)};
         Trial trial = any_trial(dice, seed);
@@ -249,6 +249,18 @@ TEST_CASE("the promises hold while UV islands meet a texel budget") {
             trial.max_texel_error = dice.around(0.375, 4);
         });
     }
+}
+
+TEST_CASE("a texel budget is met beside long border edges with samples a hair from them") {
+    for_each_seed([](Trial& trial, Dice& dice, unsigned seed) {
+        trial.shape = any_shape(2, seed);
+        trial.columns = trial.rows = 60;
+        trial.chunk_size_m = 100;
+        trial.spacing_x_m = trial.spacing_z_m = 100 / (dice.whole(12, 30) - 1e-3);
+        trial.height_m = dice.around(5, 100);
+        trial.detail_size_m = seed % 2 == 0 ? 2 : 4;
+        trial.max_texel_error = 2;
+    });
 }
 
 TEST_CASE("the bytes depend on neither threads, folder nor instruction set") {

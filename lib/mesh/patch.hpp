@@ -50,9 +50,10 @@ struct Point {
             static_cast<float>(x_m), static_cast<float>(y_m), static_cast<float>(z_m)};
 }
 
-[[nodiscard]] inline bool strictly_inside(const Patch& patch, const Point& point) {
-    return point.x_m > patch.extent_x_m.low && point.x_m < patch.extent_x_m.high && point.z_m > patch.extent_z_m.low &&
-           point.z_m < patch.extent_z_m.high;
+/// The distance to the nearest border; negative outside the chunk.
+[[nodiscard]] inline double depth_inside_m(const Patch& patch, const Point& point) {
+    return std::min(std::min(point.x_m - patch.extent_x_m.low, patch.extent_x_m.high - point.x_m),
+                    std::min(point.z_m - patch.extent_z_m.low, patch.extent_z_m.high - point.z_m));
 }
 
 [[nodiscard]] inline int nearest_sample(const Patch& patch, double column, double row) {

@@ -78,7 +78,7 @@ Point lattice_point(const Patch& patch, int sample, const Point& exact) {
     const bool near = std::abs(point.column - exact.column) < 0.25 && std::abs(point.row - exact.row) < 0.25;
     // The second test keeps the vertex itself within the bound of the surface, whatever its triangles do.
     const bool fits = within_band(patch, sample, exact.y_m + (point.y_m - surface), 0.9);
-    return near && fits && strictly_inside(patch, point) && std::abs(surface - exact.y_m) < 2 * patch.bound_m[sample]
+    return near && fits && depth_inside_m(patch, point) > 0 && std::abs(surface - exact.y_m) < 2 * patch.bound_m[sample]
                ? point
                : exact;
 }
@@ -98,7 +98,8 @@ bool can_move(const Triangulation& mesh, int point, const Point& place) {
 /// Gives the sample a vertex, or a closer one than it has. Returns that vertex, or -1 if there is nothing left to try.
 int serve(Triangulation& mesh, const Patch& patch, int triangle, int sample, int& own) {
     const Point exact = exact_point(patch, sample);
-    if (!strictly_inside(patch, exact)) {
+    // The rim is rounded outwards, so its own samples may be a step inside it.
+    if (depth_inside_m(patch, exact) <= patch.plan_step_m) {
         return -1;
     }
     if (own >= 0 && same_place(mesh.points[own], exact) && mesh.points[own].y_m == exact.y_m) {
@@ -172,6 +173,8 @@ void drain(Queue& queue, Triangulation& mesh, Patch& patch, std::vector<int>& ve
 
 /// Puts a vertex on the flat ground in the way of each edge that smears. Returns whether it added any.
 bool stop_smears(Queue& queue, Triangulation& mesh, const Patch& patch, std::vector<int>& vertex_of_sample) {
+    // Nearer to the border, a vertex would only make slivers.
+    const double clearance_m = std::min(patch.spacing_x_m, patch.spacing_z_m) / 4;
     const std::size_t points = mesh.points.size();
     for (int triangle = 0; triangle < triangle_slots(mesh); ++triangle) {
         for (int edge = first_edge(triangle); edge < first_edge(triangle) + 3 && !is_removed(mesh, triangle); ++edge) {
@@ -179,6 +182,7 @@ bool stop_smears(Queue& queue, Triangulation& mesh, const Patch& patch, std::vec
                                    ? -1
                                    : smeared_sample(patch, start_of(mesh, edge), start_of(mesh, next(edge)));
             if (sample >= 0 && vertex_of_sample[sample] < 0 &&
+                depth_inside_m(patch, exact_point(patch, sample)) > clearance_m &&
                 serve(mesh, patch, triangle, sample, vertex_of_sample[sample]) >= 0) {
                 enqueue_fan(queue, mesh, patch, vertex_of_sample[sample], triangle);
             }
@@ -189,12 +193,13 @@ bool stop_smears(Queue& queue, Triangulation& mesh, const Patch& patch, std::vec
 
 /// The point of the surface in the middle of a triangle, on half floats if it can be. Nothing for a speck.
 std::optional<Point> middle_point(const Patch& patch, const Point& a, const Point& b, const Point& c) {
-    for (const bool on_halves : {true, false}) {
-        const auto snap = [&](double value) {
-            return round_to(value, std::max(on_halves ? half_step(value) : 0, patch.plan_step_m));
+    // In a sliver along a border only one coordinate can be, and that is the one that counts.
+    for (const int float32_axes : {0b00, 0b01, 0b10, 0b11}) {
+        const auto snap = [&](double value, int axis) {
+            return round_to(value, std::max((float32_axes & axis) == 0 ? half_step(value) : 0, patch.plan_step_m));
         };
-        Point point =
-            make_point(patch, snap((double{a.x_m} + b.x_m + c.x_m) / 3), 0, snap((double{a.z_m} + b.z_m + c.z_m) / 3));
+        Point point = make_point(patch, snap((double{a.x_m} + b.x_m + c.x_m) / 3, 0b01), 0,
+                                 snap((double{a.z_m} + b.z_m + c.z_m) / 3, 0b10));
         if (doubled_area(a, b, point) > 0 && doubled_area(b, c, point) > 0 && doubled_area(c, a, point) > 0) {
             const double surface = blend(patch, patch.target_m, point);
             const double half = round_to_half(surface);

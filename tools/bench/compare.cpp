@@ -101,6 +101,24 @@ void print_sizes(const Comparison& comparison, const fs::path& scratch, const He
                100 * megabytes(compressed) / megabytes(levels));
 }
 
+void print_budgets(const Comparison& comparison, const fs::path& scratch) {
+    const fs::path plain = scratch / "plain";
+    const fs::path islands = scratch / "islands";
+    const std::vector<Timing> timings =
+        time_in_turn({bake(comparison, plain, {"--detail-size", "2"}),
+                      {"check", {sibling("terrabake"), "check", plain}, {}},
+                      {"check", {sibling("terrabake"), "check", plain, "--heightmap", comparison.heightmap.file}, {}},
+                      bake(comparison, islands, {"--detail-size", "2", "--max-texel-error", "2"})},
+                     comparison.runs);
+    fmt::print("check takes {:.2f} of the build's time, and {:.2f} with the heightmap.\n",
+               timings[1].wall_s / timings[0].wall_s, timings[2].wall_s / timings[0].wall_s);
+    const auto vertices = [](const fs::path& folder) {
+        return static_cast<double>(audit_mesh(read_chunks(folder / "terrain.glb")).vertices);
+    };
+    fmt::print("At --detail-size 2, --max-texel-error 2 adds {:.1f}% to the vertices and {:.0f}% to the time.\n",
+               100 * (vertices(islands) / vertices(plain) - 1), 100 * (timings[3].wall_s / timings[0].wall_s - 1));
+}
+
 } // namespace
 
 void compare(const Comparison& comparison) {
@@ -123,6 +141,7 @@ void compare(const Comparison& comparison) {
                    quality.shape);
     }
     print_sizes(comparison, scratch.path, field);
+    print_budgets(comparison, scratch.path);
 }
 
 } // namespace terrabake::bench

@@ -11,7 +11,7 @@ struct Comparison {
     int runs = 5;
 };
 
-/// Prints a table of terrabake's efforts beside its peers, and the sizes of levels of detail and compression.
+/// Prints a table of terrabake's efforts beside its peers, and what levels, compression and budgets cost.
 void compare(const Comparison& comparison);
 
 } // namespace terrabake::bench
