@@ -58,6 +58,15 @@ TEST_CASE_FIXTURE(Built, "an untouched output passes, whole, split or compressed
     }
 }
 
+TEST_CASE_FIXTURE(Built, "an output stored at manifest version 1 passes its budgets, and can be built over") {
+    fs::remove_all(here / "out");
+    fs::copy(SOURCE_DIR "/tests/stored/manifest-1", here / "out", fs::copy_options::recursive);
+    CHECK(result("out --heightmap " SOURCE_DIR "/examples/island/heightmap.png", 0).at("budgets").at("max_error_m") ==
+          0.4);
+    build(settings);
+    CHECK_FALSE(fs::exists(here / "out/terrain_lod1.glb"));
+}
+
 TEST_CASE_FIXTURE(Built, "the target picks the model that gates") {
     for (const auto& [target, status] :
          {std::pair{"float", 0}, {"half", 1}, {"godot3", 1}, {"godot4", 0}, {"unity", 0}}) {
