@@ -98,8 +98,8 @@ bool can_move(const Triangulation& mesh, int point, const Point& place) {
 /// Gives the sample a vertex, or a closer one than it has. Returns that vertex, or -1 if there is nothing left to try.
 int serve(Triangulation& mesh, const Patch& patch, int triangle, int sample, int& own) {
     const Point exact = exact_point(patch, sample);
-    // The rim is rounded outwards, so its own samples may be a step inside it.
-    if (depth_inside_m(patch, exact) <= patch.plan_step_m) {
+    // The rim is rounded outwards, so its own samples may be a step inside it. Only the bound is worth a needle there.
+    if (depth_inside_m(patch, exact) <= (patch.flat[sample] != 0 ? patch.plan_step_m : 0)) {
         return -1;
     }
     if (own >= 0 && same_place(mesh.points[own], exact) && mesh.points[own].y_m == exact.y_m) {
