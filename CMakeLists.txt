@@ -3,6 +3,7 @@ project(terrabake VERSION 0.1.0 LANGUAGES C CXX)
 
 option(TERRABAKE_DEVELOP "Also build the tests, the benchmark, the example generator and the renderer" OFF)
 option(TERRABAKE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(TERRABAKE_FUZZ "With both of those and clang, also build the fuzzer" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

@@ -14,3 +14,7 @@ if(TERRABAKE_SANITIZE)
     add_compile_definitions(_GLIBCXX_ASSERTIONS)
     add_link_options(${sanitizers})
 endif()
+
+if(TERRABAKE_FUZZ)
+    add_compile_options(-fsanitize=fuzzer-no-link)
+endif()

@@ -6,8 +6,19 @@ add_library(terrabake_lib STATIC
     gltf/encode.cpp
     gltf/glb.cpp
     gltf/scene.cpp
+    heightmap/exr.cpp
+    heightmap/formats.cpp
     heightmap/heightfield.cpp
+    heightmap/raw.cpp
+    heightmap/raw_guess.cpp
+    heightmap/raw_layout.cpp
     heightmap/read.cpp
+    heightmap/samples.cpp
+    heightmap/terraces.cpp
+    heightmap/tiff.cpp
+    heightmap/tile_names.cpp
+    heightmap/tiles.cpp
+    heightmap/voids.cpp
     io/file.cpp
     io/image.cpp
     io/platform.cpp
@@ -21,6 +32,7 @@ add_library(terrabake_lib STATIC
     mesh/decimate.cpp
     mesh/fit.cpp
     mesh/grid.cpp
+    mesh/holes.cpp
     mesh/islands.cpp
     mesh/patch.cpp
     mesh/refine.cpp
@@ -37,6 +49,7 @@ add_library(terrabake_lib STATIC
     pipeline/check_documents.cpp
     pipeline/chunk.cpp
     pipeline/documents.cpp
+    pipeline/info.cpp
     pipeline/inputs.cpp
     pipeline/judge.cpp
     pipeline/layout.cpp
@@ -63,4 +76,4 @@ target_include_directories(terrabake_lib PUBLIC include . PRIVATE "${PROJECT_BIN
 target_link_libraries(terrabake_lib
     PUBLIC fmt::fmt Imath::Imath
     PRIVATE meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json PNG::PNG TBB::tbb TinyGLTF::TinyGLTF
-            PkgConfig::hwy PkgConfig::stb)
+            OpenEXR::OpenEXR TIFF::TIFF PkgConfig::hwy PkgConfig::stb)

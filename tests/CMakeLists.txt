@@ -1,5 +1,5 @@
-set(suites audit budgets check command_line documents foreign heightmap material mesher output_folder precision
-    prediction promises shader)
+set(suites audit budgets check command_line documents foreign formats heightmap holes material mesher
+    output_folder precision prediction promises raw shader tiles)
 list(TRANSFORM suites APPEND _test.cpp OUTPUT_VARIABLE sources)
 
 # The shim is loaded before the sanitizers' runtime, so it must not use them.
@@ -9,7 +9,8 @@ target_link_options(fault_shim PRIVATE -fno-sanitize=all)
 
 add_executable(terrabake_tests main.cpp fixtures.cpp godot_test.cpp ${sources})
 target_link_libraries(terrabake_tests
-    PRIVATE terrabake_support doctest::doctest nlohmann_json::nlohmann_json PkgConfig::hwy PkgConfig::stb)
+    PRIVATE terrabake_support doctest::doctest nlohmann_json::nlohmann_json PkgConfig::hwy PkgConfig::stb
+            OpenEXR::OpenEXR PNG::PNG TIFF::TIFF)
 target_compile_options(terrabake_tests PRIVATE -O0)
 target_compile_definitions(terrabake_tests PRIVATE
     PROGRAM="$<TARGET_FILE:terrabake>" FAULT_SHIM="$<TARGET_FILE:fault_shim>" SOURCE_DIR="${PROJECT_SOURCE_DIR}")
@@ -36,4 +37,14 @@ if(NOT TERRABAKE_SANITIZE)
     add_test(NAME bench_runs COMMAND bench compare "${PROJECT_SOURCE_DIR}/examples/island/heightmap.png"
                                      --size 600 --height 100 --runs 1)
     set_tests_properties(bench_runs PROPERTIES PASS_REGULAR_EXPRESSION "effort best [^\n]*\\| 0\\.(09|1000)")
+endif()
+
+# Without libFuzzer the targets are still compiled, so that they keep up with the library.
+add_library(fuzz_targets OBJECT fuzz/targets.cpp)
+target_link_libraries(fuzz_targets PUBLIC terrabake_support)
+target_compile_definitions(fuzz_targets PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+if(TERRABAKE_FUZZ)
+    add_executable(fuzzer)
+    target_link_libraries(fuzzer PRIVATE fuzz_targets)
+    target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
 endif()

@@ -159,7 +159,7 @@ TEST_CASE_FIXTURE(Built, "what cannot be checked is refused, and nothing is over
     refuses("out --max-texel-error nan", {"--max-texel-error"});
     refuses("out --layer-scale 0", {"--layer-scale"});
     refuses("out/terrain.glb --max-error 1", {"--heightmap"});
-    refuses("out/terrain.glb --heightmap map.raw", {"--size"});
+    refuses("out/terrain.glb --heightmap map.raw --raw-size 90x60", {"--size"});
     refuses("out --max-error 1 --target godot4", {"--heightmap"});
     refuses("out --json out/manifest.json", {"would be lost"});
     refuses("out --junit out/terrain.glb", {"would be lost"});

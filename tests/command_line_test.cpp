@@ -52,7 +52,22 @@ TEST_CASE_FIXTURE(Inputs, "every flag reaches its setting") {
                       "--threads 3 --uv2 lightmap --splat-uv centred --target godot3 --max-position-error 1 "
                       "--max-seam-gap 2 --max-texel-error 3")
                 .status == 0);
-    settings.heightmap = {here / "map.raw", 150, 90, 30, -7.5, std::array{169, 25}, ByteOrder::little, true};
+    settings.heightmap = {here / "map.raw",
+                          150,
+                          90,
+                          30,
+                          -7.5,
+                          std::array{169, 25},
+                          ByteOrder::little,
+                          {},
+                          {},
+                          {},
+                          {},
+                          {},
+                          false,
+                          true,
+                          {},
+                          false};
     settings.chunk_size_m = 64;
     settings.max_error_m = 0.3;
     settings.effort = Effort::best;
@@ -118,12 +133,12 @@ TEST_CASE_FIXTURE(Inputs, "a bad file is named, with the cause") {
     }
     write_text(here / "odd.raw", std::string(1001, 'a'));
     write_text(here / "dot.raw", "ab");
-    write_text(here / "map.tif", std::string(200, 'a'));
+    write_text(here / "map.ter", std::string(200, 'a'));
     refuses("build odd.raw" + sized, {"odd.raw", "1001 bytes", "--raw-size"});
     refuses("build map.raw --raw-size 64x65" + sized, {"map.raw", "8320", "8450"});
     refuses("build dot.raw" + sized, {"dot.raw", "2 x 2"});
-    refuses("build map.tif" + sized, {"map.tif", "convert"});
-    refuses("build colour.png" + sized, {"colour.png", "grayscale"});
+    refuses("build map.ter" + sized, {"map.ter", "convert"});
+    refuses("build colour.png" + sized, {"colour.png", "--channel", "--encoding terrain-rgb|terrarium"});
     refuses("build ." + sized, {"folder"});
 }
 

@@ -26,6 +26,8 @@ BuildSettings settings_for(const Heightfield& field, const fs::path& folder) {
     settings.heightmap.file = folder / "map.raw";
     write_file(settings.heightmap.file, bytes_of(field.values));
     settings.heightmap.raw_size = {field.columns, field.rows};
+    settings.heightmap.raw_type = RawType::u16;
+    settings.heightmap.byte_order = ByteOrder::little;
     settings.heightmap.size_x_m = field.size_x_m;
     settings.heightmap.size_z_m = field.size_z_m;
     settings.heightmap.height_m = field.unit_m * 65535;

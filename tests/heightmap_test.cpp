@@ -13,6 +13,8 @@ struct Files {
     void use_png() {
         settings.file = scratch.path / "Höhe map.PNG";
         settings.raw_size.reset();
+        settings.raw_type.reset();
+        settings.byte_order.reset();
     }
 };
 

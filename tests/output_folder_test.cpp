@@ -15,6 +15,7 @@ struct Project {
     fs::path out = here / "game/out";
     Snapshot before;
     Snapshot after;
+    bool from_inside = false; ///< the working directory cannot be swapped, so files are then renamed one by one
 
     explicit Project(const std::vector<std::string>& own = {"notes.txt", "textures/layers.png.import"}) {
         std::ignore = settings_for(make_field(17, 17, 150, 150, 30, hills), here);
@@ -52,7 +53,9 @@ struct Project {
     /// Empty once the build makes fewer calls than `call`.
     [[nodiscard]] std::optional<Outcome> build_with_fault(int call, bool kills) const {
         restore();
-        Launch launch = command(here, new_build);
+        Launch launch = from_inside
+                            ? command(out, "build ../../map.raw -o . --size 150 --height 20 --chunk-size 200 --split")
+                            : command(here, new_build);
         launch.environment = {"LD_PRELOAD=" FAULT_SHIM, "ASAN_OPTIONS=verify_asan_link_order=0",
                               fmt::format("FAULT_AT={}", call), kills ? "FAULT_KILLS=1" : "FAULT_FAILS=1"};
         const Outcome outcome = run_process(launch);
@@ -70,11 +73,17 @@ TEST_CASE("a build removes what the last one wrote, and nothing else") {
     for (const Project& project : {Project(), Project(own_folder)}) {
         CHECK(run(project.here, new_build).status == 0);
         CHECK((project.now() == project.after));
+        fs::create_directory(project.out / "empty");
+        fs::permissions(project.out / "empty", fs::perms::owner_all);
+        CHECK(run(project.here, old_build).status == 0);
+        CHECK(fs::status(project.out / "empty").permissions() == fs::perms::owner_all);
     }
 }
 
 TEST_CASE("a failure at any step leaves the old output, or goes on to the new") {
-    for (const Project& project : {Project(), Project(own_folder)}) {
+    Project project(own_folder);
+    for (const bool from_inside : {false, true}) {
+        project.from_inside = from_inside;
         for (int call = 1; const std::optional outcome = project.build_with_fault(call, false); ++call) {
             INFO("call ", call, ": ", outcome->err);
             CHECK((outcome->status == 0 || outcome->status == 3));
@@ -84,7 +93,7 @@ TEST_CASE("a failure at any step leaves the old output, or goes on to the new") 
 }
 
 TEST_CASE("a kill at any step leaves the old output or the new, whole") {
-    const Project project;
+    const Project project({"notes.txt", "textures/layers.png.import", "props/trees/oak.glb"});
     for (int call = 1; project.build_with_fault(call, true); ++call) {
         CAPTURE(call);
         CHECK((project.visible() == project.before || project.visible() == project.after));
@@ -93,8 +102,9 @@ TEST_CASE("a kill at any step leaves the old output or the new, whole") {
     }
 }
 
-TEST_CASE("beside the user's own folders, a kill leaves no manifest over a mix, and the next run mends it") {
-    const Project project(own_folder);
+TEST_CASE("in the working directory, a kill leaves no manifest over a mix, and the next run mends it") {
+    Project project(own_folder);
+    project.from_inside = true;
     for (int call = 1; project.build_with_fault(call, true); ++call) {
         CAPTURE(call);
         const Snapshot left = project.visible();

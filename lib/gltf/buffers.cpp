@@ -21,11 +21,8 @@ void require(bool holds, const char* otherwise) {
     }
 }
 
-/// A count, offset or index. 32 bits hold any, so products of two cannot overflow.
-std::size_t whole(const Json& object, const char* key, std::optional<std::size_t> absent = {}) {
-    const Json value = absent ? object.value(key, Json(*absent)) : object.at(key);
-    require(value.is_number() && value >= 0 && value <= UINT32_MAX, "a count or offset is out of range");
-    return value.get<std::size_t>();
+std::size_t whole_at(const Json& object, const char* key, std::optional<std::size_t> absent = {}) {
+    return whole(absent ? object.value(key, Json(*absent)) : object.at(key));
 }
 
 View part_of(View bytes, std::size_t offset, std::size_t size) {
@@ -59,14 +56,15 @@ Bytes read_uri(const std::filesystem::path& folder, const std::string& uri) {
 }
 
 View stored_bytes(const GltfFile& file, const Json& view) {
-    require(whole(view, "buffer") < file.buffers.size(), "a buffer is missing");
-    return part_of(file.buffers[whole(view, "buffer")], whole(view, "byteOffset", 0), whole(view, "byteLength"));
+    require(whole_at(view, "buffer") < file.buffers.size(), "a buffer is missing");
+    return part_of(file.buffers[whole_at(view, "buffer")], whole_at(view, "byteOffset", 0),
+                   whole_at(view, "byteLength"));
 }
 
 Bytes decompress(const GltfFile& file, const Json& packing) {
     const View packed = stored_bytes(file, packing);
-    const std::size_t count = whole(packing, "count");
-    const std::size_t stride = whole(packing, "byteStride");
+    const std::size_t count = whole_at(packing, "count");
+    const std::size_t stride = whole_at(packing, "byteStride");
     const std::string mode = packing.at("mode");
     const std::string filter = packing.value("filter", "NONE");
     // meshoptimizer asserts these, and shrinks nothing a hundredfold.
@@ -120,14 +118,20 @@ std::vector<double> read_numbers(const GltfFile& file, const Json& source, const
         {TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT, numbers_in<std::uint32_t>},
         {TINYGLTF_COMPONENT_TYPE_FLOAT, numbers_in<float>}};
     require(readers.contains(layout.component_type) && layout.count > 0, "an accessor is empty, or of no known type");
-    const Json& view = file.json.at("bufferViews").at(whole(source, "bufferView"));
+    const Json& view = file.json.at("bufferViews").at(whole_at(source, "bufferView"));
     const Json packing = view.value("/extensions/EXT_meshopt_compression"_json_pointer, Json());
     const Bytes unpacked = packing.is_null() ? Bytes() : decompress(file, packing);
     return readers.at(layout.component_type)(packing.is_null() ? stored_bytes(file, view) : unpacked,
-                                             whole(source, "byteOffset", 0), whole(view, "byteStride", 0), layout);
+                                             whole_at(source, "byteOffset", 0), whole_at(view, "byteStride", 0),
+                                             layout);
 }
 
 } // namespace
+
+std::size_t whole(const Json& number) {
+    require(number.is_number() && number >= 0 && number <= UINT32_MAX, "a count, offset or index is out of range");
+    return number.get<std::size_t>();
+}
 
 GltfFile open_gltf(const std::filesystem::path& path) {
     const Bytes bytes = read_file(path);
@@ -155,20 +159,20 @@ GltfFile open_gltf(const std::filesystem::path& path) {
 std::vector<double> read_accessor(const GltfFile& file, std::size_t index, const std::string& type) {
     const Json& accessor = file.json.at("accessors").at(index);
     require(accessor.at("type") == type, "an accessor has the wrong type for its use");
-    const Layout layout{whole(accessor, "count"),
+    const Layout layout{whole_at(accessor, "count"),
                         type == "SCALAR" ? 1U
                         : type == "VEC2" ? 2U
                                          : 3U,
-                        whole(accessor, "componentType"), accessor.value("normalized", false)};
+                        whole_at(accessor, "componentType"), accessor.value("normalized", false)};
     require(accessor.contains("bufferView") || (accessor.contains("sparse") && layout.count < 1U << 26U),
             "an accessor has no data");
     std::vector<double> values = accessor.contains("bufferView") ? read_numbers(file, accessor, layout)
                                                                  : std::vector<double>(layout.count * layout.width);
     if (accessor.contains("sparse")) {
         const Json& sparse = accessor.at("sparse");
-        const std::size_t count = whole(sparse, "count");
-        const std::vector<double> places =
-            read_numbers(file, sparse.at("indices"), {count, 1, whole(sparse.at("indices"), "componentType"), false});
+        const std::size_t count = whole_at(sparse, "count");
+        const std::vector<double> places = read_numbers(
+            file, sparse.at("indices"), {count, 1, whole_at(sparse.at("indices"), "componentType"), false});
         const std::vector<double> changes =
             read_numbers(file, sparse.at("values"), {count, layout.width, layout.component_type, layout.normalized});
         for (std::size_t i = 0; i < count; ++i) {
@@ -183,8 +187,9 @@ std::vector<double> read_accessor(const GltfFile& file, std::size_t index, const
 std::optional<std::array<int, 2>> image_size(const GltfFile& file, std::size_t index) try {
     const Json& image = file.json.at("images").at(index);
     const Bytes linked = image.contains("uri") ? read_uri(file.folder, image.at("uri")) : Bytes();
-    const View bytes =
-        image.contains("uri") ? linked : stored_bytes(file, file.json.at("bufferViews").at(whole(image, "bufferView")));
+    const View bytes = image.contains("uri")
+                           ? linked
+                           : stored_bytes(file, file.json.at("bufferViews").at(whole_at(image, "bufferView")));
     std::array<int, 2> size{};
     const bool read =
         stbi_info_from_memory(bytes.data(), static_cast<int>(bytes.size()), &size[0], &size[1], nullptr) != 0;

@@ -17,6 +17,9 @@ struct GltfFile { // NOLINT(bugprone-exception-escape): inside nlohmann::json's 
 
 // These throw `std::invalid_argument` or a JSON exception for a malformed file.
 
+/// A count, offset or index. 32 bits hold any, so products of two cannot overflow.
+[[nodiscard]] std::size_t whole(const nlohmann::json& number);
+
 [[nodiscard]] GltfFile open_gltf(const std::filesystem::path& path);
 
 /// An accessor's numbers, element by element: decompressed, normalised, and with its sparse values in place.

@@ -43,7 +43,7 @@ Imath::M44d transform_of(const Json& node) {
 
 template <std::size_t Width>
 std::vector<std::array<float, Width>> read_vectors(const GltfFile& file, const Json& accessor) {
-    const std::vector<double> numbers = read_accessor(file, accessor, fmt::format("VEC{}", Width));
+    const std::vector<double> numbers = read_accessor(file, whole(accessor), fmt::format("VEC{}", Width));
     std::vector<std::array<float, Width>> vectors(numbers.size() / Width);
     for (std::size_t i = 0; i < numbers.size(); ++i) {
         if (!std::isfinite(numbers[i])) {
@@ -58,18 +58,22 @@ std::vector<std::array<float, Width>> read_vectors(const GltfFile& file, const J
 // The modes before these draw points and lines.
 enum Mode { triangles = 4, strip = 5, fan = 6 };
 
+std::size_t mode_of(const Json& primitive) {
+    return whole(primitive.value("mode", Json(+triangles)));
+}
+
 std::vector<std::uint32_t> read_triangles(const GltfFile& file, const Json& primitive, std::size_t vertices,
                                           bool mirrored) {
     std::vector<double> order(vertices);
     std::iota(order.begin(), order.end(), 0);
     if (primitive.contains("indices")) {
-        order = read_accessor(file, primitive.at("indices"), "SCALAR");
+        order = read_accessor(file, whole(primitive.at("indices")), "SCALAR");
     }
     if (!std::ranges::all_of(order,
                              [&](double index) { return index >= 0 && index < static_cast<double>(vertices); })) {
         throw std::invalid_argument("an index is past the last vertex");
     }
-    const int mode = primitive.value("mode", +triangles);
+    const std::size_t mode = mode_of(primitive);
     std::vector<std::uint32_t> indices;
     for (std::size_t i = 0; i + 2 < order.size(); i += mode == triangles ? 3 : 1) {
         const bool turned = mirrored != (mode == strip && i % 2 == 1);
@@ -82,9 +86,9 @@ std::vector<std::uint32_t> read_triangles(const GltfFile& file, const Json& prim
 
 Lookup lookup_of(const GltfFile& file, const Json& info) {
     const Json transform = info.value("/extensions/KHR_texture_transform"_json_pointer, Json::object());
-    const Json& texture = file.json.at("textures").at(info.at("index").get<std::size_t>());
-    Lookup lookup{transform.value("texCoord", info.value("texCoord", 0)),
-                  texture.contains("source") ? image_size(file, texture.at("source")) : std::nullopt,
+    const Json& texture = file.json.at("textures").at(whole(info.at("index")));
+    Lookup lookup{static_cast<int>(whole(transform.value("texCoord", info.value("texCoord", Json(0))))),
+                  texture.contains("source") ? image_size(file, whole(texture.at("source"))) : std::nullopt,
                   transform.value("scale", Double2{1, 1}), transform.value("offset", Double2{})};
     // A turned texture takes its error from both axes.
     if (const double angle = transform.value("rotation", 0.0); angle != 0) {
@@ -108,7 +112,7 @@ const std::vector<Lookup>& lookups_of(Reader& reader, std::size_t index) {
 
 void add_parts(Reader& reader, int index, const Json& node, const Imath::M44d& world, std::vector<Part>& parts) {
     const GltfFile& file = reader.file;
-    const Json& mesh = file.json.at("meshes").at(node.at("mesh").get<std::size_t>());
+    const Json& mesh = file.json.at("meshes").at(whole(node.at("mesh")));
     Part blank{node.value("name", mesh.value("name", "")), index, {}, {}, {}, {}, {}};
     std::ranges::replace_if(
         blank.chunk, [](unsigned char letter) { return letter < ' ' || letter == 127; }, '?');
@@ -118,7 +122,7 @@ void add_parts(Reader& reader, int index, const Json& node, const Imath::M44d& w
     }
     for (const Json& primitive : mesh.at("primitives")) {
         const Json& attributes = primitive.at("attributes");
-        if (primitive.value("mode", +triangles) < triangles || !attributes.contains("POSITION")) {
+        if (mode_of(primitive) < triangles || !attributes.contains("POSITION")) {
             continue;
         }
         Part part = blank;
@@ -133,7 +137,7 @@ void add_parts(Reader& reader, int index, const Json& node, const Imath::M44d& w
         }
         part.indices = read_triangles(file, primitive, part.positions.size(), world.determinant() < 0);
         if (primitive.contains("material")) {
-            part.lookups = lookups_of(reader, primitive.at("material"));
+            part.lookups = lookups_of(reader, whole(primitive.at("material")));
         }
         if (!part.indices.empty()) {
             parts.push_back(std::move(part));
@@ -141,15 +145,23 @@ void add_parts(Reader& reader, int index, const Json& node, const Imath::M44d& w
     }
 }
 
+std::vector<int> nodes_in(const Json& object, const char* key) {
+    std::vector<int> nodes;
+    for (const Json& node : object.value(key, Json::array())) {
+        nodes.push_back(static_cast<int>(whole(node)));
+    }
+    return nodes;
+}
+
 /// The default scene's, or with no scene every node that has no parent.
 std::vector<int> roots_of(const Json& json) {
     if (json.contains("scenes")) {
-        return json.at("scenes").at(json.value("scene", 0U)).value("nodes", std::vector<int>());
+        return nodes_in(json.at("scenes").at(whole(json.value("scene", Json(0)))), "nodes");
     }
     std::vector<int> roots(json.at("nodes").size());
     std::iota(roots.begin(), roots.end(), 0);
     for (const Json& node : json.at("nodes")) {
-        for (const int child : node.value("children", std::vector<int>())) {
+        for (const int child : nodes_in(node, "children")) {
             std::erase(roots, child);
         }
     }
@@ -173,7 +185,7 @@ std::vector<Part> parts_of(const GltfFile& file) {
         if (node.contains("mesh")) {
             add_parts(reader, open[i].first, node, world, parts);
         }
-        for (const int child : node.value("children", std::vector<int>())) {
+        for (const int child : nodes_in(node, "children")) {
             open.emplace_back(child, world);
         }
     }

@@ -26,15 +26,18 @@ std::array<double, 2> gradient(const Heightfield& field, double x_m, double z_m)
 }
 
 Interval height_range_m(const Heightfield& field, SampleSpan columns, SampleSpan rows) {
-    std::uint16_t low = UINT16_MAX;
-    std::uint16_t high = 0;
-    for (int row = rows.first; row <= rows.last; ++row) {
-        for (int column = columns.first; column <= columns.last; ++column) {
-            low = std::min(low, value_at(field, column, row));
-            high = std::max(high, value_at(field, column, row));
+    const auto range_in = [&](const auto& values) {
+        auto low = values[static_cast<std::size_t>(rows.first) * field.columns + columns.first];
+        auto high = low;
+        for (std::size_t row = rows.first; row <= static_cast<std::size_t>(rows.last); ++row) {
+            for (int column = columns.first; column <= columns.last; ++column) {
+                low = std::min(low, values[row * field.columns + column]);
+                high = std::max(high, values[row * field.columns + column]);
+            }
         }
-    }
-    return {low * field.unit_m + field.offset_m, high * field.unit_m + field.offset_m};
+        return Interval{low * field.unit_m + field.offset_m, high * field.unit_m + field.offset_m};
+    };
+    return field.floats.empty() ? range_in(field.values) : range_in(field.floats);
 }
 
 } // namespace terrabake

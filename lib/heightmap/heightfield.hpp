@@ -15,9 +15,11 @@ struct Heightfield {
     std::vector<std::uint16_t> values;
     double size_x_m = 0;
     double size_z_m = 0;
-    double unit_m = 0;        ///< height of one unit of `values`
-    double offset_m = 0;      ///< height of the value 0
-    double source_step_m = 0; ///< the smallest difference in height that the file can hold
+    double unit_m = 0;                 ///< height of one unit of `values` or `floats`
+    double offset_m = 0;               ///< height of the value 0
+    double source_step_m = 0;          ///< between the levels that the heights lie on; 0 if there are none
+    std::vector<float> floats{};       ///< instead of `values`, for samples that 16 unsigned bits cannot hold
+    std::vector<std::uint8_t> holes{}; ///< for each sample, 1 where there is to be no ground; or empty
 };
 
 struct Interval {
@@ -33,8 +35,13 @@ struct Interval {
     return field.size_z_m / (field.rows - 1);
 }
 
-[[nodiscard]] inline std::uint16_t value_at(const Heightfield& field, int column, int row) {
-    return field.values[static_cast<std::size_t>(row) * field.columns + column];
+[[nodiscard]] inline double value_at(const Heightfield& field, int column, int row) {
+    const std::size_t index = static_cast<std::size_t>(row) * field.columns + column;
+    return field.floats.empty() ? static_cast<double>(field.values[index]) : field.floats[index];
+}
+
+[[nodiscard]] inline std::size_t sample_count(const Heightfield& field) {
+    return static_cast<std::size_t>(field.columns) * field.rows;
 }
 
 [[nodiscard]] inline double height_m(const Heightfield& field, int column, int row) {

@@ -1,129 +1,194 @@
 #include "heightmap/read.hpp"
 
+#include "heightmap/formats.hpp"
+#include "heightmap/terraces.hpp"
+#include "heightmap/tiles.hpp"
+#include "heightmap/voids.hpp"
 #include "io/fail.hpp"
-#include "io/image.hpp"
 
-#include <bit>
 #include <cmath>
 
 namespace terrabake {
 namespace {
 
-constexpr int max_side = 65537;
+// Far beyond any terrain, and far from overflowing a float32 when lengths are multiplied.
+constexpr double longest_m = 1e8;
 
-std::array<int, 2> raw_size(const HeightmapSettings& settings, std::uintmax_t bytes) {
+struct Survey {
+    Samples samples;
+    std::optional<double> unit_m; ///< unset while the height is missing
+    double level_step = 0;        ///< in values; from the values alone
+    double step = 0;              ///< the same, or what the type allows if that is coarser
+};
+
+template <typename Value>
+void flip_rows(std::vector<Value>& values, int columns) {
+    for (auto top = values.begin(), bottom = values.end(); bottom - top > columns; top += columns, bottom -= columns) {
+        std::swap_ranges(top, top + columns, bottom - columns);
+    }
+}
+
+template <typename Value>
+std::array<double, 2> range_of(const std::vector<Value>& values) {
+    Value low = std::numeric_limits<Value>::max();
+    Value high = std::numeric_limits<Value>::lowest();
+    // In this order of arguments, both pass over what is not a number.
+    for (const Value value : values) {
+        low = std::min(low, value);
+        high = std::max(high, value);
+    }
+    return {static_cast<double>(low), static_cast<double>(high)};
+}
+
+std::optional<double> unit_of(Samples& samples, const HeightmapSettings& settings, std::array<double, 2> range) {
+    const bool shares = samples.full_scale == 1 && range[0] > -0.05 && range[1] < 1.05;
+    if (!settings.height_m) {
+        const bool ambiguous = shares && !samples.cell_m;
+        return samples.meaning == Meaning::share || ambiguous ? std::nullopt : std::optional(samples.unit_m);
+    }
+    if (samples.meaning == Meaning::metres) {
+        bad_input("{}: it holds metres, so --height does not apply; leave it out", settings.file.string());
+    }
+    if (samples.full_scale == 1 && !shares && settings.height_m != 1) {
+        samples.info.warnings.push_back(fmt::format("the heightmap's values run from {:.6g} to {:.6g}, and --height "
+                                                    "multiplies them by {}; leave it out if they are metres",
+                                                    range[0], range[1], *settings.height_m));
+    }
+    return *settings.height_m / samples.full_scale;
+}
+
+void describe_step(Survey& survey, const HeightmapSettings& settings, double max_error_m) {
+    HeightmapInfo& info = survey.samples.info;
+    const double full_scale = survey.samples.full_scale;
+    if (survey.samples.grain > 0) {
+        const double span = survey.samples.meaning == Meaning::share ? full_scale : info.values[1] - info.values[0];
+        info.bits_used = static_cast<int>(std::ceil(std::log2(std::floor(span / survey.step) + 1)));
+    }
+    if (survey.unit_m && survey.step > 0) {
+        info.step_m = survey.step * *survey.unit_m;
+    }
+    const char* advice = "export it with more bits, give --smooth, or raise --max-error";
+    if (!settings.smooth && info.step_m > max_error_m) {
+        info.warnings.push_back(
+            fmt::format("the heights lie on steps of {:.3g} m, coarser than --max-error {}, so slopes "
+                        "come out as stairs; {}",
+                        *info.step_m, max_error_m, advice));
+    } else if (!settings.smooth && !survey.unit_m && survey.step * 256 >= full_scale) {
+        info.warnings.push_back(
+            fmt::format("it has few levels, so with a --height over {:.3g} its slopes come out as stairs; {}",
+                        max_error_m * full_scale / survey.step, advice));
+    }
+}
+
+Survey take_survey(const HeightmapSettings& settings, double max_error_m) {
+    Survey survey{is_tile_pattern(settings.file) ? read_tiles(settings) : read_file_samples(settings), {}};
+    Samples& samples = survey.samples;
+    HeightmapInfo& info = samples.info;
+    if (samples.columns < 2 || samples.rows < 2) {
+        bad_input("{}: it has {} x {} samples, and a terrain needs at least 2 x 2", settings.file.string(),
+                  samples.columns, samples.rows);
+    }
+    info.columns = samples.columns;
+    info.rows = samples.rows;
+    info.voids = mark_voids(samples);
+    if (static_cast<std::size_t>(info.voids) == sample_count(samples)) {
+        bad_input("{}: all its {} samples are voids; export ground that has data", settings.file.string(), info.voids);
+    }
+    if (settings.flip_rows) {
+        flip_rows(samples.integers, samples.columns);
+        flip_rows(samples.floats, samples.columns);
+    }
+    const std::array range = samples.floats.empty() ? range_of(samples.integers) : range_of(samples.floats);
+    const double widening = samples.floats.empty() ? samples.grain : 1;
+    info.values = {range[0] / widening, range[1] / widening};
+    survey.unit_m = unit_of(samples, settings, range);
+    if (survey.unit_m) {
+        info.heights_m = {range[0] * *survey.unit_m + settings.height_offset_m,
+                          range[1] * *survey.unit_m + settings.height_offset_m};
+    }
+    if (settings.size_x_m) {
+        info.size_m = {*settings.size_x_m,
+                       settings.size_z_m.value_or(*settings.size_x_m * (samples.rows - 1) / (samples.columns - 1))};
+    } else if (samples.cell_m) {
+        info.size_m = {(*samples.cell_m)[0] * (samples.columns - 1), (*samples.cell_m)[1] * (samples.rows - 1)};
+    }
+    survey.level_step = level_step(samples);
+    survey.step = std::max(survey.level_step, samples.grain);
+    describe_step(survey, settings, max_error_m);
+    return survey;
+}
+
+void require_placement(const Survey& survey, const HeightmapSettings& settings) {
+    const HeightmapInfo& info = survey.samples.info;
     const std::string name = settings.file.string();
-    if (settings.raw_size) {
-        const auto [columns, rows] = *settings.raw_size;
-        const std::uintmax_t needed = std::uintmax_t{2} * columns * rows;
-        if (needed != bytes) {
-            bad_input("{}: --raw-size {}x{} needs {} bytes of 16-bit samples, but the file has {}; check the size, "
-                      "and that the file is not truncated",
-                      name, columns, rows, needed, bytes);
-        }
-        return {columns, rows};
+    if (info.voids > 0 && settings.voids.value_or(Voids::error) == Voids::error) {
+        const std::size_t first =
+            std::ranges::find_if(survey.samples.floats, [](float value) { return std::isnan(value); }) -
+            survey.samples.floats.begin();
+        const std::size_t row = first / info.columns;
+        bad_input("{}: {} of its samples are voids (see column {}, row {}); give --voids fill or --voids hole", name,
+                  info.voids, first % info.columns, settings.flip_rows ? info.rows - 1 - row : row);
     }
-    const auto side = static_cast<std::uintmax_t>(std::llround(std::sqrt(static_cast<double>(bytes) / 2)));
-    if (2 * side * side != bytes) {
-        bad_input("{}: its length of {} bytes fits no square of 16-bit samples; give --raw-size WxH, or check that it "
-                  "is 16-bit and not truncated",
-                  name, bytes);
+    if (!info.size_m) {
+        bad_input("--size is missing; give the terrain's width in metres, which {} does not state", name);
     }
-    return {static_cast<int>(side), static_cast<int>(side)};
-}
-
-Image16 read_raw(const HeightmapSettings& settings) {
-    const File file = open_input(settings.file);
-    const auto [columns, rows] = raw_size(settings, std::filesystem::file_size(settings.file));
-    if (std::max(columns, rows) > max_side) {
-        bad_input("{}: {} x {} is over the limit of {} a side; cut it up", settings.file.string(), columns, rows,
-                  max_side);
+    if (!info.heights_m) {
+        bad_input("--height is missing; give the height of {} in metres, which {} does not state",
+                  survey.samples.full_scale == 1 ? "the value 1 (1 if the values are heights already)"
+                                                 : "white above black",
+                  name);
     }
-    Image16 image{make_raster<std::uint16_t>(columns, rows, 1)};
-    if (std::fread(image.values.data(), 2, image.values.size(), file.get()) != image.values.size()) {
-        bad_input("cannot read {} to its end; copy it again", settings.file.string());
-    }
-    if ((settings.byte_order == ByteOrder::big) != (std::endian::native == std::endian::big)) {
-        for (std::uint16_t& value : image.values) {
-            value = static_cast<std::uint16_t>(value << 8 | value >> 8);
-        }
-    }
-    return image;
-}
-
-/// Leaves one channel. Editors that save gray as RGB may put the channels a step or two apart.
-void keep_gray(Image16& image, const std::filesystem::path& file) {
-    if (image.channels == 1) {
-        return;
-    }
-    const int allowed = 2 * 65535 / ((1 << image.source_bits) - 1);
-    for (std::size_t i = 0; i < texel_count(image); ++i) {
-        const std::uint16_t* texel = &image.values[i * image.channels];
-        std::uint16_t gray = texel[0];
-        if (image.channels >= 3) {
-            const auto [low, high] = std::minmax({texel[0], texel[1], texel[2]});
-            if (high - low > allowed) {
-                bad_input("{}: it is a colour image (see column {}, row {}); export the heights as 16-bit grayscale",
-                          file.string(), i % image.width, i / image.width);
-            }
-            gray = static_cast<std::uint16_t>(texel[0] + texel[1] + texel[2] - low - high);
-        }
-        image.values[i] = gray;
-    }
-    image.values.resize(texel_count(image));
-    image.values.shrink_to_fit();
-    image.channels = 1;
-}
-
-Image16 read_samples(const HeightmapSettings& settings) {
-    const std::string extension = extension_of(settings.file);
-    if (extension == ".png") {
-        if (settings.raw_size || settings.byte_order) {
-            bad_input("{}: --raw-size and --byte-order are for RAW files, and a PNG states both; leave them out",
-                      settings.file.string());
-        }
-        Image16 image = read_png(settings.file, max_side);
-        keep_gray(image, settings.file);
-        return image;
-    }
-    // Any bytes can be read as RAW, so another format would give a terrain of noise and no error.
-    if (extension != ".raw" && extension != ".r16" && !settings.raw_size) {
-        const File exists = open_input(settings.file);
-        bad_input("{}: heightmaps are read from .png, .raw and .r16 files; convert it, or give --raw-size WxH if it "
-                  "holds bare unsigned 16-bit samples",
-                  settings.file.string());
-    }
-    return read_raw(settings);
-}
-
-void flip_rows(Image16& image) {
-    const auto row = [&](int index) { return image.values.begin() + std::ptrdiff_t{index} * image.width; };
-    for (int top = 0; top < image.height / 2; ++top) {
-        std::swap_ranges(row(top), row(top + 1), row(image.height - 1 - top));
+    const auto [low_m, high_m] = *info.heights_m;
+    const auto [x_m, z_m] = *info.size_m;
+    if (!(std::max(-low_m, high_m) <= 2 * longest_m && std::max(x_m, z_m) <= longest_m && std::min(x_m, z_m) >= 1e-9)) {
+        bad_input("{}: it would be {:.3g} x {:.3g} m, from {:.3g} to {:.3g} m high, which no terrain is; see how "
+                  "terrabake info reads it",
+                  name, x_m, z_m, low_m, high_m);
     }
 }
 
 } // namespace
 
-Heightfield read_heightmap(const HeightmapSettings& settings) {
-    Image16 image = read_samples(settings);
-    if (image.width < 2 || image.height < 2) {
-        bad_input("{}: it has {} x {} samples, and a terrain needs at least 2 x 2", settings.file.string(), image.width,
-                  image.height);
+HeightmapInfo describe_heightmap(const HeightmapSettings& settings, double max_error_m) {
+    HeightmapInfo info = take_survey(settings, max_error_m).samples.info;
+    if (info.voids > 0 && settings.voids.value_or(Voids::error) == Voids::error) {
+        info.warnings.push_back(
+            fmt::format("{} samples are voids; build it with --voids fill or --voids hole", info.voids));
     }
-    if (settings.flip_rows) {
-        flip_rows(image);
-    }
+    return info;
+}
+
+Heightmap load_heightmap(const HeightmapSettings& settings, double max_error_m) {
+    Survey survey = take_survey(settings, max_error_m);
+    require_placement(survey, settings);
+    Samples& samples = survey.samples;
+    HeightmapInfo& info = samples.info;
     Heightfield field;
-    field.columns = image.width;
-    field.rows = image.height;
-    field.values = std::move(image.values);
-    field.size_x_m = settings.size_x_m.value();
-    field.size_z_m = settings.size_z_m.value_or(field.size_x_m * (field.rows - 1) / (field.columns - 1));
-    field.unit_m = settings.height_m.value() / 65535;
+    field.columns = samples.columns;
+    field.rows = samples.rows;
+    field.size_x_m = info.size_m.value()[0];
+    field.size_z_m = info.size_m.value()[1];
+    field.unit_m = survey.unit_m.value();
     field.offset_m = settings.height_offset_m;
-    field.source_step_m = settings.height_m.value() / ((1 << image.source_bits) - 1);
-    return field;
+    field.source_step_m = survey.level_step * field.unit_m;
+    if (info.voids > 0 && settings.voids == Voids::hole) {
+        field.holes.resize(sample_count(samples));
+        std::ranges::transform(samples.floats, field.holes.begin(), [](float value) { return std::isnan(value); });
+    }
+    // Holes are filled too, for the normals at their edges.
+    if (info.voids > 0) {
+        fill_voids(samples);
+    }
+    if (settings.smooth) {
+        info.smoothed_by_m = survey.step > 0 ? smooth_terraces(samples, survey.step) * field.unit_m : 0;
+        field.source_step_m = 0;
+        info.warnings.push_back(
+            fmt::format("--smooth moved samples by up to {:.3g} m; errors are measured against the smoothed heights",
+                        *info.smoothed_by_m));
+    }
+    field.values = std::move(samples.integers);
+    field.floats = std::move(samples.floats);
+    return {std::move(field), std::move(info)};
 }
 
 } // namespace terrabake

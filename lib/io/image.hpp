@@ -18,6 +18,9 @@ struct Raster {
     std::vector<Value> values;
 };
 
+/// In any image or heightmap: 32769 squared.
+constexpr std::int64_t max_pixels = std::int64_t{32769} * 32769;
+
 using Image8 = Raster<std::uint8_t>;
 
 /// 65535 is full scale whatever the file's depth, so an 8-bit value arrives multiplied by 257.

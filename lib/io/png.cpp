@@ -81,9 +81,9 @@ Image16 read_png(const std::filesystem::path& path, int max_side) {
     image.height = static_cast<int>(png_get_image_height(decoder.png, decoder.info));
     const bool palette = png_get_color_type(decoder.png, decoder.info) == PNG_COLOR_TYPE_PALETTE;
     image.source_bits = palette ? 8 : png_get_bit_depth(decoder.png, decoder.info);
-    if (image.width > max_side || image.height > max_side) {
-        bad_input("{}: {} x {} is over the limit of {} a side; scale it down or cut it up", path.string(), image.width,
-                  image.height, max_side);
+    if (image.width > max_side || image.height > max_side || std::int64_t{image.width} * image.height > max_pixels) {
+        bad_input("{}: {} x {} is over the limit of {} a side and {} in all; scale it down or cut it up", path.string(),
+                  image.width, image.height, max_side, std::min(max_pixels, std::int64_t{max_side} * max_side));
     }
     if (static_cast<double>(png_get_rowbytes(decoder.png, decoder.info)) * image.height >
         deflate_limit * static_cast<double>(std::filesystem::file_size(path))) {

@@ -3,6 +3,7 @@
 
 #include "mesh/border.hpp"
 
+#include "mesh/holes.hpp"
 #include "mesh/lattice.hpp"
 #include "mesh/smear.hpp"
 
@@ -34,6 +35,7 @@ struct Candidate {
     double total = HUGE_VAL;
     int previous = -1;
     double tilt = 0;
+    bool required = false; ///< the edge of a hole may cross the line here
 };
 
 struct Line {
@@ -93,6 +95,15 @@ struct Corridor {
 std::array<double, 2> place_m(const Line& line, double along_m) {
     return line.cut.along_x ? std::array{line.centre_m + along_m, line.across_m}
                             : std::array{line.across_m, line.centre_m + along_m};
+}
+
+/// Whether a sample of this row, on either side of the line, is at the edge of a hole.
+bool meets_hole(const Line& line, int sample) {
+    const Heightfield& field = line.field;
+    const int beside = line.cut.along_x ? between(line.across_m / spacing_z_m(field), field.rows).index
+                                        : between(line.across_m / spacing_x_m(field), field.columns).index;
+    return line.cut.along_x ? borders_hole(field, sample, beside) || borders_hole(field, sample, beside + 1)
+                            : borders_hole(field, beside, sample) || borders_hole(field, beside + 1, sample);
 }
 
 Band corridor_at(const Corridor& corridor, double along_m) {
@@ -192,6 +203,9 @@ void relax_from(int from, const Corridor& corridor, std::span<const Station> sta
         } else if ((slopes.low > slopes.high || run > 2 * uv.reach.exact * uv.size_m) && passed_row) {
             return;
         }
+        if (end.required) {
+            return;
+        }
     }
 }
 
@@ -231,7 +245,7 @@ Border simplify_border(const Heightfield& field, const ChunkGrid& grid, CutLine 
                     cut.along_x ? spacing_x_m(field) : spacing_z_m(field),
                     axis.centres_m[chunk],
                     cut.along_x ? grid.z.cuts_m[start.z] : grid.x.cuts_m[start.x]};
-    const Corridor corridor{line, slackened(field, tolerance, slack), origins_y_m(grid, beside, start),
+    const Corridor corridor{line, slackened(tolerance, slack), origins_y_m(grid, beside, start),
                             origins_y_m(grid, {start.x - 1, start.z - 1}, end)};
     const Interval ends_m{axis.cuts_m[chunk] - line.centre_m, axis.cuts_m[chunk + 1] - line.centre_m};
 
@@ -244,8 +258,22 @@ Border simplify_border(const Heightfield& field, const ChunkGrid& grid, CutLine 
     for (std::int64_t part = std::int64_t{span.first} * parts; part <= std::int64_t{span.last} * parts; ++part) {
         const double along_m = static_cast<double>(part) / parts * line.spacing_m - line.centre_m;
         if (along_m > ends_m.low + grid.plan_step_m && along_m < ends_m.high - grid.plan_step_m) {
+            const bool required = meets_hole(line, static_cast<int>(part / parts));
+            if (required && part % parts != 0) {
+                continue;
+            }
             stations.push_back({along_m, corridor_at(corridor, along_m)});
-            add_candidates(corridor, stations.back(), ends_m, effort != Effort::fast, candidates);
+            if (required) {
+                candidates.push_back({{round_to(along_m, grid.plan_step_m), stations.back().band.target_m},
+                                      1,
+                                      true,
+                                      HUGE_VAL,
+                                      -1,
+                                      0,
+                                      true});
+            } else {
+                add_candidates(corridor, stations.back(), ends_m, effort != Effort::fast, candidates);
+            }
         }
     }
     candidates.push_back({{ends_m.high, corner_height_m(field, grid, end, tolerance)}, 0, true});

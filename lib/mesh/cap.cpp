@@ -4,6 +4,15 @@
 
 namespace terrabake {
 
+namespace {
+
+/// The vertices around holes stay at any slack, so the search needs an end.
+bool is_exhausted(const Tolerance& tolerance, double slack) {
+    return slack > 1e4 * std::max(1.0, tolerance.relief_m / tolerance.max_error_m);
+}
+
+} // namespace
+
 int outline_triangles(const ChunkOutline& outline) {
     int edges = 0;
     for (const Border* side : outline.sides) {
@@ -17,7 +26,7 @@ Border simplify_capped_border(const Heightfield& field, const ChunkGrid& grid, C
     const std::size_t most_edges = (static_cast<std::size_t>(max_triangles) + 2) / 4;
     for (;; slack *= 1.2) {
         Border border = simplify_border(field, grid, line, tolerance, effort, slack);
-        if (border.size() - 1 <= most_edges) {
+        if (border.size() - 1 <= most_edges || is_exhausted(tolerance, slack)) {
             return border;
         }
     }
@@ -26,11 +35,14 @@ Border simplify_capped_border(const Heightfield& field, const ChunkGrid& grid, C
 Surface simplify_capped_chunk(const Heightfield& field, const ChunkGrid& grid, const ChunkOutline& outline,
                               const Tolerance& tolerance, Effort effort, int max_triangles) {
     const auto mesh_at = [&](double slack) {
-        return simplify_chunk(field, grid, outline, slackened(field, tolerance, slack), effort);
+        return simplify_chunk(field, grid, outline, slackened(tolerance, slack), effort);
     };
     Interval slack{1, 1}; // too many triangles at `low`, few enough at `high`
     Surface fitting = mesh_at(1);
     while (triangle_count(fitting) > max_triangles) {
+        if (is_exhausted(tolerance, slack.high)) {
+            return fitting;
+        }
         // Triangles fall roughly as the bound rises.
         slack = {slack.high, slack.high * std::max(1.2, 1.0 * triangle_count(fitting) / max_triangles)};
         fitting = mesh_at(slack.high);

@@ -13,7 +13,7 @@ namespace terrabake {
 [[nodiscard]] Border simplify_capped_border(const Heightfield& field, const ChunkGrid& grid, CutLine line,
                                             const Tolerance& tolerance, Effort effort, double slack, int max_triangles);
 
-/// The mesh at the tightest bound, from the tolerance up, that fits. The outline alone must fit.
+/// The mesh at the tightest bound, from the tolerance up, that fits. The coarsest, if none does.
 [[nodiscard]] Surface simplify_capped_chunk(const Heightfield& field, const ChunkGrid& grid,
                                             const ChunkOutline& outline, const Tolerance& tolerance, Effort effort,
                                             int max_triangles);

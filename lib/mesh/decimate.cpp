@@ -115,7 +115,7 @@ bool try_collapse(Work& work, int edge, double least) {
     Triangulation& mesh = work.mesh;
     const int gone = mesh.start[edge];
     const int kept = mesh.start[next(edge)];
-    const bool fixed = kept < mesh.border_points;
+    const bool fixed = kept < mesh.fixed_points;
     // The earlier point had its turn at this edge.
     if (!fixed && kept < gone) {
         return false;
@@ -219,14 +219,14 @@ void prop_point(Work& work, int point) {
 
 int float32_points(const Triangulation& mesh) {
     int count = 0;
-    for (std::size_t point = mesh.border_points; point < mesh.points.size(); ++point) {
+    for (std::size_t point = mesh.fixed_points; point < mesh.points.size(); ++point) {
         count += mesh.edge_from[point] == no_edge || exact_in_half(mesh.points[point]) ? 0 : 1;
     }
     return count;
 }
 
 void for_each_point(Work& work, void (*step)(Work&, int)) {
-    for (int point = work.mesh.border_points; point < static_cast<int>(work.mesh.points.size()); ++point) {
+    for (int point = work.mesh.fixed_points; point < static_cast<int>(work.mesh.points.size()); ++point) {
         if (work.mesh.edge_from[point] != no_edge) {
             step(work, point);
         }
@@ -238,7 +238,7 @@ void flip_edges(Work& work, bool to_tidy) {
     Triangulation& mesh = work.mesh;
     for (int edge = 0; edge < first_edge(triangle_slots(mesh)); ++edge) {
         const int other = mesh.twin[edge];
-        if (other < edge || is_removed(mesh, triangle_of(edge))) {
+        if (other < edge || is_removed(mesh, triangle_of(edge)) || is_fixed(mesh, edge)) {
             continue;
         }
         const Point& a = start_of(mesh, edge);

@@ -1,6 +1,7 @@
 #include "mesh/grid.hpp"
 
 #include "io/fail.hpp"
+#include "mesh/holes.hpp"
 #include "mesh/lattice.hpp"
 
 namespace terrabake {
@@ -88,8 +89,10 @@ ChunkGrid make_grid(const Heightfield& field, double chunk_size_m) {
     const double down = chunks_along(field.size_z_m, chunk_size_m);
     if (across * down > max_chunks || std::max(across, down) > max_chunks_a_side) {
         bad_input("--chunk-size {} cuts the terrain into {} x {} chunks, and the limit is {} in all and {} a side; "
-                  "use larger chunks",
-                  chunk_size_m, across, down, max_chunks, max_chunks_a_side);
+                  "give --chunk-size {} or more",
+                  chunk_size_m, across, down, max_chunks, max_chunks_a_side,
+                  2 * floor_power_of_two(1.1 * std::max(std::sqrt(field.size_x_m * field.size_z_m / max_chunks),
+                                                        std::max(field.size_x_m, field.size_z_m) / max_chunks_a_side)));
     }
     ChunkGrid grid;
     // A little over half a chunk, since a float32 centre may be that far from a cut.
@@ -104,6 +107,11 @@ ChunkGrid make_grid(const Heightfield& field, double chunk_size_m) {
     grid.z = make_axis(field.size_z_m, chunk_size_m, grid.plan_step_m);
     for (int index = 0; index < chunk_count(grid); ++index) {
         grid.origins_y_m.push_back(round_origin_m(surface_range_m(field, grid, chunk_at(grid, index)), chunk_size_m));
+        grid.all_hole.push_back(is_all_hole(field, grid, chunk_at(grid, index)));
+    }
+    if (std::find(grid.all_hole.begin(), grid.all_hole.end(), false) == grid.all_hole.end()) {
+        bad_input(
+            "the holes leave no ground; --holes cuts where its mask is white, and --voids hole where there is no data");
     }
     return grid;
 }

@@ -25,6 +25,7 @@ struct ChunkGrid {
     /// Every local x and z is a multiple of this power of two. That makes it exact in float32, and makes the area of
     /// any triangle exact in a double.
     double plan_step_m = 0;
+    std::vector<bool> all_hole; ///< row by row; such a chunk has no mesh
 };
 
 [[nodiscard]] inline int count(const ChunkAxis& axis) {

@@ -1,10 +1,18 @@
 #include "mesh/patch.hpp"
 
+#include "mesh/lattice.hpp"
 #include "mesh/scan.hpp"
 
 #include <cmath>
 
 namespace terrabake {
+
+Point exact_point(const Patch& patch, int sample) {
+    const int row = sample / patch.columns;
+    const int column = sample % patch.columns;
+    return make_point(patch, round_to(patch.first_x_m + column * patch.spacing_x_m, patch.plan_step_m),
+                      patch.target_m[sample], round_to(patch.first_z_m + row * patch.spacing_z_m, patch.plan_step_m));
+}
 
 Patch make_patch(const Heightfield& field, const ChunkGrid& grid, ChunkId id, const Tolerance& tolerance) {
     const auto [origin_x, origin_y, origin_z] = origin_m(grid, id);
@@ -17,6 +25,8 @@ Patch make_patch(const Heightfield& field, const ChunkGrid& grid, ChunkId id, co
     const SampleSpan rows = samples_around(grid.z, id.z, patch.spacing_z_m, field.rows);
     patch.columns = columns.last - columns.first + 1;
     patch.rows = rows.last - rows.first + 1;
+    patch.first_column = columns.first;
+    patch.first_row = rows.first;
     patch.first_x_m = columns.first * patch.spacing_x_m - origin_x;
     patch.first_z_m = rows.first * patch.spacing_z_m - origin_z;
     patch.extent_x_m = {grid.x.cuts_m[id.x] - origin_x, grid.x.cuts_m[id.x + 1] - origin_x};

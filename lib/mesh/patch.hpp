@@ -17,6 +17,8 @@ struct Patch {
     std::vector<float> target_m;
     std::vector<float> bound_m;
     std::vector<std::uint8_t> flat;
+    int first_column = 0; ///< in the heightfield
+    int first_row = 0;
     double first_x_m = 0; ///< local place of sample (0, 0)
     double first_z_m = 0;
     double spacing_x_m = 0;
@@ -49,6 +51,9 @@ struct Point {
     return {(x_m - patch.first_x_m) * patch.columns_per_m, (z_m - patch.first_z_m) * patch.rows_per_m,
             static_cast<float>(x_m), static_cast<float>(y_m), static_cast<float>(z_m)};
 }
+
+/// On the sample as closely as float32 allows.
+[[nodiscard]] Point exact_point(const Patch& patch, int sample);
 
 /// The distance to the nearest border; negative outside the chunk.
 [[nodiscard]] inline double depth_inside_m(const Patch& patch, const Point& point) {

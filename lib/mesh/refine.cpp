@@ -62,14 +62,6 @@ bool within_band(const Patch& patch, int sample, double height_m, double share) 
     return height_m >= mix(target, patch.low_m[sample], share) && height_m <= mix(target, patch.high_m[sample], share);
 }
 
-/// On the sample as closely as float32 allows.
-Point exact_point(const Patch& patch, int sample) {
-    const int row = sample / patch.columns;
-    const int column = sample % patch.columns;
-    return make_point(patch, round_to(patch.first_x_m + column * patch.spacing_x_m, patch.plan_step_m),
-                      patch.target_m[sample], round_to(patch.first_z_m + row * patch.spacing_z_m, patch.plan_step_m));
-}
-
 /// The point of the surface nearest to the sample that half floats hold, or `exact` where that is too far from it.
 Point lattice_point(const Patch& patch, int sample, const Point& exact) {
     Point point = make_point(patch, round_to_half(exact.x_m), 0, round_to_half(exact.z_m));
@@ -102,6 +94,9 @@ int serve(Triangulation& mesh, const Patch& patch, int triangle, int sample, int
     if (depth_inside_m(patch, exact) <= (patch.flat[sample] != 0 ? patch.plan_step_m : 0)) {
         return -1;
     }
+    if (own >= 0 && own < mesh.fixed_points) {
+        return -1;
+    }
     if (own >= 0 && same_place(mesh.points[own], exact) && mesh.points[own].y_m == exact.y_m) {
         return -1;
     }
@@ -126,7 +121,7 @@ void widen(Patch& patch, int sample) {
 /// Returns the other triangle of the flip that made this one rounder, or -1.
 int flip_needle(Triangulation& mesh, int triangle) {
     for (int edge = first_edge(triangle); edge < first_edge(triangle) + 3; ++edge) {
-        if (const int other = mesh.twin[edge]; other != no_edge) {
+        if (const int other = mesh.twin[edge]; !is_fixed(mesh, edge)) {
             const Point& a = start_of(mesh, edge);
             const Point& b = start_of(mesh, other);
             const Point& c = start_of(mesh, previous(edge));
@@ -240,6 +235,11 @@ void refine(Triangulation& mesh, Patch& patch) {
         }
     }
     std::vector<int> vertex_of_sample(patch.target_m.size(), -1);
+    for (int point = 0; mesh.has_holes && point < mesh.fixed_points; ++point) {
+        if (const Point& at = mesh.points[point]; depth_inside_m(patch, at) > 0) {
+            vertex_of_sample[nearest_sample(patch, at.column, at.row)] = point;
+        }
+    }
     const std::vector<float> low_m = patch.low_m;
     const std::vector<float> high_m = patch.high_m;
     do {

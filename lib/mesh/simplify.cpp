@@ -1,6 +1,7 @@
 #include "mesh/simplify.hpp"
 
 #include "mesh/decimate.hpp"
+#include "mesh/holes.hpp"
 #include "mesh/refine.hpp"
 
 namespace terrabake {
@@ -25,26 +26,31 @@ Triangulation triangulate_outline(const Patch& patch, const ChunkOutline& outlin
             last = insert(mesh, locate(mesh, triangle_of(mesh.edge_from[last]), point), point);
         }
     }
-    mesh.border_points = static_cast<int>(mesh.points.size());
+    outline_holes(mesh, patch);
+    mesh.fixed_points = static_cast<int>(mesh.points.size());
     return mesh;
 }
 
-Surface to_surface(const Triangulation& mesh) {
+Surface to_surface(const Triangulation& mesh, const Patch& patch) {
     Surface surface;
-    std::vector<std::uint32_t> number(mesh.points.size());
-    for (std::size_t i = 0; i < mesh.points.size(); ++i) {
-        if (mesh.edge_from[i] != no_edge) {
-            number[i] = static_cast<std::uint32_t>(surface.positions.size());
-            surface.positions.push_back({mesh.points[i].x_m, mesh.points[i].y_m, mesh.points[i].z_m});
-        }
-    }
-    surface.indices.reserve(6 * surface.positions.size());
+    std::vector<std::uint32_t> number(mesh.points.size(), UINT32_MAX);
+    surface.positions.reserve(mesh.points.size());
+    surface.indices.reserve(6 * mesh.points.size());
     for (int triangle = 0; triangle < triangle_slots(mesh); ++triangle) {
-        if (!is_removed(mesh, triangle)) {
-            // Positive area on the (x, z) plan is clockwise from above, and glTF's front is anticlockwise.
-            for (const int corner : {0, 2, 1}) {
-                surface.indices.push_back(number[mesh.start[first_edge(triangle) + corner]]);
+        const int edge = first_edge(triangle);
+        if (is_removed(mesh, triangle) ||
+            in_hole(patch, start_of(mesh, edge), start_of(mesh, edge + 1), start_of(mesh, edge + 2))) {
+            continue;
+        }
+        // Positive area on the (x, z) plan is clockwise from above, and glTF's front is anticlockwise.
+        for (const int corner : {0, 2, 1}) {
+            std::uint32_t& vertex = number[mesh.start[edge + corner]];
+            if (vertex == UINT32_MAX) {
+                const Point& point = start_of(mesh, edge + corner);
+                vertex = static_cast<std::uint32_t>(surface.positions.size());
+                surface.positions.push_back({point.x_m, point.y_m, point.z_m});
             }
+            surface.indices.push_back(vertex);
         }
     }
     return surface;
@@ -60,7 +66,7 @@ Surface simplify_chunk(const Heightfield& field, const ChunkGrid& grid, const Ch
     if (effort != Effort::fast) {
         decimate(mesh, patch, effort);
     }
-    return to_surface(mesh);
+    return to_surface(mesh, patch);
 }
 
 } // namespace terrabake

@@ -9,7 +9,7 @@ namespace {
 constexpr int flat_radius = 2;
 
 bool is_flat(const Heightfield& field, int column, int row) {
-    const std::uint16_t value = value_at(field, column, row);
+    const double value = value_at(field, column, row);
     for (int r = std::max(row - flat_radius, 0); r <= std::min(row + flat_radius, field.rows - 1); ++r) {
         for (int c = std::max(column - flat_radius, 0); c <= std::min(column + flat_radius, field.columns - 1); ++c) {
             if (value_at(field, c, r) != value) {
@@ -33,9 +33,9 @@ Tolerance loosened(Tolerance tolerance, double factor) {
     return tolerance;
 }
 
-Tolerance slackened(const Heightfield& field, const Tolerance& tolerance, double factor) {
+Tolerance slackened(const Tolerance& tolerance, double factor) {
     Tolerance result = loosened(tolerance, factor);
-    const double beyond = factor / std::max(1.0, 65535 * field.unit_m / tolerance.max_error_m);
+    const double beyond = factor / std::max(1.0, tolerance.relief_m / tolerance.max_error_m);
     result.uv.reach = {tolerance.uv.reach.any * std::max(1.0, beyond),
                        tolerance.uv.reach.exact * std::max(1.0, beyond)};
     return result;
@@ -61,8 +61,9 @@ Band band_at(const Heightfield& field, const Tolerance& tolerance, int column, i
     if (band.flat) {
         band.target_m = round_to(height, tolerance.flat_step_m);
         const double step = half_step(reach_m(band.target_m, origins_y_m));
-        // Half of the file's own step lets a slope run through terraces that are only its quantisation.
-        const double play = std::max(0.6 * field.source_step_m, bound / 64);
+        // Half of the file's own step lets a slope run through terraces that are only its quantisation. Coarser
+        // terraces are beyond that, and must be as level as any flat ground.
+        const double play = std::max(field.source_step_m < bound ? 0.6 * field.source_step_m : 0, bound / 64);
         const double below = std::min(height - play, std::floor(band.target_m / step) * step - bound / 64);
         const double above = std::max(height + play, std::ceil(band.target_m / step) * step + bound / 64);
         band.allowed_m = {std::max(band.allowed_m.low, below), std::min(band.allowed_m.high, above)};

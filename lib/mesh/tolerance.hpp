@@ -18,6 +18,7 @@ struct Tolerance {
     double mask_factor = 1;       ///< of the bound, under white
     double smear_cells = 1;       ///< the tilt of a normal times the length of flat ground that it may be blended over
     UvLimit uv{};
+    double relief_m = 0; ///< of the whole terrain
 };
 
 /// World heights, in metres.
@@ -34,7 +35,7 @@ struct Band {
 [[nodiscard]] Tolerance loosened(Tolerance tolerance, double factor);
 
 /// The same for a chunk under a triangle cap. Once the bound holds nothing back, the limit on UV2 gives way too.
-[[nodiscard]] Tolerance slackened(const Heightfield& field, const Tolerance& tolerance, double factor);
+[[nodiscard]] Tolerance slackened(const Tolerance& tolerance, double factor);
 
 /// From 0 for black to 1 for white. The outer texel centres lie on the terrain's rim.
 [[nodiscard]] double mask_at(const Heightfield& field, const Image8& mask, int column, int row);

@@ -51,7 +51,7 @@ bool in_circle(const Point& a, const Point& b, const Point& c, const Point& p) {
 /// rounding decides the circle test; the exact area tests keep the mesh sound.
 void legalize(Triangulation& mesh, int edge, bool forced) { // NOLINT(misc-no-recursion): as deep as the point's degree
     const int other = mesh.twin[edge];
-    if (other == no_edge) {
+    if (other == no_edge || (!forced && is_fixed(mesh, edge))) {
         return;
     }
     const Point& a = start_of(mesh, edge);

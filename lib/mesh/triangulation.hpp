@@ -15,7 +15,8 @@ struct Triangulation {
     std::vector<int> edge_from; ///< for each point, an edge that leaves it; `no_edge` once it is removed
     std::vector<int> start;     ///< for each edge, its first point; negative in a removed triangle
     std::vector<int> twin;      ///< for each edge, the one that runs the other way; `no_edge` on the border
-    int border_points = 0;      ///< these come first, and never change
+    int fixed_points = 0;       ///< those of the border and around holes; they come first, and never change
+    bool has_holes = false;
 };
 
 [[nodiscard]] inline int next(int edge) {
@@ -45,6 +46,19 @@ struct Triangulation {
 
 [[nodiscard]] inline const Point& start_of(const Triangulation& mesh, int edge) {
     return mesh.points[mesh.start[edge]];
+}
+
+/// An edge on the border, or a cell's side that may be the edge of a hole, must not be flipped.
+[[nodiscard]] inline bool is_fixed(const Triangulation& mesh, int edge) {
+    if (mesh.twin[edge] == no_edge) {
+        return true;
+    }
+    if (!mesh.has_holes || std::max(mesh.start[edge], mesh.start[next(edge)]) >= mesh.fixed_points) {
+        return false;
+    }
+    const double across = std::abs(start_of(mesh, edge).column - start_of(mesh, next(edge)).column);
+    const double down = std::abs(start_of(mesh, edge).row - start_of(mesh, next(edge)).row);
+    return std::min(across, down) < 0.07 && std::max(across, down) < 1.07;
 }
 
 /// Calls `visit(edge)` for each edge that leaves an interior point.

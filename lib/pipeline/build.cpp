@@ -50,6 +50,7 @@ Reference make_reference(const BuildSettings& settings, const Inputs& inputs, co
                                               layers ? std::optional(splat_texels) : std::nullopt, material.splat_uv);
     Tolerance tolerance = make_tolerance(max_error_m(settings), inputs.detail_mask ? &*inputs.detail_mask : nullptr,
                                          mask_error_m(settings));
+    tolerance.relief_m = material.heights_m.high - material.heights_m.low;
     tolerance.uv = make_uv_limit(settings, mapping, layer_texels);
     return {inputs.field, grid,         tolerance,    mapping,
             splat_texels, layer_texels, settings.uv2, settings.budgets.target.value_or(Target::half)};
@@ -63,6 +64,10 @@ std::vector<ChunkFigures> bake_level(const Bake& bake, const Reference& referenc
     std::atomic<std::uint64_t> kept_bytes = 0;
     parallel_for(chunks, [&](int index) {
         const ChunkId id = chunk_at(reference.grid, index);
+        if (reference.grid.all_hole[index]) {
+            bake.chunk_done();
+            return;
+        }
         BakedChunk chunk = bake_chunk(bake.settings, reference, outline_of(reference.grid, bake.borders, id));
         figures[index] = std::move(chunk.figures);
         EncodedChunk encoded = encode_chunk(chunk.mesh, bake.settings.compress);
@@ -75,6 +80,7 @@ std::vector<ChunkFigures> bake_level(const Bake& bake, const Reference& referenc
         bake.chunk_done();
     });
     if (!bake.settings.split) {
+        std::erase_if(kept, [](const EncodedChunk& chunk) { return chunk.bytes.empty(); });
         write_glb(bake.output.draft(level_file(level)), kept);
     }
     return figures;
@@ -123,7 +129,12 @@ Report run(const BuildSettings& settings, const Progress& progress) {
             progress(++done, chunk_count(grid) * settings.lods);
         }
     };
-    Report report{chunk_count(grid), reference.splat_texels, reference.detail_texels, {}, {}};
+    Report report{static_cast<int>(std::count(grid.all_hole.begin(), grid.all_hole.end(), false)),
+                  reference.splat_texels,
+                  reference.detail_texels,
+                  {},
+                  inputs.info.warnings,
+                  inputs.info};
     std::vector<std::vector<ChunkEntry>> entries;
     // The textures take a single thread a while, which then joins the meshing.
     parallel_for(2, [&](int job) {
@@ -134,14 +145,15 @@ Report run(const BuildSettings& settings, const Progress& progress) {
             write_material(inputs.material, reference, output);
         }
     });
-    report.warnings = mesh_warnings(settings, report);
+    std::ranges::move(mesh_warnings(settings, report), std::back_inserter(report.warnings));
     std::ranges::move(material_warnings(inputs.material), std::back_inserter(report.warnings));
 
     write_file(output.draft(report_file), bytes_of(report_json(report)));
     write_file(output.draft(manifest_file),
                bytes_of(manifest_json(settings, reference, inputs.material, report, entries)));
-    if (const Budgets& budgets = settings.budgets;
-        budgets.target || budgets.max_position_error_m || budgets.max_seam_gap_m || budgets.max_texel_error) {
+    if (const Budgets& budgets = settings.budgets; budgets.target || budgets.max_position_error_m ||
+                                                   budgets.max_seam_gap_m || budgets.max_texel_error ||
+                                                   (settings.max_triangles && !inputs.field.holes.empty())) {
         enforce_budgets(check_draft(output.draft(manifest_file).parent_path(), inputs.field));
     }
     output.publish();

@@ -1,5 +1,6 @@
 #include "pipeline/check.hpp"
 
+#include "heightmap/formats.hpp"
 #include "heightmap/read.hpp"
 #include "io/fail.hpp"
 #include "pipeline/check_documents.hpp"
@@ -32,9 +33,18 @@ CheckSettings with_recorded(CheckSettings settings, const Record& record) {
         map.size_z_m = record.heightmap.size_z_m;
     }
     fill(map.height_m, record.heightmap.height_m);
-    if (const std::string extension = extension_of(map.file); extension == ".raw" || extension == ".r16") {
+    if (record.heightmap.raw_type && !has_own_layout(map.file)) {
         fill(map.raw_size, record.heightmap.raw_size);
+        fill(map.raw_type, record.heightmap.raw_type);
+        fill(map.byte_order, record.heightmap.byte_order);
+        fill(map.raw_header_bytes, record.heightmap.raw_header_bytes);
     }
+    fill(map.channel, record.heightmap.channel);
+    fill(map.encoding, record.heightmap.encoding);
+    fill(map.tile_edges, record.heightmap.tile_edges);
+    fill(map.voids, record.heightmap.voids);
+    map.flip_tiles = map.flip_tiles || record.heightmap.flip_tiles;
+    map.smooth = map.smooth || record.heightmap.smooth;
     map.height_offset_m = map.height_offset_m != 0 ? map.height_offset_m : record.heightmap.height_offset_m;
     map.flip_rows = map.flip_rows || record.heightmap.flip_rows;
     return settings;

@@ -37,9 +37,9 @@ std::string entry_per_line(const Json& json) {
     return text + "\n}\n";
 }
 
-template <typename Value>
-Json or_null(const std::optional<Value>& value) {
-    return value ? Json(*value) : Json();
+template <typename Enum>
+Json name_or_null(const auto& names, const std::optional<Enum>& value) {
+    return value ? Json(names[static_cast<std::size_t>(*value)]) : Json();
 }
 
 Json box_json(const Box& box) {
@@ -47,17 +47,24 @@ Json box_json(const Box& box) {
 }
 
 Json settings_json(const BuildSettings& settings, const Heightfield& field) {
-    constexpr std::array efforts{"fast", "default", "best"};
+
     return {{"samples", {field.columns, field.rows}},
             {"size_m", {field.size_x_m, field.size_z_m}},
             {"height_m", or_null(settings.heightmap.height_m)},
             {"height_offset_m", settings.heightmap.height_offset_m},
             {"flip_rows", settings.heightmap.flip_rows},
+            {"raw_header_bytes", or_null(settings.heightmap.raw_header_bytes)},
+            {"channel", name_or_null(channel_names, settings.heightmap.channel)},
+            {"encoding", name_or_null(encoding_names, settings.heightmap.encoding)},
+            {"tile_edges", name_or_null(tile_edges_names, settings.heightmap.tile_edges)},
+            {"flip_tiles", settings.heightmap.flip_tiles},
+            {"voids", name_or_null(voids_names, settings.heightmap.voids)},
+            {"smooth", settings.heightmap.smooth},
             {"chunk_size_m", settings.chunk_size_m},
             {"max_error_m", max_error_m(settings)},
             {"mask_error_m", settings.detail_mask.empty() ? Json() : Json(mask_error_m(settings))},
             {"max_triangles", or_null(settings.max_triangles)},
-            {"effort", efforts[static_cast<std::size_t>(settings.effort)]},
+            {"effort", effort_names[static_cast<std::size_t>(settings.effort)]},
             {"lods", settings.lods},
             {"lod_factor", settings.lod_factor},
             {"detail_size_m", settings.detail_size_m},
@@ -146,7 +153,10 @@ std::string manifest_json(const BuildSettings& settings, const Reference& refere
     for (int index = 0; index < chunk_count(grid); ++index) {
         const ChunkId id = chunk_at(grid, index);
         Json meshes = Json::array();
-        for (int level = 0; level < settings.lods; ++level) {
+        if (grid.all_hole[index]) {
+            bounds[index] = {origin_m(grid, id), origin_m(grid, id)};
+        }
+        for (int level = 0; level < settings.lods && !grid.all_hole[index]; ++level) {
             const ChunkEntry& entry = entries[level][index];
             bounds[index] = joined(bounds[index], entry.bounds_m);
             meshes.push_back(chunk_level_json(settings.split ? chunk_file(id, level) : level_file(level), entry));
@@ -162,6 +172,7 @@ std::string manifest_json(const BuildSettings& settings, const Reference& refere
     return entry_per_line({{"format", manifest_format},
                            {"version", manifest_version},
                            {"settings", settings_json(settings, reference.field)},
+                           {"heightmap", heightmap_json(report.heightmap)},
                            {"budgets", budgets_json(settings)},
                            {"grid", {{"chunks_x", count(grid.x)}, {"chunks_z", count(grid.z)}}},
                            {"bounds_m", box_json(quadtree.front().bounds_m)},
@@ -194,6 +205,7 @@ std::string report_json(const Report& report) {
     }
     const Json json{{"format", "terrabake-report"},
                     {"version", report_version},
+                    {"heightmap", heightmap_json(report.heightmap)},
                     {"chunks", report.chunks},
                     {"splat_texels", report.splat_texels},
                     {"detail_texels", report.detail_texels},

@@ -15,9 +15,6 @@ namespace terrabake {
 constexpr const char* manifest_format = "terrabake-manifest";
 constexpr int manifest_version = 1;
 
-/// In the order of `Uv2`.
-inline constexpr std::array uv2_names{"detail", "lightmap", "none"};
-
 /// Of a chunk's vertical error, in the order of `Storage`.
 inline constexpr std::array error_keys{"max_error_m", "half_nearest_error_m", "half_truncated_error_m",
                                        "godot4_error_m"};

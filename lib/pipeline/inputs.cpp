@@ -1,13 +1,25 @@
 #include "pipeline/inputs.hpp"
 
 #include "heightmap/read.hpp"
+#include "heightmap/tiles.hpp"
 #include "material/pack.hpp"
 #include "material/splat.hpp"
 #include "pipeline/parallel.hpp"
+#include "pipeline/validate.hpp"
 #include "precision/texel_error.hpp"
 
 namespace terrabake {
 namespace {
+
+void cut_holes(Heightfield& field, const Image8& mask) {
+    field.holes.resize(sample_count(field));
+    for (int row = 0; row < field.rows; ++row) {
+        for (int column = 0; column < field.columns; ++column) {
+            field.holes[static_cast<std::size_t>(row) * field.columns + column] |=
+                mask_at(field, mask, column, row) > 0.5 ? 1 : 0;
+        }
+    }
+}
 
 SplatUv splat_uv_for(const BuildSettings& settings, int texels) {
     const Budgets& budgets = settings.budgets;
@@ -19,7 +31,8 @@ SplatUv splat_uv_for(const BuildSettings& settings, int texels) {
 } // namespace
 
 std::vector<std::filesystem::path> input_files(const BuildSettings& settings) {
-    std::vector files{settings.heightmap.file, settings.splat, settings.detail_mask};
+    std::vector files = find_tiles(settings.heightmap).files;
+    files.insert(files.end(), {settings.splat, settings.detail_mask, settings.holes});
     for (const LayerSettings& layer : settings.layers) {
         files.push_back(layer.file);
     }
@@ -35,7 +48,17 @@ Inputs read_inputs(const BuildSettings& settings) {
     std::vector<Image8> grays(layers);
 
     std::vector<std::function<void()>> jobs{[&] {
-        inputs.field = read_heightmap(settings.heightmap);
+        Heightmap heightmap = load_heightmap(settings.heightmap, max_error_m(settings));
+        inputs.field = std::move(heightmap.field);
+        inputs.info = std::move(heightmap.info);
+        if (!settings.holes.empty()) {
+            cut_holes(inputs.field, to_gray(read_texture(settings.holes)));
+        }
+        inputs.info.hole_samples = std::ranges::count(inputs.field.holes, 1);
+        if (!settings.holes.empty() && inputs.info.hole_samples == 0) {
+            inputs.info.warnings.emplace_back(
+                "the --holes mask cuts nothing; paint each hole white, over at least one sample");
+        }
         material.heights_m = height_range_m(inputs.field, {0, inputs.field.columns - 1}, {0, inputs.field.rows - 1});
         if (layers > 0 && settings.splat.empty()) {
             material.splat = splat_from_terrain(inputs.field, material.heights_m, layers);

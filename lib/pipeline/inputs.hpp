@@ -1,6 +1,7 @@
 #pragma once
 
 #include "material/material.hpp"
+#include "terrabake/info.hpp"
 
 #include <optional>
 
@@ -9,6 +10,7 @@ namespace terrabake {
 /// Everything that a build reads.
 struct Inputs {
     Heightfield field;
+    HeightmapInfo info;
     Material material;
     std::optional<Image8> detail_mask;
 };

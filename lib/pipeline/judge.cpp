@@ -120,7 +120,9 @@ void hold_to_budgets(Court& court, const Inspection& chunk, int level) {
     if (const int cap = court.settings.max_triangles.value_or(INT32_MAX); chunk.triangles > cap) {
         fail(court, "triangles", chunk.chunk, level, {1.0 * chunk.triangles, centre_m(chunk.bounds_m)}, cap,
              fmt::format("it has {} triangles, over --max-triangles {}", chunk.triangles, cap),
-             fmt::format("build with --max-triangles {}", cap));
+             court.record != nullptr && court.record->has_holes && court.record->max_triangles == cap
+                 ? "the edges of its holes need that many; raise the cap"
+                 : fmt::format("build with --max-triangles {}", cap));
     }
 }
 

@@ -24,7 +24,9 @@ std::vector<std::string> output_files(const BuildSettings& settings, const Chunk
     }
     for (int level = 0; level < settings.lods; ++level) {
         for (int index = 0; index < (settings.split ? chunk_count(grid) : 1); ++index) {
-            files.push_back(settings.split ? chunk_file(chunk_at(grid, index), level) : level_file(level));
+            if (!settings.split || !grid.all_hole[index]) {
+                files.push_back(settings.split ? chunk_file(chunk_at(grid, index), level) : level_file(level));
+            }
         }
     }
     std::ranges::sort(files);

@@ -1,7 +1,7 @@
 // The draft is written in a hidden stage folder, and takes the output's place in one of two ways.
 //
 // By exchange, which is one step: the user's own files are hard-linked into the draft, and the two folders swap.
-// That is not for a folder that holds the user's own folders or the working directory, or that cannot be swapped.
+// That is not for a folder that holds the working directory or a whole project, or that cannot be swapped.
 // There the files are renamed one by one, the old ones first into the stage, from where they can be put back.
 //
 //   STAGE/new       the draft; after an exchange, the previous output
@@ -153,19 +153,31 @@ bool may_exchange(const fs::path& folder, const Names& our_folders) {
     if (to_working_directory.empty() || *to_working_directory.begin() != ".." || !can_be_exchanged(folder)) {
         return false;
     }
-    return std::none_of(fs::recursive_directory_iterator(folder), {}, [&](const fs::directory_entry& entry) {
-        return is_real_folder(entry) && !our_folders.contains(entry.path().lexically_relative(folder));
-    });
+    // Linking a whole project into the draft would take longer than the build.
+    constexpr int most_linked = 10000;
+    int linked = 0;
+    return std::none_of(fs::recursive_directory_iterator(folder, fs::directory_options::skip_permission_denied), {},
+                        [&](const fs::directory_entry& entry) {
+                            const fs::path name = entry.path().lexically_relative(folder);
+                            linked += name.has_parent_path() && !our_folders.contains(name.parent_path()) ? 1 : 0;
+                            return linked > most_linked || (is_real_folder(entry) && !can_be_exchanged(entry));
+                        });
 }
 
 bool try_exchange(const fs::path& folder, const fs::path& stage, const Names& owned) {
     const fs::path draft = stage / "new";
     write_file(stage / "linked", ByteView());
     std::error_code error;
-    for (const fs::path& name : files_under(folder)) {
-        if (!owned.contains(name) && !error) {
+    const Names our_folders = folders_of(owned);
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
+        const fs::path name = entry.path().lexically_relative(folder);
+        if (!owned.contains(name) && !our_folders.contains(name) && !error) {
             fs::create_directories((draft / name).parent_path());
-            fs::create_hard_link(folder / name, draft / name, error);
+            if (is_real_folder(entry)) {
+                fs::create_directory(draft / name, entry.path());
+            } else {
+                fs::create_hard_link(entry, draft / name, error);
+            }
         }
     }
     fs::permissions(draft, fs::status(folder).permissions());

@@ -17,6 +17,17 @@ std::optional<Value> unless_null(const Json& json) {
     return json.is_null() ? std::nullopt : std::optional(json.get<Value>());
 }
 
+std::optional<int> whole_unless_null(const Json& json) {
+    const std::optional<double> value = unless_null<double>(json);
+    return !value                         ? std::nullopt
+           : *value >= 0 && *value <= 1e9 ? std::optional(static_cast<int>(*value))
+                                          : throw std::invalid_argument(json.dump());
+}
+
+std::array<int, 2> sides(const Json& json) {
+    return {whole_unless_null(json.at(0)).value_or(0), whole_unless_null(json.at(1)).value_or(0)};
+}
+
 template <typename Enum>
 Enum one_of(const auto& names, const Json& json) {
     const auto name = std::ranges::find(names, json.get<std::string>());
@@ -34,20 +45,48 @@ ChunkRecord chunk_record(const Json& chunk, const Json& level) {
             {error_m(error_keys[0]), error_m(error_keys[1]), error_m(error_keys[2]), error_m(error_keys[3])}};
 }
 
+/// A key that is absent is as one that is null.
+template <typename Enum>
+std::optional<Enum> named(const auto& names, const Json& object, const char* key) {
+    const Json name = object.value(key, Json());
+    return name.is_null() ? std::nullopt : std::optional(one_of<Enum>(names, name));
+}
+
+HeightmapSettings heightmap_settings_of(const Json& manifest) {
+    const Json& settings = manifest.at("settings");
+    const Json found = manifest.value("heightmap", Json::object());
+    HeightmapSettings map;
+    map.size_x_m = settings.at("size_m").at(0);
+    map.size_z_m = settings.at("size_m").at(1);
+    map.height_m = unless_null<double>(settings.at("height_m"));
+    map.height_offset_m = settings.at("height_offset_m");
+    if (found.value("file_format", "") == "raw") {
+        map.raw_size = found.at("tiles") == 1 ? std::optional(sides(settings.at("samples"))) : std::nullopt;
+        map.raw_type = named<RawType>(raw_type_names, found, "type");
+        map.byte_order = named<ByteOrder>(byte_order_names, found, "byte_order");
+        map.raw_header_bytes = whole_unless_null(settings.at("raw_header_bytes"));
+    }
+    map.channel = named<Channel>(channel_names, settings, "channel");
+    map.encoding = named<Encoding>(encoding_names, settings, "encoding");
+    map.tile_edges = named<TileEdges>(tile_edges_names, settings, "tile_edges");
+    map.flip_tiles = settings.value("flip_tiles", false);
+    map.flip_rows = settings.at("flip_rows");
+    map.voids = named<Voids>(voids_names, settings, "voids");
+    map.smooth = settings.value("smooth", false);
+    return map;
+}
+
 Record record_of(const Json& manifest) {
     const Json& settings = manifest.at("settings");
     const Json& budgets = manifest.at("budgets");
     const Json& material = manifest.at("materials").at(0);
     const auto texels = [&](const char* key) {
-        return material.at(key).is_null() ? nominal_texels : material.at(key).at("size").get<std::array<int, 2>>();
+        return material.at(key).is_null() ? nominal_texels : sides(material.at(key).at("size"));
     };
     Record record;
-    record.heightmap.size_x_m = settings.at("size_m").at(0);
-    record.heightmap.size_z_m = settings.at("size_m").at(1);
-    record.heightmap.height_m = settings.at("height_m");
-    record.heightmap.height_offset_m = settings.at("height_offset_m");
-    record.heightmap.raw_size = settings.at("samples").get<std::array<int, 2>>();
-    record.heightmap.flip_rows = settings.at("flip_rows");
+    record.heightmap = heightmap_settings_of(manifest);
+
+    record.has_holes = manifest.value("/heightmap/hole_samples"_json_pointer, 0.0) > 0;
     record.chunk_size_m = settings.at("chunk_size_m");
     record.bound_m = settings.at("max_error_m");
     record.lod_factor = settings.at("lod_factor");
@@ -55,7 +94,7 @@ Record record_of(const Json& manifest) {
         one_of<Target>(target_names, budgets.at("target")), unless_null<double>(budgets.at("max_position_error_m")),
         unless_null<double>(budgets.at("max_seam_gap_m")), unless_null<double>(budgets.at("max_texel_error"))};
     record.max_error_m = unless_null<double>(budgets.at("max_error_m"));
-    record.max_triangles = unless_null<int>(budgets.at("max_triangles"));
+    record.max_triangles = whole_unless_null(budgets.at("max_triangles"));
     record.uv2 = one_of<Uv2>(uv2_names, settings.at("uv2"));
     record.mapping = {material.at("splat_uv").at("per_m"), material.at("splat_uv").at("offset"),
                       material.at("detail_uv").at("size_m"), material.at("detail_uv").at("anchor_m")};
@@ -63,7 +102,7 @@ Record record_of(const Json& manifest) {
     record.layer_texels = texels("layers_texture");
     record.levels.resize(manifest.at("levels").size());
     for (const Json& chunk : manifest.at("chunks")) {
-        for (std::size_t level = 0; level < record.levels.size(); ++level) {
+        for (std::size_t level = 0; level < record.levels.size() && !chunk.at("levels").empty(); ++level) {
             record.levels[level][chunk.at("name")] = chunk_record(chunk, chunk.at("levels").at(level));
         }
     }

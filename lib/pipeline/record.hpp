@@ -17,7 +17,8 @@ struct ChunkRecord {
 };
 
 struct Record {
-    HeightmapSettings heightmap; ///< without a file; `raw_size` holds the samples of any format
+    HeightmapSettings heightmap; ///< as it was read, without the file
+    bool has_holes = false;
     double chunk_size_m = 0;
     double bound_m = 0;
     double lod_factor = 0;

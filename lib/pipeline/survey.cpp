@@ -75,7 +75,7 @@ std::optional<Peak> find_hole(const Heightfield& field, std::span<const std::uin
 }
 
 LevelSurvey survey_level(Surveyor& surveyor, const std::vector<std::filesystem::path>& files) {
-    std::vector<std::uint8_t> covered(surveyor.field != nullptr ? surveyor.field->values.size() : 0);
+    std::vector<std::uint8_t> covered(surveyor.field != nullptr ? sample_count(*surveyor.field) : 0);
     const bool computed = surveyor.record != nullptr && surveyor.record->uv2 != Uv2::detail;
     const Yardstick yardstick{surveyor.field, covered,
                               computed ? std::optional(surveyor.record->mapping) : std::nullopt};
@@ -104,7 +104,8 @@ LevelSurvey survey_level(Surveyor& surveyor, const std::vector<std::filesystem::
         parts.clear();
         parts.shrink_to_fit();
     }
-    const Seams seams = measure_seams(outlines);
+    const bool has_holes = surveyor.record != nullptr && surveyor.record->has_holes;
+    const Seams seams = measure_seams(outlines, !has_holes);
     for (std::size_t part = 0; part < outlines.size(); ++part) {
         for (std::size_t i = 0; i < devices.size(); ++i) {
             const Gap& gap = seams.widest[part][static_cast<std::size_t>(devices[i].positions)];
@@ -114,7 +115,9 @@ LevelSurvey survey_level(Surveyor& surveyor, const std::vector<std::filesystem::
         }
     }
     level.shared_vertices = seams.shared_vertices;
-    level.hole = surveyor.field != nullptr ? find_hole(*surveyor.field, covered) : std::nullopt;
+    level.hole = surveyor.field != nullptr && surveyor.field->holes.empty() && !has_holes
+                     ? find_hole(*surveyor.field, covered)
+                     : std::nullopt;
     return level;
 }
 

@@ -25,13 +25,7 @@ void require_length(const char* flag, std::optional<double> value_m) {
 }
 
 void validate_heightmap(const HeightmapSettings& heightmap) {
-    if (!heightmap.size_x_m) {
-        bad_input("--size is missing; give the terrain's width in metres, which the heightmap does not state");
-    }
-    if (!heightmap.height_m) {
-        bad_input("--height is missing; give the height of white above black in metres, which the heightmap does not "
-                  "state");
-    }
+    require_range("--raw-header", heightmap.raw_header_bytes, 0, 1e9);
     require_length("--size", heightmap.size_x_m);
     require_length("--size", heightmap.size_z_m);
     require_length("--height", heightmap.height_m);
@@ -99,6 +93,11 @@ void validate(const CheckSettings& settings) {
     if (!settings.heightmap.file.empty()) {
         validate_heightmap(settings.heightmap);
     }
+}
+
+void validate(const HeightmapSettings& heightmap, std::optional<double> max_error_m) {
+    validate_heightmap(heightmap);
+    require_length("--max-error", max_error_m);
 }
 
 void validate_threads(std::optional<int> threads) {

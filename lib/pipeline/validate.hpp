@@ -4,8 +4,10 @@
 
 namespace terrabake {
 
+constexpr double default_max_error_m = 0.1;
+
 [[nodiscard]] inline double max_error_m(const BuildSettings& settings) {
-    return settings.max_error_m.value_or(0.1);
+    return settings.max_error_m.value_or(default_max_error_m);
 }
 
 [[nodiscard]] inline double mask_error_m(const BuildSettings& settings) {
@@ -21,6 +23,7 @@ namespace terrabake {
 /// Throws a bad-input error that names the flag of the first setting out of range. Reads no file.
 void validate(const BuildSettings& settings);
 void validate(const CheckSettings& settings);
+void validate(const HeightmapSettings& heightmap, std::optional<double> max_error_m);
 void validate_threads(std::optional<int> threads);
 
 } // namespace terrabake

@@ -2,6 +2,7 @@
 
 // What engines and GPUs do to a mesh on its way to the screen. docs/precision.md says where each fact comes from.
 
+#include "io/names.hpp"
 #include "mesh/attributes.hpp"
 #include "precision/storage.hpp"
 
@@ -26,9 +27,6 @@ inline constexpr std::array<Device, 6> devices{{
     {"godot4", Target::godot4, Storage::unorm16, {Storage::unorm16, Storage::unorm16}, false},
     {"unity", Target::unity, Storage::float32, {Storage::half_unknown, Storage::float32}, false},
 }};
-
-/// In the order of `Target`.
-inline constexpr std::array target_names{"float", "half", "godot3", "godot4", "unity"};
 
 [[nodiscard]] inline const char* name_of(Target target) {
     return target_names.at(static_cast<std::size_t>(target));

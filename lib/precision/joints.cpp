@@ -189,7 +189,7 @@ void join_open_edges(std::span<const OpenEdge> edges, Seams& seams) {
 
 } // namespace
 
-Seams measure_seams(std::span<const Outline> outlines) {
+Seams measure_seams(std::span<const Outline> outlines, bool find_cracks) {
     Seams seams{std::vector<std::array<Gap, position_storages>>(outlines.size())};
     std::vector<OpenEdge> open;
     for (const Ref edge : unsealed_edges(outlines, join_equal_vertices(outlines, seams))) {
@@ -198,7 +198,9 @@ Seams measure_seams(std::span<const Outline> outlines) {
         open.push_back(
             {edge.part, &outline.vertices[start], &outline.vertices[end], neighbour_reach * outline.width_m});
     }
-    join_open_edges(open, seams);
+    if (find_cracks) {
+        join_open_edges(open, seams);
+    }
     return seams;
 }
 

@@ -17,6 +17,7 @@ struct Seams {
     std::int64_t shared_vertices = 0;
 };
 
-[[nodiscard]] Seams measure_seams(std::span<const Outline> outlines);
+/// Without `find_cracks`, only vertices at one place count: the two sides of a narrow hole look just like a crack.
+[[nodiscard]] Seams measure_seams(std::span<const Outline> outlines, bool find_cracks);
 
 } // namespace terrabake

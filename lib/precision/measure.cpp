@@ -52,7 +52,7 @@ ChunkFigures measure_chunk(const Reference& reference, ChunkId id, const ChunkMe
     figures.checksum = checksum_of(exact_m, mesh.indices);
     figures.bounds_m = bounds_of(mesh.positions, mesh.origin_m);
     figures.error = error_with(exact_m);
-    figures.rim = rim_of(mesh);
+    figures.rim = rim_of(mesh, !reference.field.holes.empty());
 
     const std::vector<UvPath> paths = own_uv_paths(reference.uv2, reference.splat_texels, reference.detail_texels);
     const std::vector<Float2> computed = reference.uv2 != Uv2::detail

@@ -1,5 +1,7 @@
 #include "precision/seams.hpp"
 
+#include <map>
+
 namespace terrabake {
 namespace {
 
@@ -29,11 +31,29 @@ double gap_from_m(const Rim& rim, int side, const Rim& other, int other_side, St
     return gap;
 }
 
+/// Between the vertices that the two have at one place on the plan.
+double gap_between_partners_m(const Rim& before, const Rim& after, Storage storage) {
+    std::map<Double2, Double3> places;
+    double gap = 0;
+    for (const Rim* rim : {&before, &after}) {
+        for (const std::vector<Float3>& side : rim->sides) {
+            for (const Float3& vertex : side) {
+                const Double3 held = world_m(*rim, vertex, storage);
+                const Double3& first =
+                    places.try_emplace({rim->origin_m[0] + vertex[0], rim->origin_m[2] + vertex[2]}, held)
+                        .first->second;
+                gap = std::max(gap, first == held ? 0 : distance_m(first, held));
+            }
+        }
+    }
+    return gap;
+}
+
 } // namespace
 
-Rim rim_of(const ChunkMesh& mesh) {
+Rim rim_of(const ChunkMesh& mesh, bool has_holes) {
     const Box box = bounds_of(mesh.positions);
-    Rim rim{mesh.origin_m, {}};
+    Rim rim{mesh.origin_m, {}, has_holes};
     for (const Float3& position : mesh.positions) {
         const std::array on_side{position[2] == box.min[2], position[2] == box.max[2], position[0] == box.min[0],
                                  position[0] == box.max[0]};
@@ -53,6 +73,9 @@ Rim rim_of(const ChunkMesh& mesh) {
 }
 
 double seam_gap_m(const Rim& before, const Rim& after, Storage storage) {
+    if (before.has_holes || after.has_holes || before.sides[0].empty()) {
+        return gap_between_partners_m(before, after, storage);
+    }
     const bool same_column = before.origin_m[0] == after.origin_m[0];
     if (!same_column && before.origin_m[2] != after.origin_m[2]) {
         const bool rightwards = after.origin_m[0] > before.origin_m[0];

@@ -130,7 +130,7 @@ float half_truncated(float value) {
 }
 
 HeightAudit audit_heights(const Heightfield& field, std::span<const ChunkMesh> chunks) {
-    HeightAudit audit{std::vector<double>(field.values.size(), NAN)};
+    HeightAudit audit{std::vector<double>(sample_count(field), NAN)};
     for_each_triangle(chunks, [&](const std::array<Double3, 3>& corners) {
         cover_samples(field, corners, audit.errors_m);
         for (const Double3& corner : corners) {
@@ -146,7 +146,7 @@ HeightAudit audit_heights(const Heightfield& field, std::span<const ChunkMesh> c
             squares += error * error;
         }
     }
-    audit.rms_error_m = std::sqrt(squares / static_cast<double>(std::ssize(field.values) - audit.uncovered_samples));
+    audit.rms_error_m = std::sqrt(squares / static_cast<double>(std::ssize(audit.errors_m) - audit.uncovered_samples));
     return audit;
 }
 

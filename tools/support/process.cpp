@@ -49,9 +49,13 @@ Outcome run_process(Launch launch) {
     const pid_t child = fork();
     require(child >= 0, "fork");
     if (child == 0) {
-        const rlimit limit{launch.file_size_limit.value_or(0), launch.file_size_limit.value_or(0)};
+        const auto limited = [](auto resource, std::optional<std::uint64_t> bytes) {
+            const rlimit limit{bytes.value_or(0), bytes.value_or(0)};
+            return !bytes || setrlimit(resource, &limit) == 0;
+        };
         if (dup2(fileno(out.get()), STDOUT_FILENO) >= 0 && dup2(fileno(err.get()), STDERR_FILENO) >= 0 &&
-            chdir(launch.folder.c_str()) == 0 && (!launch.file_size_limit || setrlimit(RLIMIT_FSIZE, &limit) == 0)) {
+            chdir(launch.folder.c_str()) == 0 && limited(RLIMIT_FSIZE, launch.file_size_limit) &&
+            limited(RLIMIT_AS, launch.memory_limit)) {
             execve(arguments[0], arguments.data(), environment.data());
         }
         _exit(127);

@@ -13,6 +13,7 @@ struct Launch {
     std::filesystem::path folder = ".";     ///< working directory
     std::vector<std::string> environment{}; ///< NAME=VALUE, on top of this process's own
     std::optional<std::uint64_t> file_size_limit{};
+    std::optional<std::uint64_t> memory_limit{};
 };
 
 struct Outcome {

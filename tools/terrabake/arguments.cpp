@@ -1,13 +1,17 @@
 #include "arguments.hpp"
 
 #include "io/fail.hpp"
+#include "io/names.hpp"
 
 #include <CLI/CLI.hpp>
+#include <fmt/format.h>
 
 #include <charconv>
 
 namespace terrabake::cli {
 namespace {
+
+constexpr const char* heightmap_help = "A PNG, RAW, HGT, TIFF or EXR file, or tiles such as map_x{x}_y{y}.png";
 
 /// The whole text as a number, or nothing.
 template <typename Number, typename... Base>
@@ -76,14 +80,16 @@ struct Section {
         });
     }
 
-    template <typename Value>
-    void choice(const std::string& flag, const char* names, const std::map<std::string, Value>& values, auto& setting,
-                const char* help) const {
-        text(flag, names, help, [flag, names, values, &setting](const std::string& given) {
-            if (!values.contains(given)) {
-                bad_input("{} is \"{}\"; give one of {}", flag, given, names);
+    /// `names` are in the order of the enum.
+    template <typename Enum>
+    void choice(const std::string& flag, const auto& names, auto& setting, const char* help) const {
+        const std::string all = fmt::format("{}", fmt::join(names, "|"));
+        text(flag, all.c_str(), help, [flag, all, &names, &setting](const std::string& given) {
+            const auto name = std::ranges::find(names, given == "centered" ? "centred" : given);
+            if (name == names.end()) {
+                bad_input("{} is \"{}\"; give one of {}", flag, given, all);
             }
-            setting = values.at(given);
+            setting = static_cast<Enum>(name - names.begin());
         });
     }
 
@@ -93,28 +99,35 @@ struct Section {
 };
 
 void add_heightmap_options(const Section& add, HeightmapSettings& map) {
-    add.text("--size", "X[xZ]", "Metres from the first sample to the last (required)",
+    add.text("--size", "X[xZ]", "Metres from the first sample to the last, unless the file states it",
              [&](const std::string& text) { std::tie(map.size_x_m, map.size_z_m) = sides_of<double>("--size", text); });
-    add.number<double>("--height", "M", map.height_m, "Metres from black to white (required)");
-    add.number<double>("--height-offset", "M", map.height_offset_m, "Height of black (0)");
+    add.number<double>("--height", "M", map.height_m, "Metres from black to white, unless the file holds metres");
+    add.number<double>("--height-offset", "M", map.height_offset_m, "Height of the value 0 (0)");
     add.text("--raw-size", "WxH", "Columns and rows of a RAW file (square)", [&](const std::string& text) {
         const auto [columns, rows] = sides_of<int>("--raw-size", text);
         map.raw_size = {columns, rows.value_or(columns)};
     });
-    add.choice<ByteOrder>("--byte-order", "little|big", {{"little", ByteOrder::little}, {"big", ByteOrder::big}},
-                          map.byte_order, "Of a RAW file (little)");
+    add.choice<RawType>("--raw-type", raw_type_names, map.raw_type, "Of a RAW file's samples (worked out)");
+    add.choice<ByteOrder>("--byte-order", byte_order_names, map.byte_order, "Of a RAW file (worked out)");
+    add.number<std::int64_t>("--raw-header", "BYTES", map.raw_header_bytes, "To skip at the start of a RAW file (0)");
+    add.choice<Channel>("--channel", channel_names, map.channel, "The one that holds the heights of a colour image");
+    add.choice<Encoding>("--encoding", encoding_names, map.encoding, "Of the heights in a web map's tiles");
+    add.choice<TileEdges>("--tile-edges", tile_edges_names, map.tile_edges,
+                          "Whether tiles repeat their neighbours' edges (worked out)");
+    add.toggle("--flip-tiles", map.flip_tiles, "The tiles' rows are numbered from the bottom");
     add.toggle("--flip-rows", map.flip_rows, "Put the file's last row at z = 0");
+    add.choice<Voids>("--voids", voids_names, map.voids, "What becomes of samples without data (error)");
+    add.toggle("--smooth", map.smooth, "Turn the stairs of a map with few levels into slopes");
 }
 
 void add_mesh_options(const Section& add, BuildSettings& settings) {
     add.number<double>("--chunk-size", "M", settings.chunk_size_m, "Side of a chunk (100)");
     add.number<double>("--max-error", "M", settings.max_error_m, "Furthest that a sample may be from the mesh (0.1)");
-    add.choice<Effort>("--effort", "fast|default|best",
-                       {{"fast", Effort::fast}, {"default", Effort::standard}, {"best", Effort::best}}, settings.effort,
-                       "More time for fewer triangles (default)");
+    add.choice<Effort>("--effort", effort_names, settings.effort, "More time for fewer triangles (default)");
     add.number<int>("--max-triangles", "N", settings.max_triangles, "Cap on each chunk, even if it misses the bound");
     add.path("--detail-mask", "FILE", settings.detail_mask, "Image whose white parts get a tighter bound");
     add.number<double>("--mask-error", "M", settings.mask_error_m, "The bound under white (a quarter of --max-error)");
+    add.path("--holes", "MASK", settings.holes, "Image whose white parts are cut out");
     add.number<int>("--lods", "N", settings.lods, "Levels of detail (1)");
     add.number<double>("--lod-factor", "F", settings.lod_factor, "Each level's bound over the one before (2)");
 }
@@ -137,22 +150,13 @@ void add_material_options(const Section& add, BuildSettings& settings, LayerList
     repeated("--tint", "RRGGBB|auto", layers.tints, "Colour of each layer, in the same order (auto)");
     add.path("--splat", "FILE", settings.splat, "The layers' weights in R, G, B and A (from height and slope)");
     add.number<double>("--detail-size", "M", settings.detail_size_m, "Ground under one repeat of the layers (4)");
-    add.choice<Uv2>("--uv2", "detail|lightmap|none",
-                    {{"detail", Uv2::detail}, {"lightmap", Uv2::lightmap}, {"none", Uv2::none}}, settings.uv2,
-                    "What the second UV set holds (detail)");
-    add.choice<SplatUv>("--splat-uv", "unit|centred",
-                        {{"unit", SplatUv::unit}, {"centred", SplatUv::centred}, {"centered", SplatUv::centred}},
-                        settings.splat_uv, "From 0 to 1, or about zero (unit, unless the budget needs centred)");
+    add.choice<Uv2>("--uv2", uv2_names, settings.uv2, "What the second UV set holds (detail)");
+    add.choice<SplatUv>("--splat-uv", splat_uv_names, settings.splat_uv,
+                        "From 0 to 1, or about zero (unit, unless the budget needs centred)");
 }
 
 void add_budget_options(const Section& add, Budgets& budgets) {
-    add.choice<Target>("--target", "float|half|godot3|godot4|unity",
-                       {{"float", Target::float32},
-                        {"half", Target::half},
-                        {"godot3", Target::godot3},
-                        {"godot4", Target::godot4},
-                        {"unity", Target::unity}},
-                       budgets.target, "What the budgets must hold on (half)");
+    add.choice<Target>("--target", target_names, budgets.target, "What the budgets must hold on (half)");
     add.number<double>("--max-position-error", "M", budgets.max_position_error_m, "Furthest that a vertex may move");
     add.number<double>("--max-seam-gap", "M", budgets.max_seam_gap_m, "Widest gap between chunks");
     add.number<double>("--max-texel-error", "T", budgets.max_texel_error,
@@ -211,9 +215,7 @@ Command parse_arguments(int argc, const char* const* argv) {
     BuildSettings settings;
     LayerLists layers;
     CLI::App& build = *app.add_subcommand("build", "Bake a heightmap into glTF chunks, textures and a shader");
-    Section{build, "Heightmap"}
-        .path("HEIGHTMAP", "", settings.heightmap.file, "A PNG or a 16-bit RAW file")
-        ->required();
+    Section{build, "Heightmap"}.path("HEIGHTMAP", "", settings.heightmap.file, heightmap_help)->required();
     add_heightmap_options({build, "Heightmap"}, settings.heightmap);
     add_mesh_options({build, "Mesh"}, settings);
     add_material_options({build, "Material"}, settings, layers);
@@ -223,6 +225,14 @@ Command parse_arguments(int argc, const char* const* argv) {
     CheckSettings checking;
     CLI::App& check = *app.add_subcommand("check", "Predict what a device gets, and hold that against budgets");
     add_check_options(check, checking);
+
+    InfoCommand asking;
+    CLI::App& info = *app.add_subcommand("info", "Say how a heightmap is read, and what looks wrong");
+    const Section about{info, "Options"};
+    about.path("HEIGHTMAP", "", asking.heightmap.file, heightmap_help)->required();
+    add_heightmap_options(about, asking.heightmap);
+    about.number<double>("--max-error", "M", asking.max_error_m, "The bound to hold the height step against (0.1)");
+    about.toggle("--json", asking.json, "Print JSON");
 
     PackCommand packing;
     std::vector<std::string> images;
@@ -243,11 +253,14 @@ Command parse_arguments(int argc, const char* const* argv) {
         settings.layers = paired(layers);
         return settings;
     }
+    if (info.parsed()) {
+        return asking;
+    }
     if (check.parsed()) {
         return checking;
     }
     if (!pack.parsed()) {
-        bad_input("give a command, build, check or pack; see terrabake --help");
+        bad_input("give a command, build, check, info or pack; see terrabake --help");
     }
     packing.images.assign(images.begin(), images.end());
     return packing;

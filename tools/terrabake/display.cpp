@@ -1,6 +1,7 @@
 #include "display.hpp"
 
 #include "io/platform.hpp"
+#include "pipeline/info.hpp"
 
 #include <fmt/core.h>
 
@@ -97,6 +98,30 @@ void print_check(const CheckReport& report) {
         }
         first = end;
     }
+}
+
+void print_info(const HeightmapInfo& info, bool as_json) {
+    if (as_json) {
+        fmt::print("{}", info_json(info));
+        return;
+    }
+    const auto line = [](const char* label, const std::string& text) { fmt::print("{:<12}{}\n", label, text); };
+    line("format", info.format + (info.tiles > 1 ? fmt::format(", {} tiles", info.tiles) : ""));
+    line("type", info.type + (info.byte_order.empty() ? "" : ", " + info.byte_order + "-endian"));
+    line("samples", fmt::format("{} x {}", info.columns, info.rows));
+    line("size", info.size_m ? fmt::format("{:.7g} x {:.7g} m", (*info.size_m)[0], (*info.size_m)[1])
+                             : "not stated; give --size");
+    line("values", fmt::format("{:.7g} to {:.7g}", info.values[0], info.values[1]));
+    line("heights", info.heights_m ? fmt::format("{:.7g} to {:.7g} m", (*info.heights_m)[0], (*info.heights_m)[1])
+                                   : "not stated; give --height");
+    if (info.bits_used) {
+        line("bits used", std::to_string(*info.bits_used));
+    }
+    if (info.step_m) {
+        line("step", fmt::format("{:.4g} m", *info.step_m));
+    }
+    line("voids", std::to_string(info.voids));
+    print_warnings(info.warnings);
 }
 
 Progress terminal_progress() {

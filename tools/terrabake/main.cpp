@@ -26,6 +26,8 @@ int main(int argc, char** argv) {
             const CheckReport report = check(*checking);
             cli::print_check(report);
             return report.failures.empty() ? 0 : static_cast<int>(ErrorKind::over_budget);
+        } else if (const auto* asking = std::get_if<cli::InfoCommand>(&command)) {
+            cli::print_info(info(asking->heightmap, asking->max_error_m), asking->json);
         } else if (const auto* packing = std::get_if<cli::PackCommand>(&command)) {
             pack(packing->images, packing->output_png);
         }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "terrabake/info.hpp"
+
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -41,7 +43,8 @@ struct Report {
     std::array<int, 2> splat_texels{};  ///< the texture size behind `splat_uv_error_texels`
     std::array<int, 2> detail_texels{}; ///< the texture size behind `detail_uv_error_texels`
     std::vector<LevelReport> levels;
-    std::vector<std::string> warnings;
+    std::vector<std::string> warnings; ///< the heightmap's own too
+    HeightmapInfo heightmap;
 };
 
 } // namespace terrabake

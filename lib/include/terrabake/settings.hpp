@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <vector>
@@ -8,6 +9,20 @@
 namespace terrabake {
 
 enum class ByteOrder { little, big };
+
+/// Unsigned, signed or floating point, and the bits.
+enum class RawType { u8, i8, u16, i16, f16, f32 };
+
+enum class Channel { r, g, b, a };
+
+/// Of heights in the three channels of a web map's tiles.
+enum class Encoding { terrain_rgb, terrarium };
+
+/// What becomes of samples that have no data.
+enum class Voids { error, fill, hole };
+
+/// Whether a tile's last row and column are also the first of its neighbours.
+enum class TileEdges { shared, unshared };
 
 /// How long the mesher looks for fewer triangles. The bound holds at every effort.
 enum class Effort { fast, standard, best };
@@ -33,14 +48,22 @@ struct Budgets {
 using Tint = std::array<float, 3>;
 
 struct HeightmapSettings {
-    std::filesystem::path file;                 ///< PNG or 16-bit RAW
-    std::optional<double> size_x_m;             ///< first column to last; required, above 0
-    std::optional<double> size_z_m;             ///< first row to last; unset gives square cells
-    std::optional<double> height_m;             ///< of the largest value that the format holds; required, above 0
-    double height_offset_m = 0;                 ///< of the value 0
+    std::filesystem::path file;     ///< or a pattern of tiles, with {x} and {y} in the places of their numbers
+    std::optional<double> size_x_m; ///< first column to last, above 0; required unless the file states it
+    std::optional<double> size_z_m; ///< first row to last; unset gives square cells
+    std::optional<double> height_m; ///< of full scale, above 0; required unless the file holds metres
+    double height_offset_m = 0;     ///< of the value 0
     std::optional<std::array<int, 2>> raw_size; ///< columns and rows of a RAW file; unset means square
-    std::optional<ByteOrder> byte_order;        ///< of a RAW file; unset means little
-    bool flip_rows = false;                     ///< put the file's last row at z = 0
+    std::optional<ByteOrder> byte_order;        ///< of a RAW file; unset is worked out, like the next
+    std::optional<RawType> raw_type;
+    std::optional<std::int64_t> raw_header_bytes; ///< to skip
+    std::optional<Channel> channel;               ///< of a colour image
+    std::optional<Encoding> encoding;
+    std::optional<TileEdges> tile_edges; ///< unset is worked out
+    bool flip_tiles = false;             ///< the tiles' rows are numbered from the bottom of the map
+    bool flip_rows = false;              ///< put the file's last row at z = 0
+    std::optional<Voids> voids;          ///< unset means `error`
+    bool smooth = false;                 ///< turn the stairs of a map with few levels into slopes
 };
 
 struct LayerSettings {
@@ -58,6 +81,7 @@ struct BuildSettings {
     std::optional<int> max_triangles;   ///< in each chunk, from 2
     std::filesystem::path detail_mask;  ///< image whose white parts get a tighter bound; may be empty
     std::optional<double> mask_error_m; ///< the bound under white; unset means a quarter of the bound
+    std::filesystem::path holes;        ///< image whose white parts are cut out; may be empty
     int lods = 1;                       ///< levels of detail, 1 to 16
     double lod_factor = 2;              ///< each level's bound over the one before, above 1
 

@@ -2,6 +2,7 @@
 
 #include "terrabake/check.hpp"
 #include "terrabake/error.hpp"
+#include "terrabake/info.hpp"
 #include "terrabake/report.hpp"
 #include "terrabake/settings.hpp"
 

@@ -1,0 +1,54 @@
+#pragma once
+
+// A file's numbers, before they are given a place in the world. Each format's reader makes one of these.
+
+#include "terrabake/info.hpp"
+
+#include <span>
+
+namespace terrabake {
+
+/// What a value is when no height is given.
+enum class Meaning {
+    share,  ///< of full scale, so a height is needed
+    either, ///< metres, unless all are floats from 0 to 1
+    metres, ///< as the format states, so a height is refused
+};
+
+struct Samples {
+    int columns = 0;
+    int rows = 0;
+    std::vector<std::uint16_t> integers; ///< unsigned, with 65535 as full scale whatever the file's depth
+    std::vector<float> floats;           ///< instead, for all else; a void is not a number
+
+    Meaning meaning = Meaning::share;
+    double full_scale = 65535; ///< the value that the height setting names
+    double unit_m = 1;         ///< of a value that is a height
+    double grain = 0;          ///< the smallest difference that the file can hold; 0 for floating point
+    std::optional<std::array<double, 2>> cell_m;
+    HeightmapInfo info; ///< with the format, the type and the reader's warnings
+};
+
+[[nodiscard]] inline std::size_t sample_count(const Samples& samples) {
+    return static_cast<std::size_t>(samples.columns) * static_cast<std::size_t>(samples.rows);
+}
+
+[[nodiscard]] inline float value_of(const Samples& samples, std::size_t index) {
+    return samples.floats.empty() ? static_cast<float>(samples.integers[index]) : samples.floats[index];
+}
+
+constexpr int max_samples_a_side = 65537;
+
+/// Throws a bad-input error if a heightmap cannot be this large. Call it before allocating.
+void check_sample_limits(const std::filesystem::path& file, std::int64_t columns, std::int64_t rows);
+
+/// The width and depth of a cell given in degrees, at that latitude.
+[[nodiscard]] std::array<double, 2> degrees_in_metres(double east, double north, double latitude);
+
+/// The heights of an image with interleaved channels, where `step` is the smallest difference of the file's depth.
+/// Leaves one value a pixel. Throws a bad-input error for real colour, unless the settings say how to read it.
+template <typename Value>
+void keep_one_channel(std::vector<Value>& values, int width, int channels, double step,
+                      const HeightmapSettings& settings);
+
+} // namespace terrabake

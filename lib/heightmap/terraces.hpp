@@ -1,0 +1,18 @@
+#pragma once
+
+// A map with few levels, such as an 8-bit one, turns slopes into stairs, and a fine bound then spends its triangles on
+// the stairs.
+
+#include "heightmap/samples.hpp"
+
+namespace terrabake {
+
+/// The largest step that all values are whole numbers of apart, whatever type they are stored in. 0 if they are not
+/// so, or take too few levels to tell.
+[[nodiscard]] double level_step(const Samples& samples);
+
+/// Turns stairs of this step into slopes, moving no value by more than half of it. Returns the furthest move.
+/// There must be no voids.
+double smooth_terraces(Samples& samples, double step);
+
+} // namespace terrabake

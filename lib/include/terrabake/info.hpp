@@ -1,0 +1,33 @@
+#pragma once
+
+#include "terrabake/settings.hpp"
+
+#include <cstdint>
+#include <string>
+
+namespace terrabake {
+
+/// How a heightmap is read. What the file and the settings together do not say is unset.
+struct HeightmapInfo {
+    std::string format;     ///< png, raw, hgt, tiff or exr
+    std::string type;       ///< of a sample in the file, such as u16, f32 or terrarium
+    std::string byte_order; ///< little or big; empty unless the file is RAW with more than a byte a sample
+    int tiles = 1;
+    int columns = 0;
+    int rows = 0;
+    std::optional<std::array<double, 2>> size_m;    ///< along X and Z
+    std::array<double, 2> values{};                 ///< the lowest and the highest as the file has them, without voids
+    std::optional<std::array<double, 2>> heights_m; ///< the same as heights
+    std::optional<int> bits_used;                   ///< of a file of whole numbers
+    std::optional<double> step_m;                   ///< between the levels that the heights lie on
+    std::int64_t voids = 0;
+    std::int64_t hole_samples = 0;
+    std::optional<double> smoothed_by_m; ///< the furthest that smoothing moved a sample
+    std::vector<std::string> warnings;
+};
+
+/// Needs no size or height, and counts voids where a build would refuse them. `max_error_m` is what the height step is
+/// held against. Throws `Error`.
+HeightmapInfo info(const HeightmapSettings& settings, std::optional<double> max_error_m = {});
+
+} // namespace terrabake

@@ -1,0 +1,20 @@
+#pragma once
+
+// The settings' choices as flags and documents spell them, each in the order of its enum.
+
+#include <array>
+
+namespace terrabake {
+
+inline constexpr std::array byte_order_names{"little", "big"};
+inline constexpr std::array channel_names{"r", "g", "b", "a"};
+inline constexpr std::array effort_names{"fast", "default", "best"};
+inline constexpr std::array encoding_names{"terrain-rgb", "terrarium"};
+inline constexpr std::array raw_type_names{"u8", "i8", "u16", "i16", "f16", "f32"};
+inline constexpr std::array splat_uv_names{"unit", "centred"};
+inline constexpr std::array target_names{"float", "half", "godot3", "godot4", "unity"};
+inline constexpr std::array tile_edges_names{"shared", "unshared"};
+inline constexpr std::array uv2_names{"detail", "lightmap", "none"};
+inline constexpr std::array voids_names{"error", "fill", "hole"};
+
+} // namespace terrabake

@@ -1,0 +1,21 @@
+#pragma once
+
+// A hole takes every cell that has a hole sample for a corner. The samples around it get fixed vertices, and the cell
+// sides between those are never flipped, so each triangle is wholly in the hole or wholly out.
+
+#include "mesh/triangulation.hpp"
+
+namespace terrabake {
+
+/// Whether the sample is ground, with a hole among its eight neighbours.
+[[nodiscard]] bool borders_hole(const Heightfield& field, int column, int row);
+
+/// Whether no ground at all is left in the chunk.
+[[nodiscard]] bool is_all_hole(const Heightfield& field, const ChunkGrid& grid, ChunkId id);
+
+/// Adds the vertices around the holes to a mesh that has only its border.
+void outline_holes(Triangulation& mesh, const Patch& patch);
+
+[[nodiscard]] bool in_hole(const Patch& patch, const Point& a, const Point& b, const Point& c);
+
+} // namespace terrabake
