@@ -39,6 +39,7 @@ add_library(terrabake_lib STATIC
     mesh/scan.cpp
     mesh/simplify.cpp
     mesh/smear.cpp
+    mesh/snap.cpp
     mesh/tolerance.cpp
     mesh/triangulation.cpp
     mesh/uv_limit.cpp

@@ -224,8 +224,9 @@ TEST_CASE_FIXTURE(Saved, "a TIFF or EXR that is cut short is refused in one line
 
 TEST_CASE_FIXTURE(Saved, "the lowest bits count, the size is exact, and nothing is mirrored") {
     for (const int side : {2, 4}) {
-        const Heightfield field = make_field(
-            side, side, 100, 100, 65535, [&](int x, int z) { return ((x + 1) / side + (z + 1) / side * 2) / 65535.0; });
+        const Heightfield field = make_field(side, side, 100, 100, 65535, [&](int x, int z) {
+            return ((x == side - 1 ? 1 : 0) + (z == side - 1 ? 2 : 0)) / 65535.0;
+        });
         write_png(here / "map.png", field);
         // Lit only at the corner where x is largest and z is zero.
         write_png(here / "splat.png", make_image(2, 2, [](int x, int z) { return Texel{x == 1 && z == 0 ? 255 : 0}; }));

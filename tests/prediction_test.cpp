@@ -79,9 +79,9 @@ TEST_CASE_FIXTURE(Strip, "the measured texel shift is at most the prediction, an
     }
     build(settings);
     const CheckReport report = check_of(settings.output_dir);
-    for (const auto& [storage, name] :
-         {std::pair{Storage::half_nearest, "half_nearest"}, {Storage::half_truncated, "half_truncated"}}) {
-        INFO(std::string(name));
+    for (const Storage storage : {Storage::half_nearest, Storage::half_truncated}) {
+        const std::string name = storage == Storage::half_nearest ? "half_nearest" : "half_truncated";
+        INFO(name);
         const StorageReport predicted = model(report, name);
         const double full_scale = 1.5 * std::max(predicted.splat_uv_error_texels, predicted.detail_uv_error_texels);
         const Double2 shift = measured_shift(on_half_device(load_drawing(settings.output_dir), storage), 0,
@@ -101,6 +101,15 @@ TEST_CASE_FIXTURE(Strip, "so is that of a shader that multiplies the UV in half 
 
     check_bracketed(measured_shift(drawing, 0, 3, 50, 1.5 * predicted, " * 0.375", 0.375)[1], predicted,
                     1.5 * predicted);
+}
+
+TEST_CASE_FIXTURE(Strip, "a flat chunk 2 km out keeps its budget with a repeat of 1 m") {
+    write_file(settings.heightmap.file, bytes_of(std::vector<std::uint16_t>(field.values.size())));
+    settings.detail_size_m = 1;
+    settings.budgets.max_texel_error = 1;
+    build(settings);
+    CHECK(measured_shift(on_half_device(load_drawing(settings.output_dir), Storage::half_truncated), 19, 1, 50, 2)[1] <=
+          1.01);
 }
 
 TEST_CASE_FIXTURE(Strip, "world-space UVs fail where terrabake's keep the budget") {

@@ -71,6 +71,8 @@ TEST_CASE_FIXTURE(Raw, "where it is unclear the candidates are listed, and a fla
     save<std::uint16_t>("a.raw", 64, 64, [](int x, int z) { return 65535 * hashed(x, z, 1); });
     check_refusal(run(scratch.path, "info a.raw"), 2,
                   {"--raw-type u16 --byte-order little (64 x 64)", "--byte-order big"});
+    fs::rename(scratch.path / "a.raw", scratch.path / "a.r16");
+    CHECK(run(scratch.path, "info a.r16").err.find("read the usual way") != std::string::npos);
     // 128 x 64 at 16 bits is as long as 128 x 128 bytes and 64 x 64 floats.
     save<std::uint16_t>("a.raw", 128, 64, hill);
     check_refusal(run(scratch.path, "info a.raw"), 2, {"u8 (128 x 128)", "f32", "--raw-size"});

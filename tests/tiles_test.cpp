@@ -41,7 +41,8 @@ struct Tiles {
 } // namespace
 
 TEST_CASE_FIXTURE(Tiles, "tiles give the samples of the joined map") {
-    for (const auto& [side, overlap] : {std::pair{17, 1}, {16, 0}, {18, 1}, {19, 0}}) {
+    for (const int side : {17, 16, 18, 19}) {
+        const int overlap = side == 17 || side == 18 ? 1 : 0;
         CAPTURE(side);
         for (const auto& [names, pattern] : {std::pair{"Île_x{}_y{}.png", "Île_x{x}_y{y}.png"},
                                              {"t_Y{1:02}_X{0:03}.raw", "t_y{z}_x{x}.raw"},

@@ -40,6 +40,9 @@ Samples read_exr_samples(const HeightmapSettings& settings) try {
     const Imath::Box2i window = file.header().dataWindow();
     check_sample_limits(settings.file, std::int64_t{window.max.x} - window.min.x + 1,
                         std::int64_t{window.max.y} - window.min.y + 1);
+    if (!file.isComplete()) {
+        bad_input("{}: the OpenEXR file is truncated; export or copy it again", settings.file.string());
+    }
     const std::vector<std::string> names = height_channels(file.header().channels(), settings);
     const Imf::PixelType type = file.header().channels()[names.front()].type;
 

@@ -165,7 +165,9 @@ RawGuess guess_raw_layout(const HeightmapSettings& settings) {
     const bool one_size = std::ranges::all_of(
         readings, [&](const Reading& other) { return other.layout.columns == usual.layout.columns; });
     const bool small = std::int64_t{usual.layout.columns} * usual.layout.rows < fewest_to_judge;
-    const bool usual_will_do = one_size && (small || usual.roughness < roughest_ground);
+    // The tools that name the depth in the extension all write little-endian.
+    const bool named = extension_of(settings.file) == ".r16" || extension_of(settings.file) == ".r32";
+    const bool usual_will_do = one_size && (small || named || usual.roughness < roughest_ground);
     if (!clear && !usual_will_do) {
         refuse_guessing(settings, readings);
     }

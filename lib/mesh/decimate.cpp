@@ -3,13 +3,10 @@
 
 #include "mesh/decimate.hpp"
 
-#include "mesh/fit.hpp"
-#include "mesh/lattice.hpp"
+#include "mesh/fan.hpp"
 
 namespace terrabake {
 namespace {
-
-constexpr int most_props = 16;
 
 struct Plan {
     int rounds;
@@ -26,35 +23,8 @@ struct Work {
     const Patch& patch;
     Plan plan;
     std::vector<RimEdge> rim;
-    std::uint32_t random = 1; ///< the same sequence in every chunk, so a mesh depends on nothing else
+    Jitter random{};
 };
-
-/// From -1 to 1.
-double jitter(Work& work) {
-    work.random = work.random * 1664525U + 1013904223U;
-    return static_cast<std::int32_t>(work.random) * 0x1p-31;
-}
-
-/// Adds the rim of a point's fan, less the triangles that it shares with the point `skip`.
-void add_rim(Work& work, int point, int skip = -1) {
-    const Triangulation& mesh = work.mesh;
-    for_each_spoke(mesh, point, [&](int edge) {
-        const int from = mesh.start[next(edge)];
-        const int to = mesh.start[previous(edge)];
-        if (from != skip && to != skip) {
-            work.rim.push_back({&mesh.points[from], &mesh.points[to]});
-        }
-    });
-}
-
-/// A step may make no sliver, unless there is a worse one at this point already.
-double least_shape(const Triangulation& mesh, int point) {
-    double least = sliver_shape;
-    for_each_spoke(mesh, point, [&](int edge) {
-        least = std::min(least, shape(mesh.points[point], start_of(mesh, next(edge)), start_of(mesh, previous(edge))));
-    });
-    return least;
-}
 
 /// A random walk that goes on in a direction that helps, and tries the opposite of one that does not.
 /// `step(dx, dz)` says whether it helped; the walk ends early once `done()`.
@@ -65,8 +35,8 @@ void wander(Work& work, int steps, double stride_m, const Step& step, const Done
     bool fresh = true;
     for (int i = 0; i < steps && !done(); ++i) {
         if (fresh) {
-            dx = jitter(work) * stride_m;
-            dz = jitter(work) * stride_m;
+            dx = jitter(work.random) * stride_m;
+            dz = jitter(work.random) * stride_m;
         }
         const bool helped = step(dx, dz);
         if (!helped) {
@@ -121,12 +91,12 @@ bool try_collapse(Work& work, int edge, double least) {
         return false;
     }
     work.rim.clear();
-    add_rim(work, gone, kept);
+    add_rim(work.mesh, work.rim, gone, kept);
     Fit fit{mesh.points[kept]};
     if (fixed) {
         fit.found = well_shaped(fit.hub, work.rim, least) && fan_fits(work.patch, fit.hub, work.rim);
     } else {
-        add_rim(work, kept, gone);
+        add_rim(work.mesh, work.rim, kept, gone);
         fit = merge_points(work, mesh.points[gone], mesh.points[kept], least);
     }
     if (fit.found) {
@@ -150,7 +120,7 @@ void collapse_point(Work& work, int point) {
 /// Takes a worse place too, if it keeps half the room: that gets the mesh out of dead ends.
 void move_point(Work& work, int point) {
     work.rim.clear();
-    add_rim(work, point);
+    add_rim(work.mesh, work.rim, point);
     Point& here = work.mesh.points[point];
     const double least = least_shape(work.mesh, point);
     float room_m = 0;
@@ -164,65 +134,6 @@ void move_point(Work& work, int point) {
     };
     try_step(0, 0);
     wander(work, 3, 0.25 * block_distance_m(here, *work.rim.front().from), try_step, [] { return false; });
-}
-
-/// Looks ever further around a float32 point for a half-float one that keeps the bound.
-void snap_point(Work& work, int point) {
-    Point& here = work.mesh.points[point];
-    if (exact_in_half(here)) {
-        return;
-    }
-    work.rim.clear();
-    add_rim(work, point);
-    const double least = least_shape(work.mesh, point) / 2;
-    const double step_m = half_step(std::max(std::abs(here.x_m), std::abs(here.z_m)));
-    for (const Anchor anchor : {Anchor::surface, Anchor::nearest_sample, Anchor::cell}) {
-        for (int attempt = 0; attempt < 64; ++attempt) {
-            const double x_m = here.x_m + jitter(work) * step_m * attempt / 8;
-            const double z_m = here.z_m + jitter(work) * step_m * attempt / 8;
-            if (const Fit fit = fit_hub(work.patch, work.rim, x_m, z_m, least, 0, anchor); fit.found) {
-                here = fit.hub;
-                return;
-            }
-        }
-    }
-}
-
-/// In a corner at the foot of a cliff, every triangle may be too steep for the point to move at all. A second point
-/// close by gives it a level one.
-void prop_point(Work& work, int point) {
-    Triangulation& mesh = work.mesh;
-    if (exact_in_half(mesh.points[point])) {
-        return;
-    }
-    std::vector<int> spokes;
-    for_each_spoke(mesh, point, [&](int edge) { spokes.push_back(edge); });
-    for (const int edge : spokes) {
-        const Point here = mesh.points[point];
-        const Point& a = start_of(mesh, next(edge));
-        const Point& b = start_of(mesh, previous(edge));
-        const std::array<RimEdge, 3> rim{{{&here, &a}, {&a, &b}, {&b, &here}}};
-        const Fit prop = fit_hub(work.patch, rim, mix(here.x_m, (a.x_m + b.x_m) / 2, 0.2),
-                                 mix(here.z_m, (a.z_m + b.z_m) / 2, 0.2), 0, 0, Anchor::nearest_sample);
-        if (!prop.found) {
-            continue;
-        }
-        const Triangulation before = mesh;
-        split(mesh, edge, prop.hub);
-        snap_point(work, point);
-        if (exact_in_half(mesh.points[point])) {
-            return;
-        }
-        mesh = before;
-    }
-}
-
-int float32_points(const Triangulation& mesh) {
-    int count = 0;
-    for (std::size_t point = mesh.fixed_points; point < mesh.points.size(); ++point) {
-        count += mesh.edge_from[point] == no_edge || exact_in_half(mesh.points[point]) ? 0 : 1;
-    }
-    return count;
 }
 
 void for_each_point(Work& work, void (*step)(Work&, int)) {
@@ -265,11 +176,6 @@ void decimate(Triangulation& mesh, const Patch& patch, Effort effort) {
     }
     if (work.plan.rounds > 1) {
         flip_edges(work, true);
-    }
-    for_each_point(work, snap_point);
-    // Many points are left only where half floats are too coarse in height, which no prop can help.
-    if (float32_points(mesh) <= most_props) {
-        for_each_point(work, prop_point);
     }
 }
 

@@ -3,6 +3,7 @@
 #include "mesh/decimate.hpp"
 #include "mesh/holes.hpp"
 #include "mesh/refine.hpp"
+#include "mesh/snap.hpp"
 
 namespace terrabake {
 namespace {
@@ -65,6 +66,7 @@ Surface simplify_chunk(const Heightfield& field, const ChunkGrid& grid, const Ch
     refine(mesh, patch);
     if (effort != Effort::fast) {
         decimate(mesh, patch, effort);
+        snap_to_halves(mesh, patch);
     }
     return to_surface(mesh, patch);
 }

@@ -97,7 +97,10 @@ void check_on_one_thread(const fs::path& input, const HeightmapSettings& heightm
 }
 
 void manifest(const fs::path& folder, std::string_view input) {
-    fs::copy(SOURCE_DIR "/tests/stored/manifest-1", folder);
+    // Not fs::copy, which fails when libFuzzer's timer interrupts it.
+    for (const char* name : {"terrain.glb", "terrain_lod1.glb"}) {
+        write_file(folder / name, bytes_of(read_file(fs::path(SOURCE_DIR "/tests/stored/manifest-1") / name)));
+    }
     write_file(folder / "manifest.json", bytes_of(input));
     std::ignore = listed_files(folder);
     check_on_one_thread(folder);

@@ -1,5 +1,7 @@
 #include "support/half_device.hpp"
 
+#include <fmt/format.h>
+
 namespace terrabake::support {
 
 std::string replaced(std::string text, std::string_view from, std::string_view to) {
@@ -29,8 +31,8 @@ Drawing on_half_device(Drawing drawing, Storage storage) {
     fragment = replaced(fragment, "gl_FragColor", "pixel");
     for (const std::string name : {"v_splat_uv", "v_detail_uv"}) {
         // Declared highp, a varying is rounded once, here, whatever Mesa would do with a mediump one.
-        fragment = replaced(fragment, "vec2 " + name, "highp vec2 " + name);
-        fragment = replaced(fragment, ", " + name, std::string(", in_half(").append(name).append(")"));
+        fragment = replaced(fragment, fmt::format("vec2 {}", name), fmt::format("highp vec2 {}", name));
+        fragment = replaced(fragment, fmt::format(", {}", name), fmt::format(", in_half({})", name));
     }
     return drawing;
 }

@@ -1,0 +1,74 @@
+#include "mesh/snap.hpp"
+
+#include "mesh/fan.hpp"
+#include "mesh/lattice.hpp"
+
+namespace terrabake {
+namespace {
+
+// More points are left only where half floats are too coarse in height, which no prop can help.
+constexpr std::size_t most_props = 16;
+
+/// Looks ever further around a float32 point for a half-float one that keeps the bound.
+void snap_point(Triangulation& mesh, const Patch& patch, int point) {
+    Point& here = mesh.points[point];
+    Jitter random;
+    std::vector<RimEdge> rim;
+    add_rim(mesh, rim, point);
+    const double least = least_shape(mesh, point) / 2;
+    const double step_m = half_step(std::max(std::abs(here.x_m), std::abs(here.z_m)));
+    for (const Anchor anchor : {Anchor::surface, Anchor::nearest_sample, Anchor::cell}) {
+        for (int attempt = 0; attempt < 64; ++attempt) {
+            const double x_m = here.x_m + jitter(random) * step_m * attempt / 8;
+            const double z_m = here.z_m + jitter(random) * step_m * attempt / 8;
+            if (const Fit fit = fit_hub(patch, rim, x_m, z_m, least, 0, anchor); fit.found) {
+                here = fit.hub;
+                return;
+            }
+        }
+    }
+}
+
+/// In a corner at the foot of a cliff, every triangle may be too steep for the point to move at all. A second point
+/// close by gives it a level one.
+void prop_point(Triangulation& mesh, const Patch& patch, int point) {
+    std::vector<int> spokes;
+    for_each_spoke(mesh, point, [&](int edge) { spokes.push_back(edge); });
+    for (const int edge : spokes) {
+        const Point here = mesh.points[point];
+        const Point& a = start_of(mesh, next(edge));
+        const Point& b = start_of(mesh, previous(edge));
+        const std::array<RimEdge, 3> rim{{{&here, &a}, {&a, &b}, {&b, &here}}};
+        const Fit prop = fit_hub(patch, rim, mix(here.x_m, (a.x_m + b.x_m) / 2, 0.2),
+                                 mix(here.z_m, (a.z_m + b.z_m) / 2, 0.2), 0, 0, Anchor::nearest_sample);
+        if (!prop.found) {
+            continue;
+        }
+        const Triangulation before = mesh;
+        split(mesh, edge, prop.hub);
+        snap_point(mesh, patch, point);
+        if (exact_in_half(mesh.points[point])) {
+            return;
+        }
+        mesh = before;
+    }
+}
+
+} // namespace
+
+void snap_to_halves(Triangulation& mesh, const Patch& patch) {
+    std::vector<int> left;
+    for (int point = mesh.fixed_points; point < std::ssize(mesh.points); ++point) {
+        if (mesh.edge_from[point] != no_edge && !exact_in_half(mesh.points[point])) {
+            snap_point(mesh, patch, point);
+            if (!exact_in_half(mesh.points[point])) {
+                left.push_back(point);
+            }
+        }
+    }
+    for (std::size_t i = 0; left.size() <= most_props && i < left.size(); ++i) {
+        prop_point(mesh, patch, left[i]);
+    }
+}
+
+} // namespace terrabake
