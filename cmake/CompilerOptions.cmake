@@ -11,6 +11,8 @@ endif()
 if(TERRABAKE_SANITIZE)
     set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
     add_compile_options(${sanitizers} -O1 -g1 -fno-omit-frame-pointer)
+    # Instrumented code draws false alarms from within <regex>. The plain build keeps the warning.
+    add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
     add_compile_definitions(_GLIBCXX_ASSERTIONS)
     add_link_options(${sanitizers})
 endif()
