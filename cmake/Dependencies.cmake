@@ -8,6 +8,7 @@ find_package(PNG REQUIRED)
 find_package(TBB REQUIRED)
 find_package(TIFF 4.5 REQUIRED)
 find_package(TinyGLTF REQUIRED)
+find_package(ZLIB REQUIRED)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(hwy REQUIRED IMPORTED_TARGET libhwy)

@@ -1,5 +1,10 @@
 terrabake_embed_text("${PROJECT_BINARY_DIR}/generated/shader/sources.hpp" "${CMAKE_CURRENT_SOURCE_DIR}/shader"
-    shading.glsl gles/terrain.vert gles/terrain.frag)
+    fragment.glsl linear.glsl placement.glsl vertex.glsl
+    gles/terrain.frag gles/terrain.vert
+    godot/scene.import godot/terrain.gdshader godot/terrain.tres godot/terrain.tscn godot/terrain3.gd godot/terrain4.gd
+    godot/texture.import
+    three/terrain.frag three/terrain.js three/terrain.vert
+    unity/Terrain.hlsl unity/Terrain.shader unity/TerrainSetup.cs)
 
 add_library(terrabake_lib STATIC
     gltf/buffers.cpp
@@ -23,17 +28,24 @@ add_library(terrabake_lib STATIC
     io/image.cpp
     io/platform.cpp
     io/png.cpp
+    material/base_colour.cpp
+    material/layers.cpp
     material/material.cpp
     material/pack.cpp
+    material/relief.cpp
+    material/rules.cpp
     material/splat.cpp
     mesh/attributes.cpp
     mesh/border.cpp
     mesh/cap.cpp
+    mesh/cut_lines.cpp
     mesh/decimate.cpp
     mesh/fit.cpp
     mesh/grid.cpp
     mesh/holes.cpp
     mesh/islands.cpp
+    mesh/paint.cpp
+    mesh/paint_funnel.cpp
     mesh/patch.cpp
     mesh/refine.cpp
     mesh/scan.cpp
@@ -54,27 +66,36 @@ add_library(terrabake_lib STATIC
     pipeline/inputs.cpp
     pipeline/judge.cpp
     pipeline/layout.cpp
+    pipeline/material_document.cpp
+    pipeline/materials.cpp
     pipeline/output_folder.cpp
     pipeline/pack_files.cpp
     pipeline/parallel.cpp
     pipeline/quadtree.cpp
     pipeline/record.cpp
+    pipeline/reference.cpp
+    pipeline/scene.cpp
     pipeline/survey.cpp
     pipeline/validate.cpp
+    pipeline/validate_look.cpp
     pipeline/verdict.cpp
     precision/device.cpp
     precision/inspect.cpp
     precision/joints.cpp
     precision/measure.cpp
     precision/outline.cpp
+    precision/paint_error.cpp
     precision/seams.cpp
     precision/texel_error.cpp
     precision/vertical_error.cpp
-    shader/shader.cpp
+    shader/blend.cpp
+    shader/body.cpp
+    shader/bundle.cpp
+    shader/template.cpp
 )
 set_target_properties(terrabake_lib PROPERTIES OUTPUT_NAME terrabake)
 target_include_directories(terrabake_lib PUBLIC include . PRIVATE "${PROJECT_BINARY_DIR}/generated")
 target_link_libraries(terrabake_lib
     PUBLIC fmt::fmt Imath::Imath
     PRIVATE meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json PNG::PNG TBB::tbb TinyGLTF::TinyGLTF
-            OpenEXR::OpenEXR TIFF::TIFF PkgConfig::hwy PkgConfig::stb)
+            OpenEXR::OpenEXR TIFF::TIFF ZLIB::ZLIB PkgConfig::hwy PkgConfig::stb)

@@ -1,5 +1,5 @@
-set(suites audit budgets check command_line documents foreign formats heightmap holes material mesher
-    output_folder precision prediction promises raw shader tiles)
+set(suites audit budgets bundle check command_line documents foreign formats heightmap holes material mesher
+    output_folder precision prediction promises raw shading tiles weights)
 list(TRANSFORM suites APPEND _test.cpp OUTPUT_VARIABLE sources)
 
 # The shim is loaded before the sanitizers' runtime, so it must not use them.
@@ -7,7 +7,8 @@ add_library(fault_shim MODULE fault_shim.cpp)
 target_compile_options(fault_shim PRIVATE -fno-sanitize=all)
 target_link_options(fault_shim PRIVATE -fno-sanitize=all)
 
-add_executable(terrabake_tests main.cpp fixtures.cpp godot_test.cpp ${sources})
+add_executable(terrabake_tests main.cpp features.cpp fixtures.cpp reference.cpp stage.cpp unity/stand_in.cpp
+    engines_test.cpp godot_test.cpp ${sources})
 target_link_libraries(terrabake_tests
     PRIVATE terrabake_support doctest::doctest nlohmann_json::nlohmann_json PkgConfig::hwy PkgConfig::stb
             OpenEXR::OpenEXR PNG::PNG TIFF::TIFF)
@@ -18,7 +19,7 @@ add_dependencies(terrabake_tests terrabake fault_shim)
 
 # Mesa keeps memory to the end, which the leak checker would blame on us.
 if(TERRABAKE_SANITIZE)
-    list(REMOVE_ITEM suites prediction shader)
+    list(REMOVE_ITEM suites bundle prediction shading)
 endif()
 foreach(suite IN LISTS suites)
     add_test(NAME ${suite} COMMAND terrabake_tests --source-file=*/${suite}_test.cpp)
@@ -29,6 +30,11 @@ if(NOT TERRABAKE_SANITIZE)
     foreach(version IN ITEMS 3 4)
         add_test(NAME godot${version} COMMAND terrabake_tests "--test-case=Godot ${version} *")
         set_tests_properties(godot${version} PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED: ")
+    endforeach()
+    foreach(renderer IN ITEMS gles hlsl godot3_gles2 godot3_gles3 godot4 three)
+        add_test(NAME ${renderer}_draws COMMAND terrabake_tests "--test-case=${renderer} draws the terrain")
+        set_tests_properties(${renderer}_draws PROPERTIES
+            SKIP_REGULAR_EXPRESSION "SKIPPED: " FAIL_REGULAR_EXPRESSION "test cases: +0 ")
     endforeach()
     foreach(suite IN ITEMS three validator)
         add_test(NAME ${suite} COMMAND node --test "${CMAKE_CURRENT_SOURCE_DIR}/js/${suite}.test.js")

@@ -76,8 +76,8 @@ TEST_CASE_FIXTURE(Inputs, "every flag reaches its setting") {
     settings.mask_error_m = 0.2;
     settings.lods = 2;
     settings.lod_factor = 3;
-    settings.layers = {{here / "gray.png", Tint{1, 0.2F, 0}}, {here / "colour.png", {}}};
-    settings.splat = here / "colour.png";
+    settings.material.layers = {{here / "gray.png", Rgb{1, 0.2F, 0}}, {here / "colour.png", {}}};
+    settings.material.splats = {here / "colour.png"};
     settings.detail_size_m = 5;
     settings.uv2 = Uv2::lightmap;
     settings.splat_uv = SplatUv::centred;

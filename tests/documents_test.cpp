@@ -111,8 +111,8 @@ TEST_CASE_FIXTURE(Baked, "report.json holds the figures that the build returns")
 
 TEST_CASE_FIXTURE(Baked, "a layer's file name stays text, and a colour layer keeps its colour") {
     const std::string name = "\"}\\ é\n*;#error";
-    settings.layers = {{scratch.path / (name + ".png"), {}}};
-    write_png(settings.layers[0].file, make_image(2, 2, [](int, int) { return Texel{200, 100, 50}; }));
+    settings.material.layers = {{scratch.path / (name + ".png"), {}}};
+    write_png(settings.material.layers[0].file, make_image(2, 2, [](int, int) { return Texel{200, 100, 50}; }));
     build(settings);
     const Json layer = document("manifest.json").at("materials").at(0).at("layers").at(0);
     CHECK(layer.at("name") == name);

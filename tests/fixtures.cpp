@@ -51,13 +51,6 @@ Texel texel_at(const Image8& image, int x, int y) {
     return {first, first + image.channels};
 }
 
-Image8 read_image(const fs::path& png) {
-    const Image16 wide = read_texture(png);
-    Image8 image = make_raster<std::uint8_t>(wide.width, wide.height, wide.channels);
-    std::ranges::transform(wide.values, image.values.begin(), [](int value) { return value / 257; });
-    return image;
-}
-
 void write_text(const fs::path& path, std::string_view text) {
     replace_file(path, bytes_of(text));
 }

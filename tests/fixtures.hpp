@@ -32,7 +32,6 @@ using Shape = std::function<double(int column, int row)>;
 using Texel = std::vector<int>;
 [[nodiscard]] Image8 make_image(int width, int height, const std::function<Texel(int x, int y)>& texel);
 [[nodiscard]] Texel texel_at(const Image8& image, int x, int y);
-[[nodiscard]] Image8 read_image(const fs::path& png);
 
 void write_text(const fs::path& path, std::string_view text);
 

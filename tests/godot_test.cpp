@@ -1,7 +1,7 @@
 // Imports a terrain into the real engines, and holds what they stored against the models, bit for bit.
 // Godot 4 is found through the variable GODOT4.
 
-#include "fixtures.hpp"
+#include "stage.hpp"
 
 #include "precision/device.hpp"
 
@@ -28,14 +28,6 @@ struct GodotProject {
         fs::copy(SOURCE_DIR "/tests/godot", folder);
         fs::copy(settings.output_dir / "terrain.glb", folder);
         write_text(folder / "project.godot", "[application]\nconfig/name=\"probe\"\n");
-    }
-
-    /// Godot exits with 0 after most failures, and hangs after some.
-    [[nodiscard]] std::string run_godot(const std::vector<std::string>& command) const {
-        Launch launch{{"/usr/bin/env", "timeout", "120"}, folder, {"HOME=" + scratch.path.string()}};
-        launch.arguments.insert(launch.arguments.end(), command.begin(), command.end());
-        const Outcome outcome = run_process(launch);
-        return outcome.out + outcome.err;
     }
 
     /// As a set, since both engines reorder and copy vertices.
@@ -72,8 +64,8 @@ std::ptrdiff_t differences(const std::set<Vertex>& a, const std::set<Vertex>& b)
 
 TEST_CASE("Godot 3 stores exactly what its model says") {
     const GodotProject project(Uv2::detail);
-    std::string log = project.run_godot({"godot3-server", "--path", ".", "--export-pack", "pack", "out.pck"});
-    log += project.run_godot({"godot3-server", "--path", ".", "-s", "dump3.gd"});
+    std::string log = run_engine(project.folder, {"godot3-server", "--path", ".", "--export-pack", "pack", "out.pck"});
+    log += run_engine(project.folder, {"godot3-server", "--path", ".", "-s", "dump3.gd"});
     INFO(log);
     REQUIRE(log.find("dumped") != std::string::npos);
     CHECK(differences(project.dumped("imported.bin"), project.predicted("godot3")) == 0);
@@ -83,16 +75,15 @@ TEST_CASE("Godot 3 stores exactly what its model says") {
 }
 
 TEST_CASE("Godot 4 stores exactly what its model says") {
-    const char* godot = std::getenv("GODOT4");
+    const char* godot = find_godot4();
     if (godot == nullptr) {
-        MESSAGE("SKIPPED: set GODOT4 to the path of a Godot 4 editor");
         return;
     }
     // Lightmap UVs stay within 0 to 1, which Godot stores another way.
     for (const Uv2 uv2 : {Uv2::detail, Uv2::lightmap}) {
         const GodotProject project(uv2);
-        std::string log = project.run_godot({godot, "--headless", "--path", ".", "--import"});
-        log += project.run_godot({godot, "--headless", "--path", ".", "-s", "dump4.gd"});
+        std::string log = run_engine(project.folder, {godot, "--headless", "--path", ".", "--import"});
+        log += run_engine(project.folder, {godot, "--headless", "--path", ".", "-s", "dump4.gd"});
         INFO(log);
         REQUIRE(log.find("dumped") != std::string::npos);
         CHECK(differences(project.dumped("imported.bin"), project.predicted("godot4")) == 0);

@@ -1,6 +1,4 @@
-#include "fixtures.hpp"
-
-#include "pipeline/layout.hpp"
+#include "stage.hpp"
 
 #include <numbers>
 
@@ -22,17 +20,6 @@ struct Images {
         }
         pack(files, scratch.path / "packed.png");
         return read_image(scratch.path / "packed.png");
-    }
-
-    /// The splat map that a build writes; with no `painted` one, from the terrain.
-    [[nodiscard]] Image8 splat(int layers, const std::optional<Texel>& painted, const Shape& shape = hills) const {
-        BuildSettings settings = settings_for(make_field(60, 8, 59, 7, 40, shape), scratch.path);
-        settings.layers.assign(layers, {SOURCE_DIR "/examples/island/sand.png", {}});
-        if (painted) {
-            settings.splat = saved("splat.png", make_image(2, 2, [&](int, int) { return *painted; }));
-        }
-        build(settings);
-        return read_image(settings.output_dir / splat_file);
     }
 };
 
@@ -84,27 +71,43 @@ TEST_CASE_FIXTURE(Images, "a smaller layer is enlarged so that it still tiles") 
     CHECK(texel_at(image, 63, 5)[1] == 63);
 }
 
-TEST_CASE_FIXTURE(Images, "painted weights are made to add up to 255") {
-    const auto weights = [&](int layers, const Texel& painted) { return texel_at(splat(layers, painted), 0, 0); };
-    CHECK(weights(3, {100, 100, 55}) == Texel{100, 100, 55});
-    CHECK(weights(3, {20, 20, 20}) == Texel{85, 85, 85});
-    CHECK(weights(3, {0, 0, 0}) == Texel{255, 0, 0});
-    CHECK(weights(3, {0, 255, 0, 0}) == Texel{0, 255, 0});
-    CHECK(weights(2, {10, 40, 255}) == Texel{51, 204, 0});
-    CHECK(weights(2, {55}) == Texel{200, 55, 0});
-    CHECK(weights(4, {100, 0, 0, 50}) == Texel{170, 0, 0, 85});
-    // An alpha that is opaque everywhere is the editor's, not the artist's.
-    CHECK(weights(4, {0, 9, 0, 255}) == Texel{0, 255, 0, 0});
+TEST_CASE("layers with the same image share a channel, so that RGB carries four") {
+    const Stage stage;
+    stage.bake("shared", "--layer 0.png --layer 1.png --layer 2.png --layer 1.png --splat a.png");
+    CHECK(read_image(stage.folder_of("shared") / "textures/layers.png").channels == 3);
+    stage.bake("six", layer_flags(6) + " --splat a.png --splat b.png");
+    CHECK(read_image(stage.folder_of("six") / "textures/layers.png").channels == 4);
+    CHECK(read_image(stage.folder_of("six") / "textures/layers2.png").channels == 3);
 }
 
-TEST_CASE_FIXTURE(Images, "without a splat map, layers go to the ground, cliffs, lowlands and peaks") {
-    const Image8 image = splat(4, {}, [](int x, int) {
-        return x < 10 ? 0 : x < 30 ? 0.4 : std::min(1.0, 0.04 * (x - 20));
-    });
-    CHECK(texel_at(image, 20, 3) == Texel{255, 0, 0, 0});
-    CHECK(texel_at(image, 36, 3) == Texel{0, 255, 0, 0});
-    CHECK(texel_at(image, 3, 3) == Texel{0, 0, 255, 0});
-    CHECK(texel_at(image, 55, 3) == Texel{0, 0, 0, 255});
+TEST_CASE("a look that cannot be had is refused by name, and nothing is written") {
+    const Stage stage;
+    const std::string three = layer_flags(3);
+    for (const auto& [flags, phrases] : std::vector<std::pair<std::string, std::vector<std::string>>>{
+             {"--flat-shading --engine godot3", {"--flat-shading", "godot3"}},
+             {"--compress --engine three,godot4", {"--compress", "godot4"}},
+             {"--collision --engine three", {"--collision", "three"}},
+             {"--engine unreal", {"unreal", "godot4"}},
+             {layer_flags(8) + " --layer 0.png", {"--layer", "8"}},
+             {layer_flags(5) + " --splat a.png", {"second --splat", "base or masks"}},
+             {layer_flags(6) + " --vertex-weights", {"--vertex-weights", "5"}},
+             {three + " --splat a.png --rule slope=30..", {"--rule", "--splat"}},
+             {three + " --rule slope=30", {"--rule", "slope=30"}},
+             {three + " --rule height=9..3", {"--rule", "empty"}},
+             {three + " --rule height=nan..", {"--rule"}},
+             {three + " --weight-map a.png", {"1.png", "--weight-map"}},
+             {three + " --tint 102030 --tint 405060", {"--tint", "2 times"}},
+             {three + " --tile-size 0", {"--tile-size"}},
+             {three + " --palette night=102030", {"night", "1 tints for 3"}},
+             {three + " --palette default=auto,auto,auto", {"default", "taken"}},
+             {three + " --palette \xff=auto,auto,auto", {"UTF-8"}},
+             {"--gradient 102030@5,405060@1", {"--gradient", "lowest"}},
+             {"--sun 90", {"--sun", "two angles"}},
+             {"--fog -1", {"--fog"}}}) {
+        INFO(flags);
+        check_refusal(stage.try_bake("refused", flags), 2, phrases);
+    }
+    CHECK_FALSE(fs::exists(stage.folder_of("refused")));
 }
 
 } // namespace terrabake::tests

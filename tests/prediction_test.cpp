@@ -17,9 +17,9 @@ struct Strip {
     BuildSettings settings = settings_for(field, scratch.path);
 
     Strip() {
-        settings.layers = {{SOURCE_DIR "/examples/island/rock.png", {}}};
-        settings.splat = scratch.path / "splat.png";
-        write_png(settings.splat, make_image(512, 512, [](int, int) { return Texel{255, 0, 0}; }));
+        settings.material.layers = {{SOURCE_DIR "/examples/island/rock.png", {}}};
+        settings.material.splats = {scratch.path / "splat.png"};
+        write_png(settings.material.splats[0], make_image(512, 512, [](int, int) { return Texel{255, 0, 0}; }));
     }
 };
 
@@ -44,8 +44,8 @@ Double2 measured_shift(Drawing drawing, int first, double size_m, double anchor_
                 vec4 shift = abs(vec4(splat * {:.1f}, (layer - round(layer)) * {:.1f})) / {:.9f};
                 pixel = vec4(max(shift.x, shift.y), max(shift.z, shift.w), 1.0, 1.0);
             }})",
-                                        origin_m[0], drawing.splat_repeats ? 0.5 : 0, arithmetic, scale / size_m,
-                                        phase(0), phase(1), splat_texels, layer_texels, full_scale);
+                                        origin_m[0], drawing.samplers.at("u_splat").repeats ? 0.5 : 0, arithmetic,
+                                        scale / size_m, phase(0), phase(1), splat_texels, layer_texels, full_scale);
         // An odd size, so that the pixels fall all over the half floats' steps.
         const Image8 picture =
             draw(std::span(&drawing, 1), {from_above({100.0 * chunk, 100.0 * chunk + 100}, {0, 100}), 397, 397});
@@ -101,6 +101,20 @@ TEST_CASE_FIXTURE(Strip, "so is that of a shader that multiplies the UV in half 
 
     check_bracketed(measured_shift(drawing, 0, 3, 50, 1.5 * predicted, " * 0.375", 0.375)[1], predicted,
                     1.5 * predicted);
+}
+
+TEST_CASE_FIXTURE(Strip, "the first UV set is judged by the textures that are sampled through it") {
+    settings.material.vertex_weights = true;
+    settings.budgets.max_texel_error = 0.2;
+    settings.detail_size_m = 100;
+    CHECK(build(settings).levels[0].half_truncated.splat_uv_error_texels < 0.001);
+    settings.shading.maps = {BakedMap::normals};
+    const Report report = build(settings);
+    CHECK(report.splat_texels == std::array{201, 11});
+    // Up to 1, truncation loses 1/2048 at most, and the varying half of that.
+    CHECK(report.levels[0].half_truncated.splat_uv_error_texels == doctest::Approx(201 * 1.5 / 2048).epsilon(0.03));
+    settings.budgets.max_texel_error = 0.13;
+    CHECK_THROWS_WITH(build(settings), doctest::Contains("baked maps"));
 }
 
 TEST_CASE_FIXTURE(Strip, "a flat chunk 2 km out keeps its budget with a repeat of 1 m") {

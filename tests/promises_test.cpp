@@ -270,7 +270,7 @@ TEST_CASE("the bytes depend on neither threads, folder nor instruction set") {
         const auto bake = [&](int threads) {
             const ScratchFolder scratch;
             BuildSettings settings = settings_for(field, scratch.path);
-            settings.layers.assign(2, {SOURCE_DIR "/examples/island/sand.png", {}});
+            settings.material.layers.assign(2, {SOURCE_DIR "/examples/island/sand.png", {}});
             settings.effort = effort;
             settings.threads = threads;
             settings.compress = effort == Effort::fast;

@@ -1,4 +1,5 @@
-add_executable(terrabake terrabake/arguments.cpp terrabake/display.cpp terrabake/main.cpp)
+add_executable(terrabake terrabake/arguments.cpp terrabake/display.cpp terrabake/look_arguments.cpp
+    terrabake/main.cpp)
 target_link_libraries(terrabake PRIVATE terrabake_lib CLI11::CLI11)
 target_compile_definitions(terrabake PRIVATE TERRABAKE_VERSION="${PROJECT_VERSION}")
 
@@ -10,7 +11,7 @@ add_library(terrabake_support STATIC
     support/audit.cpp support/draw.cpp support/half_device.cpp support/noise.cpp
     support/process.cpp support/terrain_files.cpp)
 target_include_directories(terrabake_support PUBLIC .)
-target_link_libraries(terrabake_support PUBLIC terrabake_lib PRIVATE PkgConfig::gles PNG::PNG TinyGLTF::TinyGLTF)
+target_link_libraries(terrabake_support PUBLIC terrabake_lib PRIVATE nlohmann_json::nlohmann_json PkgConfig::gles PNG::PNG TinyGLTF::TinyGLTF)
 
 # Nobody times or ships a sanitized build, so it needs only what the tests run.
 if(TERRABAKE_SANITIZE)

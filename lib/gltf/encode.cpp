@@ -65,6 +65,19 @@ Stream append_attribute(Bytes& bytes, const std::vector<Value>& values, bool com
     return append(bytes, stream, bytes_of(stream.exponential ? multiples : floats));
 }
 
+Stream append_colours(Bytes& bytes, const std::vector<Rgba8>& colours, bool compress, bool as_floats) {
+    if (as_floats) {
+        std::vector<std::array<float, 4>> shares(colours.size());
+        for (std::size_t i = 0; i < 4 * colours.size(); ++i) {
+            shares[i / 4][i % 4] = static_cast<float>(colours[i / 4][i % 4]) / 255;
+        }
+        return append_attribute(bytes, shares, compress);
+    }
+    const Stream stream{colours.size(), sizeof(Rgba8)};
+    const Bytes packed = compress ? compress_vertices(colours.data(), stream) : Bytes();
+    return append(bytes, stream, compress ? bytes_of(packed) : bytes_of(colours));
+}
+
 Stream append_indices(Bytes& bytes, const ChunkMesh& mesh, bool compress) {
     // The index 65535 restarts a strip, so glTF forbids it.
     const bool narrow = mesh.positions.size() <= 65535;
@@ -96,7 +109,7 @@ void round_for_compression(ChunkMesh& mesh, std::array<int, 2> splat_texels) {
     }
 }
 
-EncodedChunk encode_chunk(const ChunkMesh& mesh, bool compress) {
+EncodedChunk encode_chunk(const ChunkMesh& mesh, bool compress, bool float_colours) {
     // EXT_meshopt_compression is defined on these versions, whatever the library's defaults are.
     static std::once_flag versions;
     std::call_once(versions, [] {
@@ -108,11 +121,14 @@ EncodedChunk encode_chunk(const ChunkMesh& mesh, bool compress) {
         chunk.bytes.reserve(mesh.positions.size() * 2 * (sizeof(Float3) + sizeof(Float2)) + mesh.indices.size() * 2 +
                             2);
     }
-    chunk.attributes = {append_attribute(chunk.bytes, mesh.positions, compress),
-                        append_attribute(chunk.bytes, mesh.normals, compress),
-                        append_attribute(chunk.bytes, mesh.splat_uvs, compress)};
+    chunk.attributes = {{"POSITION", append_attribute(chunk.bytes, mesh.positions, compress)},
+                        {"NORMAL", append_attribute(chunk.bytes, mesh.normals, compress)},
+                        {"TEXCOORD_0", append_attribute(chunk.bytes, mesh.splat_uvs, compress)}};
     if (!mesh.uv2s.empty()) {
-        chunk.attributes.push_back(append_attribute(chunk.bytes, mesh.uv2s, compress));
+        chunk.attributes.emplace_back("TEXCOORD_1", append_attribute(chunk.bytes, mesh.uv2s, compress));
+    }
+    if (!mesh.colours.empty()) {
+        chunk.attributes.emplace_back("COLOR_0", append_colours(chunk.bytes, mesh.colours, compress, float_colours));
     }
     chunk.indices = append_indices(chunk.bytes, mesh, compress);
     return chunk;

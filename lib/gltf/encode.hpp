@@ -19,7 +19,7 @@ struct EncodedChunk {
     std::string name;
     Double3 origin_m{};
     Box local_bounds_m;
-    std::vector<Stream> attributes; ///< POSITION, NORMAL, TEXCOORD_0 and perhaps TEXCOORD_1
+    std::vector<std::pair<const char*, Stream>> attributes; ///< by glTF's names
     Stream indices;
     bool compressed = false;
     Bytes bytes; ///< a multiple of four
@@ -29,6 +29,7 @@ struct EncodedChunk {
 void round_for_compression(ChunkMesh& mesh, std::array<int, 2> splat_texels);
 
 /// Decoding gives back exactly the mesh's values. Indices take 16 bits where they fit.
-[[nodiscard]] EncodedChunk encode_chunk(const ChunkMesh& mesh, bool compress);
+/// `float_colours` is for Godot 3, which reads a byte of 255 as 255.0.
+[[nodiscard]] EncodedChunk encode_chunk(const ChunkMesh& mesh, bool compress, bool float_colours = false);
 
 } // namespace terrabake

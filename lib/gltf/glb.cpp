@@ -1,5 +1,6 @@
-// tinygltf writes the document. The buffers and their views are added here: tinygltf would copy the data twice, check
-// neither the write nor the size limit, and drops the extensions of buffers and their views, which compression needs.
+// tinygltf writes the document. The buffers, their views and the image are added here: tinygltf would copy the data
+// twice, check neither the write nor the size limit, and drops the extensions of buffers and their views, which
+// compression needs.
 
 #include "gltf/glb.hpp"
 
@@ -18,6 +19,7 @@ constexpr const char* meshopt_extension = "EXT_meshopt_compression";
 struct Document {
     tinygltf::Model model;
     std::vector<std::string> views;
+    std::string image;             ///< may be empty
     std::size_t stored_bytes = 0;  ///< buffer 0, up to the chunk being added
     std::size_t decoded_bytes = 0; ///< buffer 1, which compressed views decode into
 };
@@ -48,8 +50,13 @@ int add_accessor(Document& document, const Stream& stream, bool indices, bool co
         accessor.type = TINYGLTF_TYPE_SCALAR;
         accessor.componentType =
             stream.stride == 2 ? TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT : TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT;
+    } else if (stream.stride == sizeof(Rgba8)) {
+        accessor.type = TINYGLTF_TYPE_VEC4;
+        accessor.componentType = TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE;
+        accessor.normalized = true;
     } else {
-        accessor.type = stream.stride == sizeof(Float3) ? TINYGLTF_TYPE_VEC3 : TINYGLTF_TYPE_VEC2;
+        accessor.type = std::array{TINYGLTF_TYPE_VEC2, TINYGLTF_TYPE_VEC3, TINYGLTF_TYPE_VEC4}.at(
+            stream.stride / sizeof(float) - 2);
         accessor.componentType = TINYGLTF_COMPONENT_TYPE_FLOAT;
     }
     return static_cast<int>(document.model.accessors.size()) - 1;
@@ -60,9 +67,8 @@ void add_chunk(Document& document, const EncodedChunk& chunk) {
     tinygltf::Primitive primitive;
     primitive.mode = TINYGLTF_MODE_TRIANGLES;
     primitive.material = 0;
-    const std::array names{"POSITION", "NORMAL", "TEXCOORD_0", "TEXCOORD_1"};
-    for (std::size_t i = 0; i < chunk.attributes.size(); ++i) {
-        primitive.attributes[names[i]] = add_accessor(document, chunk.attributes[i], false, chunk.compressed);
+    for (const auto& [name, stream] : chunk.attributes) {
+        primitive.attributes[name] = add_accessor(document, stream, false, chunk.compressed);
     }
     primitive.indices = add_accessor(document, chunk.indices, true, chunk.compressed);
     document.stored_bytes += chunk.bytes.size();
@@ -81,24 +87,45 @@ void add_chunk(Document& document, const EncodedChunk& chunk) {
     model.scenes[0].nodes.push_back(index);
 }
 
-Document make_document(std::span<const EncodedChunk> chunks) {
+void add_material(Document& document, const ViewerColour& colour) {
+    tinygltf::Model& model = document.model;
+    model.materials.emplace_back().name = "terrain";
+    tinygltf::PbrMetallicRoughness& surface = model.materials.back().pbrMetallicRoughness;
+    // glTF's default material is a metal.
+    surface.metallicFactor = 0;
+    if (colour.jpeg.empty() && colour.uri.empty()) {
+        surface.baseColorFactor = {0.5, 0.5, 0.5, 1};
+        return;
+    }
+    surface.baseColorTexture.index = 0;
+    tinygltf::Texture& texture = model.textures.emplace_back();
+    texture.source = texture.sampler = 0;
+    tinygltf::Sampler& sampler = model.samplers.emplace_back();
+    sampler.wrapS = sampler.wrapT = colour.repeats ? TINYGLTF_TEXTURE_WRAP_REPEAT : TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE;
+    if (colour.jpeg.empty()) {
+        document.image = fmt::format(R"({{"uri":"{}"}})", colour.uri);
+        return;
+    }
+    document.image = fmt::format(R"({{"bufferView":{},"mimeType":"image/jpeg"}})", document.views.size());
+    document.views.push_back(
+        fmt::format(R"({{"buffer":0,"byteOffset":{},"byteLength":{}}})", document.stored_bytes, colour.jpeg.size()));
+    document.stored_bytes += (colour.jpeg.size() + 3) / 4 * 4;
+}
+
+Document make_document(std::span<const EncodedChunk> chunks, const ViewerColour& colour) {
     Document document;
     tinygltf::Model& model = document.model;
     model.asset.version = "2.0";
     model.asset.generator = "terrabake";
     model.scenes.emplace_back().name = "terrain";
     model.defaultScene = 0;
-    // glTF's default material is a metal.
-    tinygltf::Material& material = model.materials.emplace_back();
-    material.name = "terrain";
-    material.pbrMetallicRoughness.metallicFactor = 0;
-    material.pbrMetallicRoughness.baseColorFactor = {0.5, 0.5, 0.5, 1};
     if (chunks.front().compressed) {
         model.extensionsUsed = model.extensionsRequired = {meshopt_extension};
     }
     for (const EncodedChunk& chunk : chunks) {
         add_chunk(document, chunk);
     }
+    add_material(document, colour);
     return document;
 }
 
@@ -109,6 +136,7 @@ std::string to_json(const Document& document, bool compressed) {
     tinygltf::TinyGLTF().WriteGltfSceneToStream(&document.model, stream, false, false);
     std::string json = std::move(stream).str();
     json.erase(json.rfind('}'));
+    json += document.image.empty() ? "" : fmt::format(R"(,"images":[{}])", document.image);
     json += fmt::format(R"(,"bufferViews":[{}],"buffers":[{{"byteLength":{}}})", fmt::join(document.views, ","),
                         document.stored_bytes);
     if (compressed) {
@@ -128,8 +156,8 @@ void check_glb_size(const std::filesystem::path& name, std::uint64_t bytes) {
     }
 }
 
-void write_glb(const std::filesystem::path& path, std::span<const EncodedChunk> chunks) {
-    const Document document = make_document(chunks);
+void write_glb(const std::filesystem::path& path, std::span<const EncodedChunk> chunks, const ViewerColour& colour) {
+    const Document document = make_document(chunks, colour);
     const std::string json = to_json(document, chunks.front().compressed);
     const std::uint64_t total = std::uint64_t{28} + json.size() + document.stored_bytes;
     check_glb_size(path, total);
@@ -141,6 +169,8 @@ void write_glb(const std::filesystem::path& path, std::span<const EncodedChunk> 
     for (const EncodedChunk& chunk : chunks) {
         parts.push_back(bytes_of(chunk.bytes));
     }
+    const std::vector<std::byte> padding((4 - colour.jpeg.size() % 4) % 4);
+    parts.insert(parts.end(), {colour.jpeg, padding});
     write_file(path, parts);
 }
 

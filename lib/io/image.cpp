@@ -8,9 +8,6 @@
 namespace terrabake {
 namespace {
 
-// No phone or desktop GPU takes a larger texture.
-constexpr int max_texture_side = 16384;
-
 /// stb_image fills in what a file lacks and reports success, so its reads are watched for one that comes too late.
 struct Source {
     std::FILE* file;
@@ -28,6 +25,12 @@ constexpr stbi_io_callbacks watched_reads{
     },
     [](void* context, int bytes) { std::fseek(static_cast<Source*>(context)->file, bytes, SEEK_CUR); },
     [](void* context) { return std::feof(static_cast<Source*>(context)->file); }};
+
+void append(void* context, void* data, int size) {
+    const auto* first = static_cast<const unsigned char*>(data);
+    auto& bytes = *static_cast<Bytes*>(context);
+    bytes.insert(bytes.end(), first, first + size);
+}
 
 } // namespace
 
@@ -60,15 +63,17 @@ Image16 read_texture(const std::filesystem::path& path) {
 
 Bytes encode_png(const Image8& image) {
     Bytes png;
-    const auto append = [](void* context, void* data, int size) {
-        const auto* first = static_cast<const unsigned char*>(data);
-        auto& bytes = *static_cast<Bytes*>(context);
-        bytes.insert(bytes.end(), first, first + size);
-    };
     if (stbi_write_png_to_func(append, &png, image.width, image.height, image.channels, image.values.data(), 0) == 0) {
         throw std::bad_alloc();
     }
     return png;
+}
+
+Bytes encode_jpeg(const Image8& image) {
+    Bytes jpeg;
+    // Above 90, stb keeps the colour at full resolution.
+    stbi_write_jpg_to_func(append, &jpeg, image.width, image.height, image.channels, image.values.data(), 91);
+    return jpeg;
 }
 
 } // namespace terrabake

@@ -6,15 +6,25 @@
 
 namespace terrabake {
 
+inline constexpr std::array baked_map_names{"normals", "ridges", "colour"};
+inline constexpr std::array blend_names{"height", "linear"};
 inline constexpr std::array byte_order_names{"little", "big"};
 inline constexpr std::array channel_names{"r", "g", "b", "a"};
 inline constexpr std::array effort_names{"fast", "default", "best"};
 inline constexpr std::array encoding_names{"terrain-rgb", "terrarium"};
+inline constexpr std::array engine_names{"gles", "godot3", "godot4", "unity", "three"};
+inline constexpr std::array layer_mode_names{"packed", "colour"};
+inline constexpr std::array lighting_names{"lambert", "unlit", "baked-vertex", "baked-map"};
 inline constexpr std::array raw_type_names{"u8", "i8", "u16", "i16", "f16", "f32"};
+inline constexpr std::array splat_mode_names{"sum", "base", "masks"};
 inline constexpr std::array splat_uv_names{"unit", "centred"};
 inline constexpr std::array target_names{"float", "half", "godot3", "godot4", "unity"};
 inline constexpr std::array tile_edges_names{"shared", "unshared"};
 inline constexpr std::array uv2_names{"detail", "lightmap", "none"};
 inline constexpr std::array voids_names{"error", "fill", "hole"};
+
+[[nodiscard]] const char* name_in(const auto& names, auto choice) {
+    return names.at(static_cast<std::size_t>(choice));
+}
 
 } // namespace terrabake

@@ -3,69 +3,67 @@
 #include <fmt/core.h>
 
 #include <bit>
-#include <cmath>
 
 namespace terrabake {
-namespace {
 
-// Grass, rock, sand and snow, for layers that average a little over mid-gray.
-constexpr std::array<Tint, 4> ground_tints{{{0.52F, 0.72F, 0.3F}, {0.76F, 0.72F, 0.68F}, {1, 0.9F, 0.66F}, {1, 1, 1}}};
-
-std::uint64_t channel_sum(const auto& image, int channel) {
-    std::uint64_t sum = 0;
-    for (std::size_t i = channel; i < image.values.size(); i += image.channels) {
-        sum += image.values[i];
-    }
-    return sum;
+const Texture* find_texture(const Material& material, std::string_view name) {
+    const auto found = std::ranges::find(material.textures, name, &Texture::name);
+    return found != material.textures.end() ? &*found : nullptr;
 }
 
-bool has_colour(const Image16& image) {
-    // JPEG and some editors leave the channels of a gray image a few steps apart.
-    constexpr int noise = 4 * 257;
-    for (std::size_t i = 0; image.channels >= 3 && i < image.values.size(); i += image.channels) {
-        const auto [low, high] = std::minmax({image.values[i], image.values[i + 1], image.values[i + 2]});
-        if (high - low > noise) {
-            return true;
+std::vector<std::pair<std::string, std::vector<Rgb>>> palettes_of(const Material& material,
+                                                                  const MaterialSettings& settings) {
+    std::vector<Rgb> own(material.layers.size());
+    std::ranges::transform(material.layers, own.begin(), &Layer::tint);
+    std::vector<std::pair<std::string, std::vector<Rgb>>> palettes{{"default", own}};
+    for (const Palette& palette : settings.palettes) {
+        std::vector<Rgb>& tints = palettes.emplace_back(palette.name, own).second;
+        for (std::size_t i = 0; i < tints.size(); ++i) {
+            tints[i] = palette.tints[i].value_or(own[i]);
         }
     }
-    return false;
+    return palettes;
 }
 
-} // namespace
-
-Tint default_tint(const Image16& image, const Image8& gray, int slot) {
-    const double brightness = 257.0 * static_cast<double>(channel_sum(gray, 0));
-    if (brightness == 0 || !has_colour(image)) {
-        return ground_tints[slot];
+std::vector<GradientStep> make_gradient(const BuildSettings& settings, Interval heights_m) {
+    // Flat terrain is put a fifth of the way up, on the grass.
+    const Interval span_m = heights_m.high > heights_m.low ? heights_m : Interval{heights_m.low - 1, heights_m.low + 4};
+    const auto at = [&](double share) { return mix(span_m.low, span_m.high, share); };
+    const std::vector<GradientStop>& stops = settings.shading.gradient;
+    if (stops.empty() && settings.material.layers.empty()) {
+        return {{{0.76F, 0.7F, 0.5F}, {at(0), at(0)}},
+                {{0.33F, 0.48F, 0.22F}, {at(0), at(0.12)}},
+                {{0.52F, 0.46F, 0.4F}, {at(0.3), at(0.65)}},
+                {{0.95F, 0.95F, 0.95F}, {at(0.75), at(0.92)}}};
     }
-    // With this tint the layer has the average colour of its source.
-    Tint tint{};
-    for (int channel = 0; channel < 3; ++channel) {
-        const double factor = static_cast<double>(channel_sum(image, channel)) / brightness;
-        tint[channel] = static_cast<float>(std::round(1000 * factor) / 1000);
+    std::vector<GradientStep> steps;
+    for (const GradientStop& stop : stops) {
+        const double height_m = stop.height_m.value_or(at(1.0 * std::ssize(steps) / (std::ssize(stops) - 1)));
+        steps.push_back({stop.colour, {steps.empty() ? height_m : steps.back().heights_m.high, height_m}});
     }
-    return tint;
+    return steps;
 }
 
 std::vector<std::string> material_warnings(const Material& material) {
-    std::vector<std::string> warnings;
-    for (int i = 0; i < static_cast<int>(material.layers.size()); ++i) {
-        if (channel_sum(material.splat, i) == 0) {
-            warnings.push_back(
-                fmt::format("layer {} ({}) has no weight anywhere; paint it in channel {} of a --splat map", i + 1,
-                            material.layers[i].name, "RGBA"[i]));
+    std::vector<std::string> warnings = material.warnings;
+    for (std::size_t layer = 0; layer < material.layers.size(); ++layer) {
+        bool shows = false;
+        for (std::size_t i = layer; i < material.weights.values.size() && !shows; i += material.layers.size()) {
+            shows = material.weights.values[i] != 0;
+        }
+        if (!shows) {
+            warnings.push_back(fmt::format("layer {} ({}) has no weight anywhere; paint it, or give it a --rule",
+                                           layer + 1, material.layers[layer].name));
         }
     }
-    const auto warn_unless_repeatable = [&](const Image8& image, const char* subject, const char* advice) {
-        if (!material.layers.empty() && !std::has_single_bit(texel_count(image))) {
-            warnings.push_back(fmt::format("{} {} x {}, and OpenGL ES 2 and WebGL 1 repeat only powers of two; {}",
-                                           subject, image.width, image.height, advice));
+    for (const Texture& texture : material.textures) {
+        if (texture.repeats && !std::has_single_bit(texel_count(texture.image))) {
+            warnings.push_back(fmt::format(
+                "{} is {} x {}, and OpenGL ES 2 and WebGL 1 repeat only powers of two; resize its source for those "
+                "devices{}",
+                file_of(texture), texture.image.width, texture.image.height,
+                texture.name.starts_with("splat") ? ", or give --splat-uv unit" : ""));
         }
-    };
-    warn_unless_repeatable(material.packed, "the layers are", "resize them for those devices");
-    if (material.splat_uv == SplatUv::centred) {
-        warn_unless_repeatable(material.splat, "the centred splat map is",
-                               "resize it for those devices, or give --splat-uv unit");
     }
     return warnings;
 }

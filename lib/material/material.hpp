@@ -8,22 +8,71 @@
 
 namespace terrabake {
 
-struct Layer {
+constexpr int max_layers = 8;
+
+/// `textures/NAME.png`, which the shader samples as `u_NAME`.
+struct Texture {
     std::string name;
-    Tint tint{};
+    Image8 image;
+    bool repeats = false;
+    bool sampled = true; ///< or only written, for the user's own shader
 };
 
-/// Without layers there are no textures, and the terrain is coloured by height.
-struct Material {
-    std::vector<Layer> layers; ///< in channel order
-    Image8 packed;
-    Image8 splat;
-    SplatUv splat_uv = SplatUv::unit;
+struct Layer {
+    std::string name;
+    Rgb tint{};
+    double tile_size_m = 0;
+    int texture = 0;            ///< among the material's
+    std::optional<int> channel; ///< unset for a colour texture
+    /// Its height is `gray * gain - bias`, which is 1 on average, so that a bright layer does not win for that alone.
+    double gain = 0;
+    double bias = -1;
+};
+
+/// The colour is reached over this range of heights.
+struct GradientStep {
+    Rgb colour{};
     Interval heights_m;
 };
 
-/// `slot` is the layer's place in the order: it picks the ground colour that a gray image gets.
-[[nodiscard]] Tint default_tint(const Image16& image, const Image8& gray, int slot);
+/// Without layers the gradient alone colours the terrain.
+struct Material {
+    std::vector<Layer> layers;
+    std::vector<Texture> textures;
+    Image8 weights; ///< a channel for each layer, adding up to 255
+    Image8 shade;   ///< a texel for each sample, if the light is baked
+    std::vector<GradientStep> gradient;
+    SplatUv splat_uv = SplatUv::unit;
+    Interval heights_m;
+    std::vector<std::string> warnings;
+};
+
+/// The least that a layer's height counts for, which keeps a lone layer from vanishing in its own pits.
+constexpr double least_layer_height = 0.1;
+
+[[nodiscard]] inline double blend_sharpness(const MaterialSettings& settings) {
+    return settings.blend_sharpness.value_or(0.5);
+}
+
+[[nodiscard]] inline std::string file_of(const Texture& texture) {
+    return "textures/" + texture.name + ".png";
+}
+
+/// Null if there is none.
+[[nodiscard]] const Texture* find_texture(const Material& material, std::string_view name);
+
+/// The layers' own tints, named "default", and then the user's with every tint filled in.
+[[nodiscard]] std::vector<std::pair<std::string, std::vector<Rgb>>> palettes_of(const Material& material,
+                                                                                const MaterialSettings& settings);
+
+/// The user's stops or, with no layers either, sand, grass, rock and snow.
+[[nodiscard]] std::vector<GradientStep> make_gradient(const BuildSettings& settings, Interval heights_m);
+
+/// From 0 at `from` to 1 at `to`, level at both ends.
+[[nodiscard]] inline double smooth_ramp(double value, double from, double to) {
+    const double share = from == to ? (value >= to ? 1 : 0) : std::clamp((value - from) / (to - from), 0.0, 1.0);
+    return share * share * (3 - 2 * share);
+}
 
 /// What is likely to surprise the user once the material is drawn.
 [[nodiscard]] std::vector<std::string> material_warnings(const Material& material);

@@ -5,29 +5,44 @@
 #include <algorithm>
 
 namespace terrabake {
+namespace {
+
+/// In ten-thousandths of the file's steps. The weights add up to that, so gray saved as RGB comes through unchanged.
+int luma_of(const Image16& image, std::size_t index) {
+    const std::uint16_t* texel = &image.values[index * image.channels];
+    return image.channels >= 3 ? 2126 * texel[0] + 7152 * texel[1] + 722 * texel[2] : 10000 * texel[0];
+}
+
+} // namespace
 
 Image8 to_gray(const Image16& image) {
     Image8 gray = make_raster<std::uint8_t>(image.width, image.height, 1);
     for (std::size_t i = 0; i < gray.values.size(); ++i) {
-        const std::uint16_t* texel = &image.values[i * image.channels];
-        // The weights add up to exactly 10000, so gray saved as RGB comes through unchanged.
-        const int luma = image.channels >= 3 ? 2126 * texel[0] + 7152 * texel[1] + 722 * texel[2] : 10000 * texel[0];
-        gray.values[i] = static_cast<std::uint8_t>((luma + 257 * 5000) / (257 * 10000));
+        gray.values[i] = static_cast<std::uint8_t>((luma_of(image, i) + 257 * 5000) / (257 * 10000));
     }
     return gray;
 }
 
-Image8 enlarge_tiling(const Image8& gray, int width, int height) {
-    if (gray.width == width && gray.height == height) {
-        return gray;
+Image16 to_weight_map(const Image16& image) {
+    Image16 gray{make_raster<std::uint16_t>(image.width, image.height, 1)};
+    for (std::size_t i = 0; i < gray.values.size(); ++i) {
+        gray.values[i] = static_cast<std::uint16_t>((luma_of(image, i) + 5000) / 10000);
     }
-    Image8 large = make_raster<std::uint8_t>(width, height, 1);
-    if (stbir_resize_uint8_generic(gray.values.data(), gray.width, gray.height, 0, large.values.data(), width, height,
-                                   0, 1, STBIR_ALPHA_CHANNEL_NONE, 0, STBIR_EDGE_WRAP, STBIR_FILTER_CATMULLROM,
+    return gray;
+}
+
+Image8 resize_tiling(const Image8& image, int width, int height) {
+    if (image.width == width && image.height == height) {
+        return image;
+    }
+    Image8 result = make_raster<std::uint8_t>(width, height, image.channels);
+    if (stbir_resize_uint8_generic(image.values.data(), image.width, image.height, 0, result.values.data(), width,
+                                   height, 0, image.channels, STBIR_ALPHA_CHANNEL_NONE, 0, STBIR_EDGE_WRAP,
+                                   width < image.width ? STBIR_FILTER_BOX : STBIR_FILTER_CATMULLROM,
                                    STBIR_COLORSPACE_LINEAR, nullptr) == 0) {
         throw std::bad_alloc();
     }
-    return large;
+    return result;
 }
 
 Image8 pack_channels(std::span<const Image8> grays) {
@@ -35,7 +50,7 @@ Image8 pack_channels(std::span<const Image8> grays) {
     const int height = std::ranges::max_element(grays, {}, &Image8::height)->height;
     Image8 packed = make_raster<std::uint8_t>(width, height, std::max(3, static_cast<int>(grays.size())));
     for (std::size_t channel = 0; channel < grays.size(); ++channel) {
-        const Image8 layer = enlarge_tiling(grays[channel], width, height);
+        const Image8 layer = resize_tiling(grays[channel], width, height);
         for (std::size_t i = 0; i < layer.values.size(); ++i) {
             packed.values[i * packed.channels + channel] = layer.values[i];
         }

@@ -11,8 +11,11 @@ constexpr std::size_t max_packed_layers = 4;
 /// One channel. Gray values stay as they are, colour becomes its Rec. 709 luma, and alpha is left out.
 [[nodiscard]] Image8 to_gray(const Image16& image);
 
-/// Enlarges a one-channel image with a filter that wraps around, so that what tiled still does.
-[[nodiscard]] Image8 enlarge_tiling(const Image8& gray, int width, int height);
+/// The same at the file's full depth.
+[[nodiscard]] Image16 to_weight_map(const Image16& image);
+
+/// With a filter that wraps around, so that what tiled still does.
+[[nodiscard]] Image8 resize_tiling(const Image8& image, int width, int height);
 
 /// RGB for up to three one-channel images and RGBA for four, as wide as the widest and as high as the highest.
 [[nodiscard]] Image8 pack_channels(std::span<const Image8> grays);

@@ -8,98 +8,149 @@
 namespace terrabake {
 namespace {
 
-// Weights from height and slope are smooth, and a phone is short of texture memory.
-constexpr int max_generated_side = 1024;
+/// Where one layer is painted.
+struct Source {
+    const Image16* image = nullptr; ///< null if nowhere
+    int channel = 0;
+    bool inverted = false;
+};
 
-using Weights = std::array<double, 4>;
-
-Image8 blank_splat(int width, int height, int layers) {
-    return make_raster<std::uint8_t>(width, height, std::max(3, layers));
+bool is_constant(const Image16& image, int channel, std::uint16_t value) {
+    for (std::size_t i = channel; i < image.values.size(); i += image.channels) {
+        if (image.values[i] != value) {
+            return false;
+        }
+    }
+    return true;
 }
 
-void set_texel(Image8& splat, std::size_t texel, Weights weights, int layers) {
-    double sum = std::accumulate(weights.begin(), weights.begin() + layers, 0.0);
+/// Editors give any image an alpha, so one that is the same everywhere was not painted.
+bool has_painted_alpha(const Image16& image) {
+    return image.channels == 4 && !is_constant(image, 3, image.values[3]);
+}
+
+std::vector<Source> channels_of(std::span<const Image16> splats, const MaterialSettings& settings, SplatMode mode,
+                                std::vector<std::string>& warnings) {
+    const std::size_t layers = settings.layers.size();
+    std::vector<Source> sources(mode == SplatMode::sum ? 0 : 1);
+    for (std::size_t map = 0; map < splats.size(); ++map) {
+        const Image16& image = splats[map];
+        if (image.channels < 3) {
+            if (layers > 2 || splats.size() > 1) {
+                bad_input("{}: a grayscale splat map blends two layers, not {}; save the weights in R, G, B and A, or "
+                          "give each layer a --weight-map",
+                          settings.splats[map].string(), layers);
+            }
+            return {{&image, 0, true}, {&image, 0}};
+        }
+        for (int channel = 0; channel < 4; ++channel) {
+            const bool painted = channel < 3 ? !is_constant(image, channel, 0) : has_painted_alpha(image);
+            sources.push_back({painted ? &image : nullptr, channel, channel == 3 && mode == SplatMode::base});
+            if (painted && sources.size() > layers) {
+                warnings.push_back(fmt::format("channel {} of {} is painted, but there is no layer {} for it",
+                                               "RGBA"[channel], settings.splats[map].filename().string(),
+                                               sources.size()));
+            }
+        }
+    }
+    if (sources.size() < layers) {
+        bad_input("--splat weighs up to {} layers in this mode, not {}; add a second --splat{}", sources.size(), layers,
+                  layers == 5 ? ", or give --splat-mode base or masks" : "");
+    }
+    sources.resize(layers);
+    return sources;
+}
+
+/// From 0 to 1, at a texel of a map of another size.
+double painted_at(const Source& source, const Image8& weights, int x, int y) {
+    if (source.image == nullptr) {
+        return 0;
+    }
+    const Image16& image = *source.image;
+    const double value = texel_between(image, x * (image.width - 1.0) / (weights.width - 1),
+                                       y * (image.height - 1.0) / (weights.height - 1), source.channel);
+    return (source.inverted ? 65535 - value : value) / 65535;
+}
+
+/// Moves the middle of the map to its corner, so that a repeating sampler finds it at UV zero.
+void roll_to_centre(Image8& splat) {
+    const std::ptrdiff_t stride = std::ptrdiff_t{splat.width} * splat.channels;
+    for (auto row = splat.values.begin(); row != splat.values.end(); row += stride) {
+        std::rotate(row, row + splat.width / 2 * splat.channels, row + stride);
+    }
+    std::rotate(splat.values.begin(), splat.values.begin() + splat.height / 2 * stride, splat.values.end());
+}
+
+} // namespace
+
+void set_weights(std::span<std::uint8_t> texel, Weights weights) {
+    double sum = std::accumulate(weights.begin(), weights.begin() + texel.size(), 0.0);
     if (sum == 0) {
         weights[0] = sum = 1;
     }
     // Rounding the running total, not each weight, keeps the sum at 255.
     double running = 0;
     int given = 0;
-    for (int layer = 0; layer < layers; ++layer) {
+    for (std::size_t layer = 0; layer < texel.size(); ++layer) {
         running += weights[layer];
         const int total = static_cast<int>(std::lround(255 * running / sum));
-        splat.values[texel * splat.channels + layer] = static_cast<std::uint8_t>(total - given);
+        texel[layer] = static_cast<std::uint8_t>(total - given);
         given = total;
     }
 }
 
-/// Editors give any image an opaque alpha, which is no weight unless the map has nothing else.
-bool alpha_is_weight(const Image16& painted) {
-    if (painted.channels != 4) {
-        return false;
+Weights stacked(const Weights& masks, int layers) {
+    Weights weights{1};
+    for (int layer = layers - 1; layer > 0; --layer) {
+        weights[layer] = weights[0] * masks[layer];
+        weights[0] -= weights[layer];
     }
-    bool has_colour = false;
-    for (std::size_t i = 0; i < painted.values.size(); i += 4) {
-        if (painted.values[i + 3] != 65535) {
-            return true;
+    return weights;
+}
+
+void weigh_by_paint(std::span<const Image16> images, const MaterialSettings& settings, Material& material) {
+    const int layers = static_cast<int>(settings.layers.size());
+    const SplatMode mode = settings.splat_mode.value_or(images[0].values.empty() ? SplatMode::masks : SplatMode::sum);
+    std::vector<Source> sources;
+    if (settings.splats.empty()) {
+        for (const Image16& image : images) {
+            sources.push_back({image.values.empty() ? nullptr : &image});
         }
-        has_colour = has_colour || (painted.values[i] | painted.values[i + 1] | painted.values[i + 2]) != 0;
+    } else {
+        sources = channels_of(images, settings, mode, material.warnings);
     }
-    return !has_colour;
-}
-
-double ramp(double value, double from, double to) {
-    const double t = std::clamp((value - from) / (to - from), 0.0, 1.0);
-    return t * t * (3 - 2 * t);
-}
-
-} // namespace
-
-Image8 normalize_splat(const Image16& painted, int layers, const std::filesystem::path& file) {
-    const bool gray = painted.channels < 3;
-    if (gray && layers > 2) {
-        bad_input("{}: a grayscale splat map can blend two layers, not {}; save the weights in R, G, B and A",
-                  file.string(), layers);
-    }
-    const bool use_alpha = alpha_is_weight(painted);
-    Image8 splat = blank_splat(painted.width, painted.height, layers);
-    for (std::size_t i = 0; i < texel_count(splat); ++i) {
-        const auto at = [&](int channel) -> double { return painted.values[i * painted.channels + channel]; };
-        set_texel(splat, i, gray ? Weights{65535 - at(0), at(0)} : Weights{at(0), at(1), at(2), use_alpha ? at(3) : 0},
-                  layers);
-    }
-    return splat;
-}
-
-Image8 rolled_to_centre(Image8 splat) {
-    const std::ptrdiff_t stride = std::ptrdiff_t{splat.width} * splat.channels;
-    for (auto row = splat.values.begin(); row != splat.values.end(); row += stride) {
-        std::rotate(row, row + splat.width / 2 * splat.channels, row + stride);
-    }
-    std::rotate(splat.values.begin(), splat.values.begin() + splat.height / 2 * stride, splat.values.end());
-    return splat;
-}
-
-Image8 splat_from_terrain(const Heightfield& field, Interval heights_m, int layers) {
-    Image8 splat =
-        blank_splat(std::min(field.columns, max_generated_side), std::min(field.rows, max_generated_side), layers);
-    const double relief_m = heights_m.high - heights_m.low;
-    for (int row = 0; row < splat.height; ++row) {
-        for (int column = 0; column < splat.width; ++column) {
-            const double x_m = field.size_x_m * column / (splat.width - 1);
-            const double z_m = field.size_z_m * row / (splat.height - 1);
-            const auto [along_x, along_z] = gradient(field, x_m, z_m);
-            const double level = relief_m > 0 ? (surface_m(field, x_m, z_m) - heights_m.low) / relief_m : 0.5;
-            // Slopes of 0.58 and 0.84 are 30 and 40 degrees.
-            const double steep = layers > 1 ? ramp(std::sqrt(along_x * along_x + along_z * along_z), 0.58, 0.84) : 0;
-            const double low = layers > 2 ? ramp(level, 0.12, 0.06) : 0;
-            const double high = layers > 3 ? ramp(level, 0.7, 0.8) : 0;
-            const double gentle = 1 - steep;
-            set_texel(splat, static_cast<std::size_t>(row) * splat.width + column,
-                      {gentle * (1 - low - high), steep, gentle * low, gentle * high}, layers);
+    // With one texel on a side, the UV would not change along it.
+    Image8& result = material.weights =
+        make_raster<std::uint8_t>(std::max(std::ranges::max_element(images, {}, &Image16::width)->width, 2),
+                                  std::max(std::ranges::max_element(images, {}, &Image16::height)->height, 2), layers);
+    for (int y = 0; y < result.height; ++y) {
+        for (int x = 0; x < result.width; ++x) {
+            Weights weights{};
+            for (int layer = 0; layer < layers; ++layer) {
+                weights[layer] = painted_at(sources[layer], result, x, y);
+            }
+            if (mode == SplatMode::base) {
+                weights[0] = std::max(0.0, 1 - std::accumulate(weights.begin() + 1, weights.end(), 0.0));
+            }
+            set_weights(texel_of(result, x, y), mode == SplatMode::masks ? stacked(weights, layers) : weights);
         }
     }
-    return splat;
+}
+
+std::vector<Texture> splat_textures(const Image8& weights, SplatUv range) {
+    std::vector<Texture> textures;
+    for (int first = 0; first < (weights.channels == 5 ? 4 : weights.channels); first += 4) {
+        const int count = std::min(weights.channels - first, 4);
+        Image8 splat = make_raster<std::uint8_t>(weights.width, weights.height, std::max(count, 3));
+        for (std::size_t i = 0; i < texel_count(splat); ++i) {
+            std::copy_n(&weights.values[i * weights.channels + first], count, &splat.values[i * splat.channels]);
+        }
+        if (range == SplatUv::centred) {
+            roll_to_centre(splat);
+        }
+        textures.push_back({first == 0 ? "splat" : "splat2", std::move(splat), range == SplatUv::centred});
+    }
+    return textures;
 }
 
 } // namespace terrabake

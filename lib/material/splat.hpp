@@ -1,21 +1,25 @@
 #pragma once
 
-// A finished splat map has a layer's weight in each channel, and the weights of a texel add up to 255. The shader then
-// needs no division. Its first row is at z = 0.
+// Whatever was painted, the weights come out adding up to 255, so the shader is the same for every mode. Their first
+// row is at z = 0, and their outer texel centres lie on the terrain's rim.
 
-#include "heightmap/heightfield.hpp"
-#include "io/image.hpp"
+#include "material/material.hpp"
 
 namespace terrabake {
 
-/// Divides a painted map's weights by their sum; where that is zero, the first layer shows.
-/// Throws a bad-input error, with `file` in it, when the map cannot hold that many layers.
-[[nodiscard]] Image8 normalize_splat(const Image16& painted, int layers, const std::filesystem::path& file);
+using Weights = std::array<double, max_layers>;
 
-/// Moves the middle of the map to its corner, so that a repeating sampler finds it at UV zero.
-[[nodiscard]] Image8 rolled_to_centre(Image8 splat);
+/// Divides by the sum; where that is zero, the first layer shows.
+void set_weights(std::span<std::uint8_t> texel, Weights weights);
 
-/// The first layer is the ground; the second takes the steep slopes, the third the lowlands and the fourth the peaks.
-[[nodiscard]] Image8 splat_from_terrain(const Heightfield& field, Interval heights_m, int layers);
+/// Lays each layer but the first over those before it, as far as its mask says.
+[[nodiscard]] Weights stacked(const Weights& masks, int layers);
+
+/// `images` are the settings' splat maps, or else a weight map for each layer, empty where it has none. Sets the
+/// material's weights, or throws a bad-input error if the maps cannot hold that many layers.
+void weigh_by_paint(std::span<const Image16> images, const MaterialSettings& settings, Material& material);
+
+/// The weights four to a texture, but for a fifth layer, which takes what the others leave.
+[[nodiscard]] std::vector<Texture> splat_textures(const Image8& weights, SplatUv range);
 
 } // namespace terrabake

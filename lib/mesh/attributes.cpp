@@ -11,14 +11,13 @@ Float2 narrowed(Double2 uv) {
     return {static_cast<float>(uv[0]), static_cast<float>(uv[1])};
 }
 
-/// A function of the world position alone, so neighbours agree on it.
+} // namespace
+
 Float3 normal_at(const Heightfield& field, double x_m, double z_m) {
     const auto [x, z] = gradient(field, x_m, z_m);
     const double y = 1 / std::sqrt(x * x + 1 + z * z);
     return {static_cast<float>(0 - x * y), static_cast<float>(y), static_cast<float>(0 - z * y)};
 }
-
-} // namespace
 
 UvMapping make_uv_mapping(const Heightfield& field, const ChunkGrid& grid, double detail_size_m,
                           std::optional<std::array<int, 2>> splat_texels, SplatUv range) {
@@ -28,11 +27,10 @@ UvMapping make_uv_mapping(const Heightfield& field, const ChunkGrid& grid, doubl
         const int side = splat_texels ? (*splat_texels)[axis] : 2;
         return offset[axis] - (range == SplatUv::centred ? std::floor(side / 2.0) / side : 0);
     };
-    // Anchored at the first chunk's centre, UV2 needs no shift at all when a chunk holds whole repeats.
     return {{(1 - 2 * offset[0]) / field.size_x_m, (1 - 2 * offset[1]) / field.size_z_m},
             {start(0), start(1)},
             detail_size_m,
-            grid.x.centres_m.front()};
+            detail_anchor_m(grid)};
 }
 
 Double2 splat_uv(const UvMapping& mapping, const Double3& origin_m, const Float3& position) {
@@ -66,6 +64,25 @@ std::vector<Float2> lightmap_uvs(const std::vector<Float3>& positions) {
         return narrowed({margin + (position[0] - box.min[0]) * per_m, margin + (position[2] - box.min[2]) * per_m});
     });
     return uvs;
+}
+
+std::vector<Rgba8> vertex_colours(const Heightfield& field, const Paints& paints, const ChunkMesh& mesh) {
+    std::vector<Rgba8> colours(mesh.positions.size(), {255, 255, 255, 255});
+    for (std::size_t i = 0; i < colours.size(); ++i) {
+        const auto values = [&](const Image8& map) {
+            return paint_at(field, map, mesh.origin_m[0] + mesh.positions[i][0],
+                            mesh.origin_m[2] + mesh.positions[i][2]);
+        };
+        if (const Image8* map = paints[0].map; map != nullptr) {
+            const PaintValues weights = values(*map);
+            const auto byte = [&](int layer) { return static_cast<std::uint8_t>(weights[layer]); };
+            colours[i] = {byte(0), byte(1), byte(2), map->channels == 5 ? byte(3) : colours[i][3]};
+        }
+        if (paints[1].map != nullptr) {
+            colours[i][3] = static_cast<std::uint8_t>(values(*paints[1].map)[0]);
+        }
+    }
+    return colours;
 }
 
 ChunkMesh add_attributes(Surface surface, const Heightfield& field, const ChunkGrid& grid, ChunkId id,

@@ -10,6 +10,7 @@ namespace terrabake {
 
 using Double2 = std::array<double, 2>;
 using Double3 = std::array<double, 3>;
+using Rgba8 = std::array<std::uint8_t, 4>;
 
 /// A chunk exactly as it is written.
 struct ChunkMesh {
@@ -20,6 +21,7 @@ struct ChunkMesh {
     std::vector<Float2> splat_uvs;
     std::vector<Float2> uv2s; ///< may be empty
     std::vector<std::uint32_t> indices;
+    std::vector<Rgba8> colours{}; ///< may be empty
 };
 
 /// Infinite once a coordinate has overflowed.
@@ -42,6 +44,14 @@ struct UvMapping {
     double detail_anchor_m = 0; ///< the world x and z at which a repeat of the layers starts
 };
 
+/// At the first chunk's centre, UV2 needs no shift at all when a chunk holds whole repeats.
+[[nodiscard]] inline double detail_anchor_m(const ChunkGrid& grid) {
+    return grid.x.centres_m.front();
+}
+
+/// A function of the world position alone, so neighbours agree on it.
+[[nodiscard]] Float3 normal_at(const Heightfield& field, double x_m, double z_m);
+
 /// The outer texel centres of a splat map lie on the terrain's rim. Without one, the UV spans exactly 1.
 [[nodiscard]] UvMapping make_uv_mapping(const Heightfield& field, const ChunkGrid& grid, double detail_size_m,
                                         std::optional<std::array<int, 2>> splat_texels, SplatUv range);
@@ -56,6 +66,10 @@ struct UvMapping {
 
 /// The chunk's plan, at one scale on both axes, inside 0 to 1 with a margin all round.
 [[nodiscard]] std::vector<Float2> lightmap_uvs(const std::vector<Float3>& positions);
+
+/// Up to four weights in R, G, B and A, less the last of four or five, and the shade in A. White where there is
+/// neither.
+[[nodiscard]] std::vector<Rgba8> vertex_colours(const Heightfield& field, const Paints& paints, const ChunkMesh& mesh);
 
 /// Orders the surface for the GPU's caches, and gives it normals and the splat UV.
 [[nodiscard]] ChunkMesh add_attributes(Surface surface, const Heightfield& field, const ChunkGrid& grid, ChunkId id,

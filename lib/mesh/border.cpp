@@ -5,6 +5,7 @@
 
 #include "mesh/holes.hpp"
 #include "mesh/lattice.hpp"
+#include "mesh/paint_funnel.hpp"
 #include "mesh/smear.hpp"
 
 namespace terrabake {
@@ -89,6 +90,8 @@ struct Corridor {
     Tolerance tolerance;
     std::vector<double> sides;    ///< origins of the chunks on both sides
     std::vector<double> touching; ///< and of those at the corners
+    std::vector<PaintStop> paint_stops{};
+    std::vector<PaintStop> candidate_paints{}; ///< empty without vertex colours
 };
 
 /// World x and z.
@@ -172,6 +175,8 @@ void relax_from(int from, const Corridor& corridor, std::span<const Station> sta
     const Candidate start = candidates[from];
     Interval slopes{-HUGE_VAL, HUGE_VAL};
     bool passed_row = false;
+    const bool painted = !corridor.candidate_paints.empty();
+    PaintFunnel colours = painted ? make_funnel(corridor.paint_stops, corridor.candidate_paints[from]) : PaintFunnel{};
     auto station = std::ranges::upper_bound(stations, start.vertex.along_m, {}, &Station::along_m);
     for (std::size_t to = from + 1; to < candidates.size(); ++to) {
         Candidate& end = candidates[to];
@@ -191,7 +196,8 @@ void relax_from(int from, const Corridor& corridor, std::span<const Station> sta
         const bool too_long =
             is_limited(uv) &&
             !fits_island(uv, corridor.line.centre_m, {start.vertex.along_m, end.vertex.along_m, end.vertex.along_m});
-        const bool visible = !too_long && rise >= slopes.low * run && rise <= slopes.high * run;
+        const bool visible = (!painted || sees(colours, corridor.candidate_paints[to])) && !too_long &&
+                             rise >= slopes.low * run && rise <= slopes.high * run;
         if (visible || next_row) {
             const double total = start.total + end.cost + (run < spacing_m / 4 ? short_edge_cost : 0) +
                                  (visible ? 0 : 10 * float32_height_cost) +
@@ -200,7 +206,7 @@ void relax_from(int from, const Corridor& corridor, std::span<const Station> sta
                 end.total = total;
                 end.previous = from;
             }
-        } else if ((slopes.low > slopes.high || run > 2 * uv.reach.exact * uv.size_m) && passed_row) {
+        } else if ((slopes.low > slopes.high || colours.closed || run > 2 * uv.reach.exact * uv.size_m) && passed_row) {
             return;
         }
         if (end.required) {
@@ -209,28 +215,32 @@ void relax_from(int from, const Corridor& corridor, std::span<const Station> sta
     }
 }
 
+Border cheapest_path(Corridor& corridor, std::span<const Station> stations, std::vector<Candidate>& candidates) {
+    const Line& line = corridor.line;
+    std::ranges::stable_sort(candidates, {}, [](const Candidate& candidate) { return candidate.vertex.along_m; });
+    const bool has_flat = std::ranges::any_of(stations, [](const Station& station) { return station.band.flat; });
+    for (Candidate& candidate : candidates) {
+        const std::array<double, 2> place = place_m(line, candidate.vertex.along_m);
+        candidate.tilt = has_flat ? tilt_at(line.field, place[0], place[1]) : 0;
+        if (!corridor.paint_stops.empty()) {
+            corridor.candidate_paints.push_back(
+                {candidate.vertex.along_m, paint_levels(line.field, corridor.tolerance.paints, place)});
+        }
+    }
+    for (int from = 0; from + 1 < static_cast<int>(candidates.size()); ++from) {
+        if (candidates[from].total < candidates.back().total) {
+            relax_from(from, corridor, stations, candidates);
+        }
+    }
+    Border border;
+    for (int at = static_cast<int>(candidates.size()) - 1; at >= 0; at = candidates[at].previous) {
+        border.push_back(candidates[at].vertex);
+    }
+    std::ranges::reverse(border);
+    return border;
+}
+
 } // namespace
-
-int cut_line_count(const ChunkGrid& grid) {
-    return count(grid.x) * (count(grid.z) + 1) + (count(grid.x) + 1) * count(grid.z);
-}
-
-CutLine cut_line_at(const ChunkGrid& grid, int index) {
-    const int across = count(grid.x);
-    const int along_z = index - across * (count(grid.z) + 1);
-    return along_z < 0 ? CutLine{{index % across, index / across}, true}
-                       : CutLine{{along_z % (across + 1), along_z / (across + 1)}, false};
-}
-
-int index_of(const ChunkGrid& grid, CutLine line) {
-    const int across = count(grid.x);
-    return line.along_x ? line.start.z * across + line.start.x
-                        : across * (count(grid.z) + 1) + line.start.z * (across + 1) + line.start.x;
-}
-
-std::array<CutLine, 4> sides_of(ChunkId id) {
-    return {{{id, true}, {{id.x, id.z + 1}, true}, {id, false}, {{id.x + 1, id.z}, false}}};
-}
 
 Border simplify_border(const Heightfield& field, const ChunkGrid& grid, CutLine cut, const Tolerance& tolerance,
                        Effort effort, double slack) {
@@ -245,8 +255,8 @@ Border simplify_border(const Heightfield& field, const ChunkGrid& grid, CutLine 
                     cut.along_x ? spacing_x_m(field) : spacing_z_m(field),
                     axis.centres_m[chunk],
                     cut.along_x ? grid.z.cuts_m[start.z] : grid.x.cuts_m[start.x]};
-    const Corridor corridor{line, slackened(tolerance, slack), origins_y_m(grid, beside, start),
-                            origins_y_m(grid, {start.x - 1, start.z - 1}, end)};
+    Corridor corridor{line, slackened(tolerance, slack), origins_y_m(grid, beside, start),
+                      origins_y_m(grid, {start.x - 1, start.z - 1}, end)};
     const Interval ends_m{axis.cuts_m[chunk] - line.centre_m, axis.cuts_m[chunk + 1] - line.centre_m};
 
     std::vector<Station> stations;
@@ -276,26 +286,14 @@ Border simplify_border(const Heightfield& field, const ChunkGrid& grid, CutLine 
             }
         }
     }
+    corridor.paint_stops = paint_stops(field, corridor.tolerance.paints, cut.along_x,
+                                       {ends_m.low + grid.plan_step_m, ends_m.high - grid.plan_step_m},
+                                       [&](double along_m) { return place_m(line, along_m); });
+    for (const PaintStop& stop : corridor.paint_stops) {
+        add_candidates(corridor, {stop.along_m, corridor_at(corridor, stop.along_m)}, ends_m, false, candidates);
+    }
     candidates.push_back({{ends_m.high, corner_height_m(field, grid, end, tolerance)}, 0, true});
-    std::ranges::stable_sort(candidates, {}, [](const Candidate& candidate) { return candidate.vertex.along_m; });
-    if (std::ranges::any_of(stations, [](const Station& station) { return station.band.flat; })) {
-        for (Candidate& candidate : candidates) {
-            const auto [x_m, z_m] = place_m(line, candidate.vertex.along_m);
-            candidate.tilt = tilt_at(field, x_m, z_m);
-        }
-    }
-
-    for (int from = 0; from + 1 < static_cast<int>(candidates.size()); ++from) {
-        if (candidates[from].total < candidates.back().total) {
-            relax_from(from, corridor, stations, candidates);
-        }
-    }
-    Border border;
-    for (int at = static_cast<int>(candidates.size()) - 1; at >= 0; at = candidates[at].previous) {
-        border.push_back(candidates[at].vertex);
-    }
-    std::ranges::reverse(border);
-    return border;
+    return cheapest_path(corridor, stations, candidates);
 }
 
 } // namespace terrabake

@@ -60,7 +60,9 @@ bool well_shaped(const Point& hub, std::span<const RimEdge> rim, double least_sh
 
 bool well_spread(const Patch& patch, const Point& hub, std::span<const RimEdge> rim) {
     const auto fits = [&](RimEdge edge) { return fits_island(patch, hub, *edge.from, *edge.to); };
-    return !fan_smears(patch, hub, rim) && (!is_limited(patch.uv) || std::ranges::all_of(rim, fits));
+    const auto miscoloured = [&](RimEdge edge) { return badly_painted(patch, hub, *edge.from, *edge.to).has_value(); };
+    return !fan_smears(patch, hub, rim) && (!is_limited(patch.uv) || std::ranges::all_of(rim, fits)) &&
+           (!any_paint(patch.paints) || std::ranges::none_of(rim, miscoloured));
 }
 
 bool exact_in_half(const Point& point) {

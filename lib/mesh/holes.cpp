@@ -5,6 +5,12 @@
 namespace terrabake {
 namespace {
 
+bool is_hole_cell(const Heightfield& field, int column, int row) {
+    return any_hole(field, {column, column + 1}, {row, row + 1});
+}
+
+} // namespace
+
 bool any_hole(const Heightfield& field, SampleSpan columns, SampleSpan rows) {
     for (int row = std::max(rows.first, 0); row <= std::min(rows.last, field.rows - 1); ++row) {
         for (int column = std::max(columns.first, 0); column <= std::min(columns.last, field.columns - 1); ++column) {
@@ -15,12 +21,6 @@ bool any_hole(const Heightfield& field, SampleSpan columns, SampleSpan rows) {
     }
     return false;
 }
-
-bool is_hole_cell(const Heightfield& field, int column, int row) {
-    return any_hole(field, {column, column + 1}, {row, row + 1});
-}
-
-} // namespace
 
 bool borders_hole(const Heightfield& field, int column, int row) {
     return !field.holes.empty() && !any_hole(field, {column, column}, {row, row}) &&

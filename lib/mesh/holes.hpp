@@ -7,6 +7,9 @@
 
 namespace terrabake {
 
+/// The field must have its list of holes. The spans may reach beyond it.
+[[nodiscard]] bool any_hole(const Heightfield& field, SampleSpan columns, SampleSpan rows);
+
 /// Whether the sample is ground, with a hole among its eight neighbours.
 [[nodiscard]] bool borders_hole(const Heightfield& field, int column, int row);
 

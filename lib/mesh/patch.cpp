@@ -14,6 +14,24 @@ Point exact_point(const Patch& patch, int sample) {
                       patch.target_m[sample], round_to(patch.first_z_m + row * patch.spacing_z_m, patch.plan_step_m));
 }
 
+std::optional<std::array<double, 2>> badly_painted(const Patch& patch, const Point& a, const Point& b, const Point& c) {
+    for (const Paint& paint : patch.paints) {
+        const auto corner = [&](const Point& point) {
+            const double x_m = patch.origin_m[0] + point.x_m;
+            const double z_m = patch.origin_m[2] + point.z_m;
+            return PaintedCorner{x_m, z_m, paint_at(*patch.field, *paint.map, x_m, z_m)};
+        };
+        // The margin is for measuring the same triangle from another corner.
+        if (const WorstTexel worst = paint.map != nullptr
+                                         ? worst_texel(*patch.field, *paint.map, {corner(a), corner(b), corner(c)})
+                                         : WorstTexel{};
+            worst.error > paint.max_error * (1 - 1e-6)) {
+            return std::array{worst.x_m - patch.origin_m[0], worst.z_m - patch.origin_m[2]};
+        }
+    }
+    return std::nullopt;
+}
+
 Patch make_patch(const Heightfield& field, const ChunkGrid& grid, ChunkId id, const Tolerance& tolerance) {
     const auto [origin_x, origin_y, origin_z] = origin_m(grid, id);
     Patch patch;
@@ -35,6 +53,7 @@ Patch make_patch(const Heightfield& field, const ChunkGrid& grid, ChunkId id, co
     patch.origin_m = origin_m(grid, id);
     patch.smear_cells = tolerance.smear_cells;
     patch.uv = tolerance.uv;
+    patch.paints = tolerance.paints;
     patch.field = &field;
 
     const std::size_t samples = static_cast<std::size_t>(patch.columns) * patch.rows;

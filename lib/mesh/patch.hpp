@@ -4,6 +4,7 @@
 #include "mesh/tolerance.hpp"
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 namespace terrabake {
@@ -32,6 +33,7 @@ struct Patch {
     bool has_flat = false;
     double smear_cells = 0;
     UvLimit uv;
+    Paints paints;
     const Heightfield* field = nullptr; ///< for normals, which reach beyond the patch
 };
 
@@ -72,6 +74,10 @@ struct Point {
     return fits_island(patch.uv, patch.origin_m[0], {a.x_m, b.x_m, c.x_m}) &&
            fits_island(patch.uv, patch.origin_m[2], {a.z_m, b.z_m, c.z_m});
 }
+
+/// The texel under a triangle that is furthest over the limit on its vertex colours, if any is, as local x and z.
+[[nodiscard]] std::optional<std::array<double, 2>> badly_painted(const Patch& patch, const Point& a, const Point& b,
+                                                                 const Point& c);
 
 /// One of the patch's arrays, blended at a point.
 template <typename Value>

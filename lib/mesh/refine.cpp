@@ -87,6 +87,13 @@ bool can_move(const Triangulation& mesh, int point, const Point& place) {
     return sound;
 }
 
+/// Returns -1, and adds nothing, if there is a vertex in that place already.
+int insert_unless_taken(Triangulation& mesh, int triangle, const Point& point) {
+    const int edge = locate(mesh, triangle, point);
+    const bool taken = same_place(start_of(mesh, edge), point) || same_place(start_of(mesh, next(edge)), point);
+    return taken ? -1 : insert(mesh, edge, point);
+}
+
 /// Gives the sample a vertex, or a closer one than it has. Returns that vertex, or -1 if there is nothing left to try.
 int serve(Triangulation& mesh, const Patch& patch, int triangle, int sample, int& own) {
     const Point exact = exact_point(patch, sample);
@@ -104,9 +111,14 @@ int serve(Triangulation& mesh, const Patch& patch, int triangle, int sample, int
         mesh.points[own] = exact;
         return own;
     }
-    const Point point = own >= 0 ? exact : lattice_point(patch, sample, exact);
-    own = insert(mesh, locate(mesh, triangle, point), point);
-    return own;
+    if (own < 0) {
+        if (own = insert_unless_taken(mesh, triangle, lattice_point(patch, sample, exact)); own >= 0) {
+            return own;
+        }
+    }
+    const int added = insert_unless_taken(mesh, triangle, exact);
+    own = added >= 0 ? added : own;
+    return added;
 }
 
 /// By a quarter at a time, so that a sample on flat ground does not lose more of its band than it must.
@@ -186,6 +198,16 @@ bool stop_smears(Queue& queue, Triangulation& mesh, const Patch& patch, std::vec
     return mesh.points.size() > points;
 }
 
+/// At a local place, with a half-float height if that is within the band.
+Point surface_point(const Patch& patch, double x_m, double z_m) {
+    Point point = make_point(patch, x_m, 0, z_m);
+    const double surface = blend(patch, patch.target_m, point);
+    const double half = round_to_half(surface);
+    const bool half_fits = half >= blend(patch, patch.low_m, point) && half <= blend(patch, patch.high_m, point);
+    point.y_m = static_cast<float>(half_fits ? half : surface);
+    return point;
+}
+
 /// The point of the surface in the middle of a triangle, on half floats if it can be. Nothing for a speck.
 std::optional<Point> middle_point(const Patch& patch, const Point& a, const Point& b, const Point& c) {
     // In a sliver along a border only one coordinate can be, and that is the one that counts.
@@ -193,14 +215,9 @@ std::optional<Point> middle_point(const Patch& patch, const Point& a, const Poin
         const auto snap = [&](double value, int axis) {
             return round_to(value, std::max((float32_axes & axis) == 0 ? half_step(value) : 0, patch.plan_step_m));
         };
-        Point point = make_point(patch, snap((double{a.x_m} + b.x_m + c.x_m) / 3, 0b01), 0,
-                                 snap((double{a.z_m} + b.z_m + c.z_m) / 3, 0b10));
+        const Point point = surface_point(patch, snap((double{a.x_m} + b.x_m + c.x_m) / 3, 0b01),
+                                          snap((double{a.z_m} + b.z_m + c.z_m) / 3, 0b10));
         if (doubled_area(a, b, point) > 0 && doubled_area(b, c, point) > 0 && doubled_area(c, a, point) > 0) {
-            const double surface = blend(patch, patch.target_m, point);
-            const double half = round_to_half(surface);
-            const bool half_fits =
-                half >= blend(patch, patch.low_m, point) && half <= blend(patch, patch.high_m, point);
-            point.y_m = static_cast<float>(half_fits ? half : surface);
             return point;
         }
     }
@@ -224,6 +241,50 @@ bool split_large(Queue& queue, Triangulation& mesh, const Patch& patch) {
     return mesh.points.size() > points;
 }
 
+/// Gives a texel a vertex: on half floats first, and then exactly. Returns it, or -1 if both have been tried.
+int serve_texel(Triangulation& mesh, const Patch& patch, int triangle, std::array<double, 2> place_m,
+                std::vector<int>& vertex_of_sample) {
+    for (const bool exact : {false, true}) {
+        const auto snap = [&](double value) {
+            return round_to(value, std::max(exact ? 0 : half_step(value), patch.plan_step_m));
+        };
+        const Point point = surface_point(patch, snap(place_m[0]), snap(place_m[1]));
+        if (depth_inside_m(patch, point) <= patch.plan_step_m) {
+            continue;
+        }
+        // A sample's own place is left to `serve`, which has to know of any vertex there.
+        const int sample = nearest_sample(patch, point.column, point.row);
+        const Point own = exact_point(patch, sample);
+        const bool on_sample =
+            std::abs(own.x_m - place_m[0]) <= patch.plan_step_m && std::abs(own.z_m - place_m[1]) <= patch.plan_step_m;
+        const int added = on_sample || same_place(point, own)
+                              ? serve(mesh, patch, triangle, sample, vertex_of_sample[sample])
+                              : insert_unless_taken(mesh, triangle, point);
+        if (added >= 0) {
+            return added;
+        }
+    }
+    return -1;
+}
+
+/// Puts a vertex on the worst texel of each triangle whose colours are too far off. Returns whether it changed any.
+bool split_miscoloured(Queue& queue, Triangulation& mesh, const Patch& patch, std::vector<int>& vertex_of_sample) {
+    bool changed = false;
+    for (int triangle = 0; triangle < triangle_slots(mesh); ++triangle) {
+        const int edge = first_edge(triangle);
+        const auto place_m =
+            is_removed(mesh, triangle)
+                ? std::nullopt
+                : badly_painted(patch, start_of(mesh, edge), start_of(mesh, edge + 1), start_of(mesh, edge + 2));
+        if (const int point = place_m ? serve_texel(mesh, patch, triangle, *place_m, vertex_of_sample) : -1;
+            point >= 0) {
+            enqueue_fan(queue, mesh, patch, point, triangle);
+            changed = true;
+        }
+    }
+    return changed;
+}
+
 } // namespace
 
 void refine(Triangulation& mesh, Patch& patch) {
@@ -245,6 +306,7 @@ void refine(Triangulation& mesh, Patch& patch) {
     do {
         drain(queue, mesh, patch, vertex_of_sample);
     } while ((patch.has_flat && stop_smears(queue, mesh, patch, vertex_of_sample)) ||
+             (any_paint(patch.paints) && split_miscoloured(queue, mesh, patch, vertex_of_sample)) ||
              (is_limited(patch.uv) && split_large(queue, mesh, patch)));
     // A sample with a vertex on it keeps the bound only as long as that stays, or something as good takes its place.
     for (std::size_t sample = 0; sample < vertex_of_sample.size(); ++sample) {

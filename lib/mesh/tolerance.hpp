@@ -3,7 +3,7 @@
 // Where the mesh may pass at each sample.
 
 #include "heightmap/heightfield.hpp"
-#include "io/image.hpp"
+#include "mesh/paint.hpp"
 #include "mesh/uv_limit.hpp"
 
 #include <span>
@@ -19,6 +19,7 @@ struct Tolerance {
     double smear_cells = 1;       ///< the tilt of a normal times the length of flat ground that it may be blended over
     UvLimit uv{};
     double relief_m = 0; ///< of the whole terrain
+    Paints paints{};
 };
 
 /// World heights, in metres.
@@ -31,7 +32,8 @@ struct Band {
 
 [[nodiscard]] Tolerance make_tolerance(double max_error_m, const Image8* mask, double mask_error_m);
 
-/// The same with every bound multiplied, for a coarser level of detail.
+/// The same with every bound multiplied, for a coarser level of detail. The limits on vertex colours grow by the root
+/// of the factor, since a wrong colour shows from further away than a wrong height.
 [[nodiscard]] Tolerance loosened(Tolerance tolerance, double factor);
 
 /// The same for a chunk under a triangle cap. Once the bound holds nothing back, the limit on UV2 gives way too.

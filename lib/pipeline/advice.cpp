@@ -59,9 +59,16 @@ std::string for_splat(const Miss& miss) {
     if (miss.record == nullptr) {
         return fmt::format("make the texture {0} times smaller, or bring the UVs {0} times nearer zero", factor);
     }
-    const bool centred = miss.record->mapping.splat_offset[0] < 0;
+    const OwnUvs& uvs = miss.record->uvs;
+    if (std::ranges::any_of(
+            uvs.paths, [&](const UvPath& path) { return path.is_baked && path.texels == stated_texels(uvs)[0]; })) {
+        return "the baked maps have a texel for each sample; do without --bake normals, ridges and --lighting "
+               "baked-map, or bake the terrain in smaller parts";
+    }
+    const bool centred = miss.record->uvs.mapping.splat_offset[0] < 0;
     const bool would_help = !centred && miss.target != Target::unity;
-    const double side = std::floor(std::ranges::max(miss.record->splat_texels) / (would_help ? factor / 2 : factor));
+    const double side =
+        std::floor(std::ranges::max(stated_texels(miss.record->uvs)[0]) / (would_help ? factor / 2 : factor));
     if (would_help && factor <= 2) {
         return "build with --splat-uv centred";
     }
@@ -76,7 +83,11 @@ std::string for_layers(const Miss& miss) {
                            factor, miss.budget);
     }
     const Record& record = *miss.record;
-    const std::string larger = fmt::format("--detail-size {}", record.mapping.detail_size_m * factor);
+    const double size_m = record.uvs.mapping.detail_size_m;
+    const bool one_size = std::ranges::all_of(
+        record.uvs.paths, [&](const UvPath& path) { return !path.is_layer || path.tile_size_m == size_m; });
+    const std::string larger =
+        one_size ? fmt::format("--detail-size {}", size_m * factor) : fmt::format("tile sizes {} times larger", factor);
     if (record.uv2 != Uv2::detail) {
         return fmt::format("build with --uv2 detail --max-texel-error {}, which allows islands, or with {}",
                            miss.budget, larger);
@@ -88,7 +99,7 @@ std::string for_layers(const Miss& miss) {
     }
     return fmt::format("islands get no smaller{}; use layers of {} pixels a side",
                        record.max_triangles ? " under --max-triangles" : "",
-                       std::floor(std::ranges::max(record.layer_texels) / factor));
+                       std::floor(std::ranges::max(stated_texels(record.uvs)[1]) / factor));
 }
 
 std::string for_heights(const Miss& miss) {

@@ -2,19 +2,19 @@
 
 #include "gltf/glb.hpp"
 #include "io/fail.hpp"
-#include "mesh/lattice.hpp"
 #include "pipeline/borders.hpp"
 #include "pipeline/check.hpp"
 #include "pipeline/chunk.hpp"
 #include "pipeline/documents.hpp"
 #include "pipeline/inputs.hpp"
 #include "pipeline/layout.hpp"
+#include "pipeline/materials.hpp"
 #include "pipeline/output_folder.hpp"
 #include "pipeline/parallel.hpp"
+#include "pipeline/reference.hpp"
+#include "pipeline/scene.hpp"
 #include "pipeline/validate.hpp"
 #include "pipeline/verdict.hpp"
-#include "precision/texel_error.hpp"
-#include "shader/shader.hpp"
 
 #include <atomic>
 #include <mutex>
@@ -26,35 +26,9 @@ struct Bake {
     const BuildSettings& settings;
     const std::vector<Border>& borders;
     const OutputFolder& output;
+    ViewerColour colour;
     std::function<void()> chunk_done;
 };
-
-UvLimit make_uv_limit(const BuildSettings& settings, const UvMapping& mapping, std::array<int, 2> layer_texels) {
-    const Budgets& budgets = settings.budgets;
-    if (!budgets.max_texel_error || settings.uv2 != Uv2::detail) {
-        return {};
-    }
-    const UvReach reach =
-        uv_reach(budgets.target.value_or(Target::half), *budgets.max_texel_error / std::ranges::max(layer_texels));
-    // Whole shifts can do no better than 1, and a budget must not turn a chunk into millions of triangles.
-    const double least = std::max(1.0, floor_power_of_two(settings.chunk_size_m / mapping.detail_size_m / 128));
-    return {{std::max(reach.any, least), std::max(reach.exact, least)}, mapping.detail_size_m, mapping.detail_anchor_m};
-}
-
-Reference make_reference(const BuildSettings& settings, const Inputs& inputs, const ChunkGrid& grid) {
-    const Material& material = inputs.material;
-    const bool layers = !material.layers.empty();
-    const std::array splat_texels = layers ? std::array{material.splat.width, material.splat.height} : nominal_texels;
-    const std::array layer_texels = layers ? std::array{material.packed.width, material.packed.height} : nominal_texels;
-    const UvMapping mapping = make_uv_mapping(inputs.field, grid, settings.detail_size_m,
-                                              layers ? std::optional(splat_texels) : std::nullopt, material.splat_uv);
-    Tolerance tolerance = make_tolerance(max_error_m(settings), inputs.detail_mask ? &*inputs.detail_mask : nullptr,
-                                         mask_error_m(settings));
-    tolerance.relief_m = material.heights_m.high - material.heights_m.low;
-    tolerance.uv = make_uv_limit(settings, mapping, layer_texels);
-    return {inputs.field, grid,         tolerance,    mapping,
-            splat_texels, layer_texels, settings.uv2, settings.budgets.target.value_or(Target::half)};
-}
 
 /// With --split each chunk is written and dropped at once, so memory does not grow with the triangles.
 std::vector<ChunkFigures> bake_level(const Bake& bake, const Reference& reference, int level) {
@@ -70,9 +44,10 @@ std::vector<ChunkFigures> bake_level(const Bake& bake, const Reference& referenc
         }
         BakedChunk chunk = bake_chunk(bake.settings, reference, outline_of(reference.grid, bake.borders, id));
         figures[index] = std::move(chunk.figures);
-        EncodedChunk encoded = encode_chunk(chunk.mesh, bake.settings.compress);
+        EncodedChunk encoded =
+            encode_chunk(chunk.mesh, bake.settings.compress, bake.settings.engines.contains(Engine::godot3));
         if (bake.settings.split) {
-            write_glb(bake.output.draft(chunk_file(id, level)), std::span(&encoded, 1));
+            write_glb(bake.output.draft(mesh_file(bake.settings, id, level)), std::span(&encoded, 1), bake.colour);
         } else {
             check_glb_size(level_file(level), kept_bytes += encoded.bytes.size());
             kept[index] = std::move(encoded);
@@ -81,13 +56,13 @@ std::vector<ChunkFigures> bake_level(const Bake& bake, const Reference& referenc
     });
     if (!bake.settings.split) {
         std::erase_if(kept, [](const EncodedChunk& chunk) { return chunk.bytes.empty(); });
-        write_glb(bake.output.draft(level_file(level)), kept);
+        write_glb(bake.output.draft(level_file(level)), kept, bake.colour);
     }
     return figures;
 }
 
-std::vector<std::vector<ChunkEntry>> bake_levels(const Bake& bake, Reference reference, Report& report) {
-    std::vector<std::vector<ChunkEntry>> entries(bake.settings.lods);
+LevelEntries bake_levels(const Bake& bake, Reference reference, Report& report) {
+    LevelEntries entries(bake.settings.lods);
     for (int level = 0; level < bake.settings.lods; ++level) {
         const std::vector<ChunkFigures> figures = bake_level(bake, reference, level);
         report.levels.push_back(measure_level(reference, figures));
@@ -105,21 +80,36 @@ std::vector<std::vector<ChunkEntry>> bake_levels(const Bake& bake, Reference ref
     return entries;
 }
 
-void write_material(const Material& material, const Reference& reference, const OutputFolder& output) {
-    const ShaderPair shader = gles_shader(material, reference.mapping, reference.uv2);
-    write_file(output.draft(gles_vertex_file), bytes_of(shader.vertex));
-    write_file(output.draft(gles_fragment_file), bytes_of(shader.fragment));
-    if (!material.layers.empty()) {
-        write_file(output.draft(layers_file), bytes_of(encode_png(material.packed)));
-        write_file(output.draft(splat_file), bytes_of(encode_png(material.splat)));
+MaterialReport measure_material(const std::set<Engine>& engines, const Material& material, const ShaderBody& body) {
+    MaterialReport report{body.texture_fetches, 0, {}};
+    for (const Texture& texture : material.textures) {
+        const Image8& image = texture.image;
+        for (int level = 0; texture.sampled && std::max(image.width, image.height) >> level > 0; ++level) {
+            report.texture_bytes +=
+                std::int64_t{std::max(image.width >> level, 1)} * std::max(image.height >> level, 1) * image.channels;
+        }
     }
+    for (const Engine engine : engines) {
+        report.shader_bytes[name_in(engine_names, engine)] = static_cast<std::int64_t>(shader_bytes(body, engine));
+    }
+    return report;
 }
 
 Report run(const BuildSettings& settings, const Progress& progress) {
-    const Inputs inputs = read_inputs(settings);
+    Inputs inputs = read_inputs(settings);
+    const Material& material = inputs.material;
     const ChunkGrid grid = make_grid(inputs.field, settings.chunk_size_m);
+    complete_material(settings, inputs.field, grid, inputs.material);
     const Reference reference = make_reference(settings, inputs, grid);
-    OutputFolder output(settings.output_dir, output_files(settings, grid), input_files(settings));
+    const ShaderBody body = make_body(settings, inputs.field, material, reference.uvs.mapping);
+    OutputFolder output(settings.output_dir, output_files(settings, grid, material, body), input_files(settings));
+
+    const Bytes jpeg = viewer_colour(settings.material, inputs.field, material, reference.uvs.mapping);
+    ViewerColour colour{bytes_of(jpeg), "", material.splat_uv == SplatUv::centred};
+    if (settings.split && !jpeg.empty()) {
+        write_file(output.draft(viewer_file), std::exchange(colour.jpeg, {}));
+        colour.uri = std::string("../") + viewer_file;
+    }
 
     std::mutex progress_mutex;
     int done = 0;
@@ -130,27 +120,33 @@ Report run(const BuildSettings& settings, const Progress& progress) {
         }
     };
     Report report{static_cast<int>(std::count(grid.all_hole.begin(), grid.all_hole.end(), false)),
-                  reference.splat_texels,
-                  reference.detail_texels,
+                  stated_texels(reference.uvs)[0],
+                  stated_texels(reference.uvs)[1],
                   {},
                   inputs.info.warnings,
-                  inputs.info};
-    std::vector<std::vector<ChunkEntry>> entries;
-    // The textures take a single thread a while, which then joins the meshing.
-    parallel_for(2, [&](int job) {
+                  inputs.info,
+                  measure_material(settings.engines, material, body)};
+    LevelEntries entries;
+    // Each texture takes a single thread a while, which then joins the meshing.
+    parallel_for(1 + static_cast<int>(material.textures.size()), [&](int job) {
         if (job == 0) {
             const std::vector<Border> borders = plan_borders(inputs.field, grid, reference.tolerance, settings);
-            entries = bake_levels({settings, borders, output, chunk_done}, reference, report);
+            entries = bake_levels({settings, borders, output, colour, chunk_done}, reference, report);
         } else {
-            write_material(inputs.material, reference, output);
+            const Texture& texture = material.textures[job - 1];
+            write_file(output.draft(file_of(texture)), bytes_of(encode_png(texture.image)));
         }
     });
     std::ranges::move(mesh_warnings(settings, report), std::back_inserter(report.warnings));
-    std::ranges::move(material_warnings(inputs.material), std::back_inserter(report.warnings));
+    std::ranges::move(material_warnings(material), std::back_inserter(report.warnings));
 
+    const std::string manifest = manifest_json(settings, reference, material, body, report, entries);
+    for (const BundleFile& file :
+         make_bundle(settings, material, body, scene_facts(settings, grid, entries, manifest))) {
+        write_file(output.draft(file.name), bytes_of(file.text));
+    }
     write_file(output.draft(report_file), bytes_of(report_json(report)));
-    write_file(output.draft(manifest_file),
-               bytes_of(manifest_json(settings, reference, inputs.material, report, entries)));
+    write_file(output.draft(manifest_file), bytes_of(manifest));
     if (const Budgets& budgets = settings.budgets; budgets.target || budgets.max_position_error_m ||
                                                    budgets.max_seam_gap_m || budgets.max_texel_error ||
                                                    (settings.max_triangles && !inputs.field.holes.empty())) {

@@ -20,17 +20,20 @@ BakedChunk bake_at(const BuildSettings& settings, const Reference& reference, co
     ChunkMesh mesh = add_attributes(
         settings.max_triangles ? simplify_capped_chunk(field, grid, outline, tolerance, effort, *settings.max_triangles)
                                : simplify_chunk(field, grid, outline, tolerance, effort),
-        field, grid, outline.id, reference.mapping, settings.effort);
+        field, grid, outline.id, reference.uvs.mapping, settings.effort);
     if (settings.uv2 == Uv2::detail) {
-        mesh.uv2s = detail_uvs(reference.mapping, mesh.origin_m, mesh.positions);
+        mesh.uv2s = detail_uvs(reference.uvs.mapping, mesh.origin_m, mesh.positions);
     } else if (settings.uv2 == Uv2::lightmap) {
         mesh.uv2s = lightmap_uvs(mesh.positions);
     }
     if (is_limited(tolerance.uv)) {
-        split_islands(mesh, reference.mapping, tolerance.uv.reach);
+        split_islands(mesh, reference.uvs.mapping, tolerance.uv.reach);
+    }
+    if (any_paint(tolerance.paints)) {
+        mesh.colours = vertex_colours(field, tolerance.paints, mesh);
     }
     if (settings.compress) {
-        round_for_compression(mesh, reference.splat_texels);
+        round_for_compression(mesh, stated_texels(reference.uvs)[0]);
     }
     ChunkFigures figures = measure_chunk(reference, outline.id, mesh);
     return {std::move(mesh), std::move(figures)};

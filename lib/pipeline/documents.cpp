@@ -2,7 +2,9 @@
 
 #include "pipeline/json.hpp"
 #include "pipeline/layout.hpp"
+#include "pipeline/material_document.hpp"
 #include "pipeline/quadtree.hpp"
+#include "pipeline/scene.hpp"
 #include "pipeline/validate.hpp"
 
 #include <fmt/core.h>
@@ -13,11 +15,6 @@ namespace terrabake {
 namespace {
 
 constexpr int report_version = 1;
-
-// The screen behind the switching distances. Half its height over the tangent of 30 degrees is its focal length.
-constexpr int view_height_px = 1080;
-constexpr int view_fov_y_degrees = 60;
-constexpr double view_focal_px = view_height_px / 2.0 * 1.7320508075688772;
 
 /// The long lists get a line for each entry, where a line for each number would treble the file.
 std::string entry_per_line(const Json& json) {
@@ -39,7 +36,7 @@ std::string entry_per_line(const Json& json) {
 
 template <typename Enum>
 Json name_or_null(const auto& names, const std::optional<Enum>& value) {
-    return value ? Json(names[static_cast<std::size_t>(*value)]) : Json();
+    return value ? Json(name_in(names, *value)) : Json();
 }
 
 Json box_json(const Box& box) {
@@ -47,7 +44,6 @@ Json box_json(const Box& box) {
 }
 
 Json settings_json(const BuildSettings& settings, const Heightfield& field) {
-
     return {{"samples", {field.columns, field.rows}},
             {"size_m", {field.size_x_m, field.size_z_m}},
             {"height_m", or_null(settings.heightmap.height_m)},
@@ -64,34 +60,14 @@ Json settings_json(const BuildSettings& settings, const Heightfield& field) {
             {"max_error_m", max_error_m(settings)},
             {"mask_error_m", settings.detail_mask.empty() ? Json() : Json(mask_error_m(settings))},
             {"max_triangles", or_null(settings.max_triangles)},
-            {"effort", effort_names[static_cast<std::size_t>(settings.effort)]},
+            {"effort", name_in(effort_names, settings.effort)},
             {"lods", settings.lods},
             {"lod_factor", settings.lod_factor},
             {"detail_size_m", settings.detail_size_m},
-            {"uv2", uv2_names[static_cast<std::size_t>(settings.uv2)]},
+            {"uv2", name_in(uv2_names, settings.uv2)},
+            {"collision", settings.collision},
             {"split", settings.split},
             {"compress", settings.compress}};
-}
-
-Json material_json(const Material& material, const UvMapping& mapping) {
-    Json layers = Json::array();
-    for (const Layer& layer : material.layers) {
-        const auto factor = [&](int channel) { return std::round(layer.tint[channel] * 1e6) / 1e6; };
-        layers.push_back({{"name", layer.name},
-                          {"channel", std::string(1, "rgba"[layers.size()])},
-                          {"tint", {factor(0), factor(1), factor(2)}}});
-    }
-    const auto texture = [&](const char* file, const Image8& image, const char* wrap) {
-        return layers.empty() ? Json() : Json{{"file", file}, {"size", {image.width, image.height}}, {"wrap", wrap}};
-    };
-    return {{"name", "terrain"},
-            {"layers", layers},
-            {"layers_texture", texture(layers_file, material.packed, "repeat")},
-            {"splat_texture",
-             texture(splat_file, material.splat, material.splat_uv == SplatUv::centred ? "repeat" : "clamp")},
-            {"splat_uv", {{"per_m", mapping.splat_per_m}, {"offset", mapping.splat_offset}}},
-            {"detail_uv", {{"size_m", mapping.detail_size_m}, {"anchor_m", mapping.detail_anchor_m}}},
-            {"shaders", {{"gles", {{"vertex", gles_vertex_file}, {"fragment", gles_fragment_file}}}}}};
 }
 
 Json mesh_json(const Json& file, std::int64_t triangles, std::int64_t vertices, double error_m) {
@@ -126,6 +102,10 @@ Json chunk_level_json(const std::string& file, const ChunkEntry& entry) {
     return json;
 }
 
+Json paint_json(const std::optional<PaintReport>& paint) {
+    return paint ? Json{{"bound", paint->bound}, {"max_error", paint->max_error}} : Json();
+}
+
 Json budgets_json(const BuildSettings& settings) {
     const Budgets& budgets = settings.budgets;
     return {{"target", name_of(budgets.target.value_or(Target::half))},
@@ -139,7 +119,7 @@ Json budgets_json(const BuildSettings& settings) {
 } // namespace
 
 std::string manifest_json(const BuildSettings& settings, const Reference& reference, const Material& material,
-                          const Report& report, const std::vector<std::vector<ChunkEntry>>& entries) {
+                          const ShaderBody& body, const Report& report, const LevelEntries& entries) {
     const ChunkGrid& grid = reference.grid;
     Json levels = Json::array();
     for (int level = 0; level < settings.lods; ++level) {
@@ -153,13 +133,11 @@ std::string manifest_json(const BuildSettings& settings, const Reference& refere
     for (int index = 0; index < chunk_count(grid); ++index) {
         const ChunkId id = chunk_at(grid, index);
         Json meshes = Json::array();
-        if (grid.all_hole[index]) {
-            bounds[index] = {origin_m(grid, id), origin_m(grid, id)};
-        }
+        bounds[index] =
+            grid.all_hole[index] ? Box{origin_m(grid, id), origin_m(grid, id)} : chunk_bounds_m(entries, index);
         for (int level = 0; level < settings.lods && !grid.all_hole[index]; ++level) {
-            const ChunkEntry& entry = entries[level][index];
-            bounds[index] = joined(bounds[index], entry.bounds_m);
-            meshes.push_back(chunk_level_json(settings.split ? chunk_file(id, level) : level_file(level), entry));
+            meshes.push_back(chunk_level_json(mesh_file(settings, id, level), entries[level][index]));
+            meshes.back()["switch_distance_m"] = switch_distances_m(entries, index)[level];
         }
         chunks.push_back({{"name", chunk_name(id)},
                           {"x", id.x},
@@ -178,10 +156,10 @@ std::string manifest_json(const BuildSettings& settings, const Reference& refere
                            {"bounds_m", box_json(quadtree.front().bounds_m)},
                            {"view", {{"height_px", view_height_px}, {"fov_y_degrees", view_fov_y_degrees}}},
                            {"levels", std::move(levels)},
-                           {"materials", Json::array({material_json(material, reference.mapping)})},
+                           {"materials", Json::array({material_json(settings, material, reference.uvs.mapping, body)})},
                            {"chunks", std::move(chunks)},
                            {"quadtree", quadtree_json(quadtree)},
-                           {"files", output_files(settings, grid)}});
+                           {"files", output_files(settings, grid, material, body)}});
 }
 
 std::string report_json(const Report& report) {
@@ -198,6 +176,8 @@ std::string report_json(const Report& report) {
                           {"max_error_m", level.float32.max_error_m},
                           {"rms_error_m", level.rms_error_m},
                           {"mask_error_m", or_null(level.mask_error_m)},
+                          {"vertex_weights", paint_json(level.vertex_weights)},
+                          {"vertex_shade", paint_json(level.vertex_shade)},
                           {"float32", storage_json(level.float32)},
                           {"half_nearest", storage_json(level.half_nearest)},
                           {"half_truncated", storage_json(level.half_truncated)},
@@ -209,6 +189,10 @@ std::string report_json(const Report& report) {
                     {"chunks", report.chunks},
                     {"splat_texels", report.splat_texels},
                     {"detail_texels", report.detail_texels},
+                    {"material",
+                     {{"texture_fetches", report.material.texture_fetches},
+                      {"texture_bytes", report.material.texture_bytes},
+                      {"shader_bytes", report.material.shader_bytes}}},
                     {"levels", std::move(levels)},
                     {"warnings", report.warnings}};
     return text_of(json, 2) + '\n';

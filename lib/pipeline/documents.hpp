@@ -3,9 +3,9 @@
 // manifest.json and report.json. docs/output.md describes both; a change that is more than a new key needs a new
 // version.
 
-#include "material/material.hpp"
 #include "precision/device.hpp"
 #include "precision/measure.hpp"
+#include "shader/bundle.hpp"
 
 #include <filesystem>
 #include <string>
@@ -14,6 +14,11 @@ namespace terrabake {
 
 constexpr const char* manifest_format = "terrabake-manifest";
 constexpr int manifest_version = 1;
+
+// The screen behind the switching distances. Half its height over the tangent of 30 degrees is its focal length.
+constexpr int view_height_px = 1080;
+constexpr int view_fov_y_degrees = 60;
+constexpr double view_focal_px = view_height_px / 2.0 * 1.7320508075688772;
 
 /// Of a chunk's vertical error, in the order of `Storage`.
 inline constexpr std::array error_keys{"max_error_m", "half_nearest_error_m", "half_truncated_error_m",
@@ -28,10 +33,12 @@ struct ChunkEntry {
     Box bounds_m;
 };
 
-/// `entries` has each level's chunks, row by row.
+/// Each level's chunks, row by row.
+using LevelEntries = std::vector<std::vector<ChunkEntry>>;
+
 [[nodiscard]] std::string manifest_json(const BuildSettings& settings, const Reference& reference,
-                                        const Material& material, const Report& report,
-                                        const std::vector<std::vector<ChunkEntry>>& entries);
+                                        const Material& material, const ShaderBody& body, const Report& report,
+                                        const LevelEntries& entries);
 
 [[nodiscard]] std::string report_json(const Report& report);
 

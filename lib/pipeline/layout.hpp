@@ -3,24 +3,25 @@
 // The names in an output folder, relative to it and with forward slashes.
 
 #include "mesh/grid.hpp"
-#include "terrabake/settings.hpp"
-
-#include <string>
-#include <vector>
+#include "shader/bundle.hpp"
 
 namespace terrabake {
 
 constexpr const char* manifest_file = "manifest.json";
 constexpr const char* report_file = "report.json";
-constexpr const char* layers_file = "textures/layers.png";
-constexpr const char* splat_file = "textures/splat.png";
-constexpr const char* gles_vertex_file = "shaders/gles/terrain.vert";
-constexpr const char* gles_fragment_file = "shaders/gles/terrain.frag";
+/// With --split. Otherwise each level's file holds it.
+constexpr const char* viewer_file = "textures/viewer.jpg";
 
 [[nodiscard]] std::string level_file(int level);
-[[nodiscard]] std::string chunk_file(ChunkId id, int level);
+
+/// The chunk's own with --split, and otherwise its level's.
+[[nodiscard]] std::string mesh_file(const BuildSettings& settings, ChunkId id, int level);
+
+/// The finest level's first.
+[[nodiscard]] std::vector<std::string> mesh_files(const BuildSettings& settings, const ChunkGrid& grid);
 
 /// Every file that a build writes, sorted.
-[[nodiscard]] std::vector<std::string> output_files(const BuildSettings& settings, const ChunkGrid& grid);
+[[nodiscard]] std::vector<std::string> output_files(const BuildSettings& settings, const ChunkGrid& grid,
+                                                    const Material& material, const ShaderBody& body);
 
 } // namespace terrabake

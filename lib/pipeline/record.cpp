@@ -76,13 +76,29 @@ HeightmapSettings heightmap_settings_of(const Json& manifest) {
     return map;
 }
 
+double length_m(const Json& json) {
+    return json.get<double>() >= 1e-6 ? json.get<double>() : throw std::invalid_argument(json.dump());
+}
+
+OwnUvs uvs_of(const Json& material, Uv2 uv2) {
+    const Json& detail = material.at("detail_uv");
+    const UvMapping mapping{material.at("splat_uv").at("per_m"), material.at("splat_uv").at("offset"),
+                            length_m(detail.at("size_m")), detail.at("anchor_m")};
+    const Json& textures = material.at("textures");
+    OwnTextures sizes;
+    for (const Json& texture : textures) {
+        note_texture(sizes, unless_null<std::string>(texture.at("uniform")).value_or(""), sides(texture.at("size")));
+    }
+    for (const Json& layer : material.at("layers")) {
+        sizes.layers.push_back({length_m(layer.at("tile_size_m")),
+                                sides(textures.at(whole_unless_null(layer.at("texture")).value_or(0)).at("size"))});
+    }
+    return {mapping, detail.at("islands"), own_uv_paths(uv2, mapping, sizes, material.at("stochastic"))};
+}
+
 Record record_of(const Json& manifest) {
     const Json& settings = manifest.at("settings");
     const Json& budgets = manifest.at("budgets");
-    const Json& material = manifest.at("materials").at(0);
-    const auto texels = [&](const char* key) {
-        return material.at(key).is_null() ? nominal_texels : sides(material.at(key).at("size"));
-    };
     Record record;
     record.heightmap = heightmap_settings_of(manifest);
 
@@ -96,17 +112,14 @@ Record record_of(const Json& manifest) {
     record.max_error_m = unless_null<double>(budgets.at("max_error_m"));
     record.max_triangles = whole_unless_null(budgets.at("max_triangles"));
     record.uv2 = one_of<Uv2>(uv2_names, settings.at("uv2"));
-    record.mapping = {material.at("splat_uv").at("per_m"), material.at("splat_uv").at("offset"),
-                      material.at("detail_uv").at("size_m"), material.at("detail_uv").at("anchor_m")};
-    record.splat_texels = texels("splat_texture");
-    record.layer_texels = texels("layers_texture");
+    record.uvs = uvs_of(manifest.at("materials").at(0), record.uv2);
     record.levels.resize(manifest.at("levels").size());
     for (const Json& chunk : manifest.at("chunks")) {
         for (std::size_t level = 0; level < record.levels.size() && !chunk.at("levels").empty(); ++level) {
             record.levels[level][chunk.at("name")] = chunk_record(chunk, chunk.at("levels").at(level));
         }
     }
-    if (record.levels.at(0).empty() || !(record.mapping.detail_size_m >= 1e-6)) {
+    if (record.levels.at(0).empty()) {
         throw std::invalid_argument("no chunks");
     }
     return record;

@@ -26,9 +26,7 @@ struct Record {
     std::optional<double> max_error_m; ///< after conversion
     std::optional<int> max_triangles;
     Uv2 uv2 = Uv2::detail;
-    UvMapping mapping;
-    std::array<int, 2> splat_texels{};
-    std::array<int, 2> layer_texels{};
+    OwnUvs uvs;
     std::vector<std::map<std::string, ChunkRecord>> levels; ///< by the chunk's name
 };
 

@@ -41,9 +41,7 @@ std::vector<UvPath> paths_of_material(Surveyor& surveyor, const Part& part) {
 
 std::vector<UvPath> paths_of(Surveyor& surveyor, const Part& part) {
     const Record* record = surveyor.record;
-    std::vector<UvPath> paths = record != nullptr
-                                    ? own_uv_paths(record->uv2, record->splat_texels, record->layer_texels)
-                                    : paths_of_material(surveyor, part);
+    std::vector<UvPath> paths = record != nullptr ? record->uvs.paths : paths_of_material(surveyor, part);
     const CheckSettings& settings = surveyor.settings;
     for (UvPath& path : paths) {
         if (const std::optional<int> side = path.is_layer ? settings.layer_texels : settings.splat_texels) {
@@ -76,9 +74,7 @@ std::optional<Peak> find_hole(const Heightfield& field, std::span<const std::uin
 
 LevelSurvey survey_level(Surveyor& surveyor, const std::vector<std::filesystem::path>& files) {
     std::vector<std::uint8_t> covered(surveyor.field != nullptr ? sample_count(*surveyor.field) : 0);
-    const bool computed = surveyor.record != nullptr && surveyor.record->uv2 != Uv2::detail;
-    const Yardstick yardstick{surveyor.field, covered,
-                              computed ? std::optional(surveyor.record->mapping) : std::nullopt};
+    const Yardstick yardstick{surveyor.field, covered, surveyor.record != nullptr ? &surveyor.record->uvs : nullptr};
     // Only outlines outlive their file, so a split terrain need not fit in memory.
     std::vector<std::vector<std::pair<Inspection, Outline>>> found(files.size());
     parallel_for(static_cast<int>(files.size()), [&](int file) {

@@ -1,7 +1,6 @@
 #include "pipeline/validate.hpp"
 
 #include "io/fail.hpp"
-#include "material/pack.hpp"
 
 namespace terrabake {
 namespace {
@@ -9,20 +8,6 @@ namespace {
 // Far beyond any terrain at both ends, and far from overflowing a float32 when lengths are multiplied or divided.
 constexpr double shortest_m = 1e-6;
 constexpr double longest_m = 1e8;
-
-/// Written so that NaN fails.
-void require_range(const char* flag, std::optional<double> value, double least, double most) {
-    if (value && !(*value >= least && *value <= most)) {
-        bad_input("{} is {}; give a number from {} to {}", flag, *value, least, most);
-    }
-}
-
-void require_length(const char* flag, std::optional<double> value_m) {
-    if (value_m && !(*value_m > 0)) {
-        bad_input("{} is {}; give a positive number of metres", flag, *value_m);
-    }
-    require_range(flag, value_m, shortest_m, longest_m);
-}
 
 void validate_heightmap(const HeightmapSettings& heightmap) {
     require_range("--raw-header", heightmap.raw_header_bytes, 0, 1e9);
@@ -42,30 +27,28 @@ void validate_budgets(const Budgets& budgets) {
     require_range("--max-texel-error", budgets.max_texel_error, 0, 1e8);
 }
 
-void validate_material(const BuildSettings& settings) {
-    require_length("--detail-size", settings.detail_size_m);
-    if (settings.layers.size() > max_packed_layers) {
-        bad_input("--layer is given {} times; one texture holds up to {} layers", settings.layers.size(),
-                  max_packed_layers);
-    }
-    if (settings.layers.empty() && !settings.splat.empty()) {
-        bad_input("--splat has no layers to weigh; add a --layer for each of its channels");
-    }
-    for (const LayerSettings& layer : settings.layers) {
-        for (const float factor : layer.tint.value_or(Tint{})) {
-            require_range("--tint", factor, 0, 16);
-        }
+} // namespace
+
+void require_range(const char* flag, std::optional<double> value, double least, double most) {
+    if (value && !(*value >= least && *value <= most)) {
+        bad_input("{} is {}; give a number from {} to {}", flag, *value, least, most);
     }
 }
 
-} // namespace
+void require_length(const char* flag, std::optional<double> value_m) {
+    if (value_m && !(*value_m > 0)) {
+        bad_input("{} is {}; give a positive number of metres", flag, *value_m);
+    }
+    require_range(flag, value_m, shortest_m, longest_m);
+}
 
 void validate(const BuildSettings& settings) {
     if (settings.output_dir.empty()) {
         bad_input("--output is empty; name the folder to write");
     }
     validate_heightmap(settings.heightmap);
-    validate_material(settings);
+    validate_look(settings);
+    require_length("--detail-size", settings.detail_size_m);
     require_length("--chunk-size", settings.chunk_size_m);
     require_length("--max-error", settings.max_error_m);
     require_length("--mask-error", settings.mask_error_m);

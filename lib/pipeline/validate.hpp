@@ -26,4 +26,11 @@ void validate(const CheckSettings& settings);
 void validate(const HeightmapSettings& heightmap, std::optional<double> max_error_m);
 void validate_threads(std::optional<int> threads);
 
+/// The material, the shading, and what the engines can do of them.
+void validate_look(const BuildSettings& settings);
+
+/// Both pass a value that is unset, and refuse NaN.
+void require_range(const char* flag, std::optional<double> value, double least, double most);
+void require_length(const char* flag, std::optional<double> value_m);
+
 } // namespace terrabake

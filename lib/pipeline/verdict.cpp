@@ -27,9 +27,24 @@ std::string seam_advice(double chunk_size_m) {
                  "--chunk-size";
 }
 
+/// Empty if the vertex colours keep their limits.
+std::string describe_paint(const LevelReport& measured, int level) {
+    for (const auto& [flag, paint] :
+         {std::pair{"--max-weight-error", measured.vertex_weights}, {"--max-shade-error", measured.vertex_shade}}) {
+        if (paint && paint->max_error > paint->bound) {
+            return fmt::format("vertex colours are up to {:.3g} off at level {}, where {} allows {:.3g}",
+                               paint->max_error, level, flag, paint->bound);
+        }
+    }
+    return "";
+}
+
 } // namespace
 
 void enforce_bound(const BuildSettings& settings, const LevelReport& measured, int level) {
+    if (const std::string miss = describe_paint(measured, level); !miss.empty() && !settings.max_triangles) {
+        throw Error(ErrorKind::over_budget, miss + "\nNothing was written. Raise it, or use a smaller map.");
+    }
     if (measured.missed_chunks.empty() || (settings.max_triangles && !settings.max_error_m)) {
         return;
     }
@@ -62,6 +77,9 @@ std::vector<std::string> mesh_warnings(const BuildSettings& settings, const Repo
         const LevelReport& measured = report.levels[level];
         if (!measured.missed_chunks.empty()) {
             warnings.push_back("under --max-triangles, " + describe_misses(measured, level, 5));
+        }
+        if (const std::string miss = describe_paint(measured, level); !miss.empty()) {
+            warnings.push_back("under --max-triangles, " + miss);
         }
         gap_m = std::max({gap_m, measured.half_nearest.seam_gap_m, measured.half_truncated.seam_gap_m});
     }

@@ -29,7 +29,7 @@ inline constexpr std::array<Device, 6> devices{{
 }};
 
 [[nodiscard]] inline const char* name_of(Target target) {
-    return target_names.at(static_cast<std::size_t>(target));
+    return name_in(target_names, target);
 }
 
 /// The ways to store positions, which are the first values of `Storage`.

@@ -71,11 +71,12 @@ std::pair<Inspection, Outline> inspect(const Part& part, std::span<const UvPath>
     for (const Double3& point : worlds_m[0]) {
         result.bounds_m = joined(result.bounds_m, {point, point});
     }
-    const std::vector<Float2> computed =
-        yardstick.mapping ? detail_uvs(*yardstick.mapping, part.axes[3], part.positions) : std::vector<Float2>();
+    const auto computed = yardstick.own != nullptr
+                              ? computed_uvs(*yardstick.own, part.axes[3], part.positions, part.uvs[1])
+                              : std::vector<std::vector<Float2>>();
     for (std::size_t i = 0; i < devices.size(); ++i) {
         const auto storage = static_cast<std::size_t>(devices[i].positions);
-        const auto [splat, layer] = texel_errors({part.uvs[0], part.uvs[1], computed}, part.indices, paths, devices[i]);
+        const auto [splat, layer] = texel_errors({part.uvs[0], part.uvs[1]}, computed, part.indices, paths, devices[i]);
         result.peaks[i][position_error] = moves[storage];
         result.peaks[i][height_error] = heights[storage];
         result.peaks[i][splat_error] = {splat.value, worlds_m[0][splat.vertex]};

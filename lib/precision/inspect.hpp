@@ -27,7 +27,7 @@ struct Inspection {
 struct Yardstick {
     const Heightfield* field = nullptr; ///< may be null
     std::span<std::uint8_t> covered;    ///< for each sample; set from any thread where a triangle lies over it
-    std::optional<UvMapping> mapping;   ///< set if the shader takes the layers' UV from the position
+    const OwnUvs* own = nullptr;        ///< null for anybody else's glTF
 };
 
 /// Everything but the seams, which need the outlines of all parts.

@@ -1,7 +1,7 @@
 #include "precision/measure.hpp"
 
 #include "precision/checksum.hpp"
-#include "precision/texel_error.hpp"
+#include "precision/paint_error.hpp"
 
 namespace terrabake {
 namespace {
@@ -54,14 +54,12 @@ ChunkFigures measure_chunk(const Reference& reference, ChunkId id, const ChunkMe
     figures.error = error_with(exact_m);
     figures.rim = rim_of(mesh, !reference.field.holes.empty());
 
-    const std::vector<UvPath> paths = own_uv_paths(reference.uv2, reference.splat_texels, reference.detail_texels);
-    const std::vector<Float2> computed = reference.uv2 != Uv2::detail
-                                             ? detail_uvs(reference.mapping, mesh.origin_m, mesh.positions)
-                                             : std::vector<Float2>();
+    figures.paint_errors = paint_errors(reference.field, reference.tolerance.paints, mesh);
+    const auto computed = computed_uvs(reference.uvs, mesh.origin_m, mesh.positions, mesh.uv2s);
     for (std::size_t i = 0; i < all_storages.size(); ++i) {
         StorageReport& report = figures.storage[i];
         const auto [splat, layer] =
-            texel_errors({mesh.splat_uvs, mesh.uv2s, computed}, mesh.indices, paths, devices[i]);
+            texel_errors({mesh.splat_uvs, mesh.uv2s}, computed, mesh.indices, reference.uvs.paths, devices[i]);
         report = {figures.error.max_m, 0, 0, splat.value, layer.value};
         if (all_storages[i] != Storage::float32 && figures.float32_vertices > 0) {
             const std::vector<Double3> held_m = in_world_m(mesh, all_storages[i]);
@@ -81,6 +79,7 @@ LevelReport measure_level(const Reference& reference, std::span<const ChunkFigur
     LevelReport level;
     level.bound_m = reference.tolerance.max_error_m;
     const std::array reports{&level.float32, &level.half_nearest, &level.half_truncated};
+    const std::array paints{&level.vertex_weights, &level.vertex_shade};
     VerticalError sum;
     for (int index = 0; index < chunk_count(reference.grid); ++index) {
         const ChunkFigures& chunk = chunks[index];
@@ -91,6 +90,12 @@ LevelReport measure_level(const Reference& reference, std::span<const ChunkFigur
         sum.squares_m2 += chunk.error.squares_m2;
         sum.samples += chunk.error.samples;
         raise(sum.max_under_mask_m, chunk.error.max_under_mask_m);
+        for (std::size_t i = 0; i < paints.size(); ++i) {
+            if (reference.tolerance.paints[i].map != nullptr) {
+                *paints[i] = {reference.tolerance.paints[i].max_error,
+                              std::max(paints[i]->value_or(PaintReport{}).max_error, chunk.paint_errors[i])};
+            }
+        }
         if (chunk.error.over_bound) {
             level.missed_chunks.push_back({chunk_name(id), chunk.error.max_m});
         }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "precision/seams.hpp"
+#include "precision/texel_error.hpp"
 #include "precision/vertical_error.hpp"
 #include "terrabake/report.hpp"
 
@@ -11,10 +12,7 @@ struct Reference {
     const Heightfield& field;
     const ChunkGrid& grid;
     Tolerance tolerance;
-    UvMapping mapping;
-    std::array<int, 2> splat_texels;
-    std::array<int, 2> detail_texels;
-    Uv2 uv2;
+    OwnUvs uvs;
     Target target;
 };
 
@@ -28,6 +26,7 @@ struct ChunkFigures {
     VerticalError error;
     std::array<StorageReport, all_storages.size()> storage; ///< without the seam gaps, which need the neighbours
     std::optional<double> unorm16_error_m;                  ///< vertical, for the godot4 target only
+    std::array<double, 2> paint_errors{};                   ///< of the weights and the shade in vertex colours
     Rim rim;
 };
 

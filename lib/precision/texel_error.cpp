@@ -73,16 +73,82 @@ VertexPeak worst_triangle(const std::vector<Losses>& losses, std::span<const std
 
 } // namespace
 
-std::array<VertexPeak, 2> texel_errors(std::array<std::span<const Float2>, 3> sets,
+void note_texture(OwnTextures& textures, std::string_view uniform, std::array<int, 2> texels) {
+    if (uniform == "u_splat") {
+        textures.splat = texels;
+    } else if (uniform == "u_shade" || uniform == "u_normals" || uniform == "u_ridges") {
+        textures.baked = texels;
+    }
+}
+
+std::vector<UvPath> own_uv_paths(Uv2 uv2, const UvMapping& mapping, OwnTextures textures, bool stochastic) {
+    // With the weights in the vertices there is no splat map to be off in.
+    std::vector<UvPath> paths{
+        {false, 0,
+         textures.splat.value_or(textures.layers.empty() && !textures.baked ? nominal_texels : std::array{1, 1})}};
+    if (textures.baked) {
+        // These are not rolled, so a centred UV is moved back for them.
+        const double back = mapping.splat_offset[0] < 0 ? 0.5 : 0;
+        paths.push_back({false, 0, *textures.baked, {1, 1}, {back, back}, 0, true});
+    }
+    textures.layers.resize(std::max<std::size_t>(textures.layers.size(), 1), {mapping.detail_size_m, nominal_texels});
+    // A stochastic shift is below one repeat.
+    const double shift = stochastic ? 1 : 0;
+    for (const Tiling& tiling : textures.layers) {
+        const int set = uv2 == Uv2::detail && tiling.size_m == mapping.detail_size_m ? 1 : computed_set;
+        const UvPath path{true, set, tiling.texels, {1, 1}, {shift, shift}, tiling.size_m};
+        if (std::ranges::find(paths, path) == paths.end()) {
+            paths.push_back(path);
+        }
+    }
+    return paths;
+}
+
+std::array<std::array<int, 2>, 2> stated_texels(const OwnUvs& own) {
+    std::array<std::array<int, 2>, 2> largest{};
+    for (const UvPath& path : own.paths) {
+        std::array<int, 2>& texels = largest[path.is_layer ? 1 : 0];
+        texels = std::ranges::max(path.texels) > std::ranges::max(texels) ? path.texels : texels;
+    }
+    return largest;
+}
+
+std::vector<std::vector<Float2>> computed_uvs(const OwnUvs& own, const Double3& origin_m,
+                                              std::span<const Float3> positions, std::span<const Float2> uv2s) {
+    std::vector<std::vector<Float2>> sets(own.paths.size());
+    for (std::size_t path = 0; path < sets.size(); ++path) {
+        const double size_m = own.paths[path].tile_size_m;
+        sets[path].resize(own.paths[path].set == computed_set ? positions.size() : 0);
+        for (std::size_t i = 0; i < sets[path].size(); ++i) {
+            const Double2 whole = detail_uv(own.mapping, origin_m, positions[i]);
+            for (std::size_t axis = 0; axis < 2; ++axis) {
+                // From where UV2 is zero in this island, or else from the chunk's origin.
+                const double local_m = positions[i][2 * axis];
+                const double place_m =
+                    own.islands && !uv2s.empty()
+                        ? (whole[axis] - std::round(whole[axis] - uv2s[i][axis])) * own.mapping.detail_size_m
+                        : local_m;
+                const double start = (origin_m[2 * axis] + local_m - place_m - own.mapping.detail_anchor_m) / size_m;
+                sets[path][i][axis] = static_cast<float>(place_m / size_m + start - std::floor(start + 0.5 + 1e-9));
+            }
+        }
+    }
+    return sets;
+}
+
+std::array<VertexPeak, 2> texel_errors(std::array<std::span<const Float2>, 2> sets,
+                                       std::span<const std::vector<Float2>> computed,
                                        std::span<const std::uint32_t> indices, std::span<const UvPath> paths,
                                        const Device& device) {
     std::array<VertexPeak, 2> peaks;
     if (device.target == Target::float32) {
         return peaks;
     }
-    const std::array<std::vector<Float2>, 2> held = stored_uvs({sets[0], sets[1]}, device);
-    for (const UvPath& path : paths) {
-        if (const std::span<const Float2> exact = sets.at(path.set); !exact.empty()) {
+    const std::array<std::vector<Float2>, 2> held = stored_uvs(sets, device);
+    for (std::size_t i = 0; i < paths.size(); ++i) {
+        const UvPath& path = paths[i];
+        if (const std::span<const Float2> exact = path.set == computed_set ? computed[i] : sets.at(path.set);
+            !exact.empty()) {
             const VertexPeak peak =
                 worst_triangle(losses_at_vertices(exact, path.set == computed_set ? exact : held[path.set], path,
                                                   device.half_fragment),

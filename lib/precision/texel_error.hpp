@@ -12,21 +12,53 @@ constexpr int computed_set = 2;
 
 /// One texture, looked up at `uv * scale + offset` in the fragment shader.
 struct UvPath {
-    bool is_layer = false; ///< or else the splat map
+    bool is_layer = false; ///< or else the splat map, or a baked one
     int set = 0;
     std::array<int, 2> texels{};
     Double2 scale{1, 1};
     Double2 offset{};
+    double tile_size_m = 0; ///< of the computed set
+    bool is_baked = false;
+
+    bool operator==(const UvPath&) const = default;
 };
 
 /// The size that errors are stated for where there is no texture.
 constexpr std::array nominal_texels{512, 512};
 
-/// Those of terrabake's own shader.
-[[nodiscard]] inline std::vector<UvPath> own_uv_paths(Uv2 uv2, std::array<int, 2> splat_texels,
-                                                      std::array<int, 2> layer_texels) {
-    return {{false, 0, splat_texels}, {true, uv2 == Uv2::detail ? 1 : computed_set, layer_texels}};
-}
+struct Tiling {
+    double size_m = 0;
+    std::array<int, 2> texels{};
+};
+
+/// The sizes of what terrabake's own shader samples.
+struct OwnTextures {
+    std::optional<std::array<int, 2>> splat{};
+    std::optional<std::array<int, 2>> baked{};
+    std::vector<Tiling> layers{};
+};
+
+/// Keeps the size of a splat map or a baked one, which it knows by the sampler's name.
+void note_texture(OwnTextures& textures, std::string_view uniform, std::array<int, 2> texels);
+
+/// At least one through the first UV set, and at least one for the layers.
+[[nodiscard]] std::vector<UvPath> own_uv_paths(Uv2 uv2, const UvMapping& mapping, OwnTextures textures,
+                                               bool stochastic);
+
+/// How terrabake's own shader comes by its UVs.
+struct OwnUvs {
+    UvMapping mapping;
+    bool islands = false; ///< a computed set starts again in each of UV2's
+    std::vector<UvPath> paths;
+};
+
+/// The texture sizes that a report states: the largest on the first UV set, and the largest layer's.
+[[nodiscard]] std::array<std::array<int, 2>, 2> stated_texels(const OwnUvs& own);
+
+/// For each path, what the vertex shader works out; nothing for a stored set.
+[[nodiscard]] std::vector<std::vector<Float2>> computed_uvs(const OwnUvs& own, const Double3& origin_m,
+                                                            std::span<const Float3> positions,
+                                                            std::span<const Float2> uv2s);
 
 struct VertexPeak {
     double value = 0;
@@ -35,7 +67,8 @@ struct VertexPeak {
 
 /// An upper bound along either axis, for the splat map and for the layers. A path whose set is empty counts for
 /// nothing.
-[[nodiscard]] std::array<VertexPeak, 2> texel_errors(std::array<std::span<const Float2>, 3> sets,
+[[nodiscard]] std::array<VertexPeak, 2> texel_errors(std::array<std::span<const Float2>, 2> sets,
+                                                     std::span<const std::vector<Float2>> computed,
                                                      std::span<const std::uint32_t> indices,
                                                      std::span<const UvPath> paths, const Device& device);
 

@@ -6,9 +6,10 @@ import { join } from 'node:path';
 /**
  * Bakes the example island.
  * @param {string} options split at spaces; file names are relative to the example's folder
- * @returns {Map<string, Buffer>} each GLB that the manifest lists
+ * @param {string} [ending]
+ * @returns {Map<string, Buffer>} each file whose name has this ending
  */
-export function bake(options) {
+export function bake(options, ending = '.glb') {
   const out = mkdtempSync(join(tmpdir(), 'terrabake-'));
   try {
     execFileSync(process.env.TERRABAKE, ['build', 'heightmap.png', '-o', out, ...options.split(' ')], {
@@ -16,7 +17,7 @@ export function bake(options) {
       stdio: 'pipe',
     });
     const { files } = JSON.parse(readFileSync(join(out, 'manifest.json'), 'utf8'));
-    return new Map(files.filter((name) => name.endsWith('.glb')).map((name) => [name, readFileSync(join(out, name))]));
+    return new Map(files.filter((name) => name.endsWith(ending)).map((name) => [name, readFileSync(join(out, name))]));
   } finally {
     rmSync(out, { recursive: true });
   }

@@ -1,10 +1,12 @@
 import assert from 'node:assert/strict';
+import { posix } from 'node:path';
 import test from 'node:test';
 import validator from 'gltf-validator';
 import { bake } from './bake.js';
 
-async function complaints(bytes) {
-  const { issues } = await validator.validateBytes(new Uint8Array(bytes), { maxIssues: 0 });
+async function complaints(bytes, files) {
+  const externalResourceFunction = async (uri) => new Uint8Array(files.get(posix.join('chunks', uri)));
+  const { issues } = await validator.validateBytes(new Uint8Array(bytes), { maxIssues: 0, externalResourceFunction });
   // Severities 0 and 1 are errors and warnings.
   return issues.messages.filter((message) => message.severity < 2);
 }
@@ -14,16 +16,20 @@ for (const options of [
   '--size 333.3x217 --height 2000 --height-offset 3000 --chunk-size 70.1 --max-error 0.5 --effort best',
   '--size 250 --height 40 --split --lods 2',
   '--size 600 --height 100 --compress',
+  '--size 600 --height 100 --layer grass.png --layer rock.png --vertex-weights --lighting baked-vertex --engine godot3',
+  '--size 600 --height 100 --layer grass.png --layer rock.png --vertex-weights --compress --splat-uv centred',
+  '--size 250 --height 40 --layer grass.png --layer rock.png --split',
   '--size 600 --height 100 --max-texel-error 0.4 --splat-uv centred',
   '--size 600 --height 100 --uv2 none',
   '--size 550 --height 100 --uv2 lightmap',
   '--size 600 --height 900 --chunk-size 600 --max-error 0.02 --effort fast',
 ]) {
   test(`the Khronos validator has no error or warning for ${options}`, async () => {
-    const files = bake(options);
-    assert.ok(files.size > 0);
-    for (const [name, bytes] of files) {
-      assert.deepEqual(await complaints(bytes), [], name);
+    const files = bake(options, '');
+    const meshes = [...files].filter(([name]) => name.endsWith('.glb'));
+    assert.ok(meshes.length > 0);
+    for (const [name, bytes] of meshes) {
+      assert.deepEqual(await complaints(bytes, files), [], name);
     }
   });
 }

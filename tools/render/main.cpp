@@ -16,6 +16,8 @@ struct Shot {
     std::string glb = "terrain.glb";
     Float3 eye_m{};
     Float3 target_m{};
+    Float3 sky{0.74F, 0.84F, 0.92F};
+    std::string palette = "default";
     std::array<int, 2> pixels{1200, 560};
     std::optional<float> sea_level_m;
     std::optional<double> world_uv_m;
@@ -52,6 +54,8 @@ Drawing sheet(float level_m, const char* rgba) {
 
 Image8 take(const Shot& shot) {
     std::vector drawings{load_drawing(shot.folder, shot.glb)};
+    drawings[0].uniforms["u_sky_color"] = shot.sky;
+    use_palette(drawings[0], shot.folder, shot.palette);
     if (shot.world_uv_m) {
         drawings[0] = with_world_uvs(drawings[0], *shot.world_uv_m);
     }
@@ -60,6 +64,7 @@ Image8 take(const Shot& shot) {
     }
     if (shot.facets) {
         drawings[0].shader = facet_shader();
+        drawings[0].uniforms["u_sun_direction"] = {-0.72F, 0.62F, 0.31F};
     }
     if (shot.wireframe) {
         drawings.push_back({drawings[0].chunks, plain_shader("0.0, 0.0, 0.0, 0.45"), {}, {}, true});
@@ -74,11 +79,8 @@ Image8 take(const Shot& shot) {
     constexpr int oversampling = 3;
     const auto [width, height] = shot.pixels;
     const float aspect = static_cast<float>(width) / static_cast<float>(height);
-    const Image8 large = draw(drawings, {in_perspective(shot.eye_m, shot.target_m, 35, aspect),
-                                         width * oversampling,
-                                         height * oversampling,
-                                         {-0.72F, 0.62F, 0.31F},
-                                         {0.74F, 0.84F, 0.92F}});
+    const Image8 large = draw(drawings, {in_perspective(shot.eye_m, shot.target_m, 35, aspect), width * oversampling,
+                                         height * oversampling, shot.eye_m, shot.sky});
     Image8 image = make_raster<std::uint8_t>(width, height, 3);
     stbir_resize_uint8(large.values.data(), large.width, large.height, 0, image.values.data(), width, height, 0, 3);
     return image;
@@ -93,6 +95,8 @@ int main(int argc, char** argv) try {
     app.add_option("-o,--output", shot.output, "PNG to write")->required();
     app.add_option("--eye", shot.eye_m, "X,Y,Z")->delimiter(',')->required();
     app.add_option("--target", shot.target_m, "X,Y,Z")->delimiter(',')->required();
+    app.add_option("--sky", shot.sky, "R,G,B from 0 to 1")->delimiter(',');
+    app.add_option("--palette", shot.palette, "Its name");
     app.add_option("--glb", shot.glb, "File within the folder");
     app.add_option("--pixels", shot.pixels, "WxH")->delimiter('x')->check(CLI::Range(1, 4096));
     app.add_option("--sea-level", shot.sea_level_m, "Flood the picture to this height");

@@ -1,7 +1,5 @@
 #include "support/draw.hpp"
 
-#include "pipeline/layout.hpp"
-#include "pipeline/record.hpp"
 #include "support/terrain_files.hpp"
 
 #include <EGL/egl.h>
@@ -9,6 +7,7 @@
 #include <GLES2/gl2.h>
 #include <GLES2/gl2ext.h>
 #include <Imath/ImathFrustum.h>
+#include <nlohmann/json.hpp>
 
 #include <cstring>
 #include <numbers>
@@ -78,19 +77,16 @@ GLuint link_program(const ShaderPair& pair) {
     return program;
 }
 
-void bind_texture(GLint uniform, int unit, const Image16& image, GLint wrap) {
-    if (image.values.empty()) {
-        return;
-    }
-    std::vector<std::uint8_t> bytes(image.values.size());
-    std::ranges::transform(image.values, bytes.begin(), [](std::uint16_t value) { return value / 257; });
+void bind_texture(GLint uniform, int unit, const Sampler& sampler) {
+    const Image8& image = sampler.image;
+    const GLint wrap = sampler.repeats ? GL_REPEAT : GL_CLAMP_TO_EDGE;
     GLuint texture = 0;
     glGenTextures(1, &texture);
     glActiveTexture(GL_TEXTURE0 + unit);
     glBindTexture(GL_TEXTURE_2D, texture);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
-    const GLint format = image.channels == 4 ? GL_RGBA : GL_RGB;
-    glTexImage2D(GL_TEXTURE_2D, 0, format, image.width, image.height, 0, format, GL_UNSIGNED_BYTE, bytes.data());
+    const GLint format = image.channels == 4 ? GL_RGBA : image.channels == 3 ? GL_RGB : GL_LUMINANCE;
+    glTexImage2D(GL_TEXTURE_2D, 0, format, image.width, image.height, 0, format, GL_UNSIGNED_BYTE, image.values.data());
     glGenerateMipmap(GL_TEXTURE_2D);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wrap);
@@ -99,19 +95,22 @@ void bind_texture(GLint uniform, int unit, const Image16& image, GLint wrap) {
 }
 
 void draw_chunk(GLuint program, const ChunkMesh& chunk, bool wireframe) {
-    for (GLuint location = 0; location < 4; ++location) {
+    for (GLuint location = 0; location < 5; ++location) {
         glDisableVertexAttribArray(location);
     }
-    const auto attribute = [&]<std::size_t Width>(const char* name, const std::vector<std::array<float, Width>>& data) {
+    const auto attribute = [&]<typename Value, std::size_t Width>(const char* name,
+                                                                  const std::vector<std::array<Value, Width>>& data) {
         if (const GLint location = glGetAttribLocation(program, name); location >= 0) {
             glEnableVertexAttribArray(location);
-            glVertexAttribPointer(location, Width, GL_FLOAT, GL_FALSE, 0, data.data());
+            glVertexAttribPointer(location, Width, sizeof(Value) == 1 ? GL_UNSIGNED_BYTE : GL_FLOAT, GL_TRUE, 0,
+                                  data.data());
         }
     };
     attribute("a_position", chunk.positions);
     attribute("a_normal", chunk.normals);
     attribute("a_splat_uv", chunk.splat_uvs);
     attribute("a_detail_uv", chunk.uv2s);
+    attribute("a_color", chunk.colours);
     glUniform3f(glGetUniformLocation(program, "u_chunk_origin"), static_cast<float>(chunk.origin_m[0]),
                 static_cast<float>(chunk.origin_m[1]), static_cast<float>(chunk.origin_m[2]));
     const std::size_t batch = wireframe ? 3 : chunk.indices.size();
@@ -132,17 +131,43 @@ Image8 read_pixels(const View& view) {
     return image;
 }
 
+nlohmann::json material_in(const std::filesystem::path& folder) {
+    return nlohmann::json::parse(read_text(folder / "manifest.json"))["materials"][0];
+}
+
 } // namespace
 
-Drawing load_drawing(const std::filesystem::path& folder, const std::string& glb) {
+Drawing load_drawing(const std::filesystem::path& folder, const std::string& glb, const std::string& shader) {
+    const std::filesystem::path stages = folder / "shaders/gles";
+    const nlohmann::json material = material_in(folder);
     Drawing drawing{read_chunks(folder / glb),
-                    {read_text(folder / gles_vertex_file), read_text(folder / gles_fragment_file)}};
-    if (std::filesystem::exists(folder / layers_file)) {
-        drawing.splat_repeats = read_record(folder).mapping.splat_offset[0] < 0;
-        drawing.splat = read_texture(folder / splat_file);
-        drawing.layers = read_texture(folder / layers_file);
+                    {read_text(stages / (shader + ".vert")), read_text(stages / (shader + ".frag"))},
+                    {},
+                    material["uniforms"].get<std::map<std::string, Float3>>()};
+    for (const nlohmann::json& texture : material["textures"]) {
+        if (!texture["uniform"].is_null()) {
+            drawing.samplers[texture["uniform"]] = {read_image(folder / texture["file"].get<std::string>()),
+                                                    texture["wrap"] == "repeat"};
+        }
     }
     return drawing;
+}
+
+void use_palette(Drawing& drawing, const std::filesystem::path& folder, const std::string& name, float share) {
+    const nlohmann::json palettes = material_in(folder)["palettes"];
+    const auto palette =
+        std::find_if(palettes.begin(), palettes.end(), [&](const auto& entry) { return entry["name"] == name; });
+    require(palette != palettes.end(), "no palette " + name);
+    for (int layer = 0; const nlohmann::json& tint : palette->at("tints")) {
+        Float3& now = drawing.uniforms["u_tint" + std::to_string(++layer)];
+        std::ranges::transform(now, tint.get<Float3>(), now.begin(),
+                               [&](float from, float to) { return std::lerp(from, to, share); });
+    }
+}
+
+void compile(std::span<const ShaderPair> shaders) {
+    const Context context;
+    std::ranges::for_each(shaders, link_program);
 }
 
 Matrix from_above(Interval x_m, Interval z_m) {
@@ -188,10 +213,13 @@ Image8 draw(std::span<const Drawing> drawings, const View& view) {
         glUseProgram(program);
         glUniformMatrix4fv(glGetUniformLocation(program, "u_view_projection"), 1, GL_FALSE,
                            view.view_projection.data());
-        glUniform3fv(glGetUniformLocation(program, "u_sun_direction"), 1, view.sun.data());
-        bind_texture(glGetUniformLocation(program, "u_splat"), 0, drawing.splat,
-                     drawing.splat_repeats ? GL_REPEAT : GL_CLAMP_TO_EDGE);
-        bind_texture(glGetUniformLocation(program, "u_layers"), 1, drawing.layers, GL_REPEAT);
+        glUniform3fv(glGetUniformLocation(program, "u_eye"), 1, view.eye_m.data());
+        for (const auto& [name, value] : drawing.uniforms) {
+            glUniform3fv(glGetUniformLocation(program, name.c_str()), 1, value.data());
+        }
+        for (int unit = 0; const auto& [name, sampler] : drawing.samplers) {
+            bind_texture(glGetUniformLocation(program, name.c_str()), unit++, sampler);
+        }
         for (const ChunkMesh& chunk : drawing.chunks) {
             draw_chunk(program, chunk, drawing.wireframe);
         }

@@ -19,6 +19,18 @@ std::vector<Value> values_of(const tinygltf::Model& model, int index) {
     return values;
 }
 
+std::vector<Rgba8> colours_of(const tinygltf::Model& model, int index) {
+    if (model.accessors.at(index).normalized) {
+        return values_of<Rgba8>(model, index);
+    }
+    std::vector<Rgba8> colours;
+    for (const auto& shares : values_of<std::array<float, 4>>(model, index)) {
+        std::ranges::transform(shares, colours.emplace_back().begin(),
+                               [](float share) { return std::lround(255 * share); });
+    }
+    return colours;
+}
+
 } // namespace
 
 std::vector<ChunkMesh> read_chunks(const std::filesystem::path& glb) {
@@ -41,6 +53,9 @@ std::vector<ChunkMesh> read_chunks(const std::filesystem::path& glb) {
         if (primitive.attributes.contains("TEXCOORD_1")) {
             chunk.uv2s = values_of<Float2>(model, primitive.attributes.at("TEXCOORD_1"));
         }
+        if (primitive.attributes.contains("COLOR_0")) {
+            chunk.colours = colours_of(model, primitive.attributes.at("COLOR_0"));
+        }
         if (model.accessors.at(primitive.indices).componentType == TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT) {
             chunk.indices = values_of<std::uint32_t>(model, primitive.indices);
         } else {
@@ -49,6 +64,13 @@ std::vector<ChunkMesh> read_chunks(const std::filesystem::path& glb) {
         }
     }
     return chunks;
+}
+
+Image8 read_image(const std::filesystem::path& png) {
+    const Image16 wide = read_texture(png);
+    Image8 image = make_raster<std::uint8_t>(wide.width, wide.height, wide.channels);
+    std::ranges::transform(wide.values, image.values.begin(), [](int value) { return value / 257; });
+    return image;
 }
 
 std::string read_text(const std::filesystem::path& path) {

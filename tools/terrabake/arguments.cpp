@@ -1,35 +1,12 @@
 #include "arguments.hpp"
 
-#include "io/fail.hpp"
 #include "io/names.hpp"
-
-#include <CLI/CLI.hpp>
-#include <fmt/format.h>
-
-#include <charconv>
+#include "look_arguments.hpp"
 
 namespace terrabake::cli {
 namespace {
 
 constexpr const char* heightmap_help = "A PNG, RAW, HGT, TIFF or EXR file, or tiles such as map_x{x}_y{y}.png";
-
-/// The whole text as a number, or nothing.
-template <typename Number, typename... Base>
-std::optional<Number> parse_number(std::string_view text, Base... base) {
-    Number value{};
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, base...);
-    return error == std::errc() && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
-}
-
-template <typename Number>
-Number number_of(const std::string& flag, std::string_view text) {
-    const std::optional<Number> value = parse_number<Number>(text);
-    if (!value) {
-        bad_input("{}: \"{}\" is not {}", flag, text,
-                  std::is_integral_v<Number> ? "a whole number" : "a number; write it like 12.5, with no unit");
-    }
-    return *value;
-}
 
 /// "A" or "AxB".
 template <typename Number>
@@ -39,64 +16,6 @@ std::pair<Number, std::optional<Number>> sides_of(const std::string& flag, std::
             cross == std::string_view::npos ? std::nullopt
                                             : std::optional(number_of<Number>(flag, text.substr(cross + 1)))};
 }
-
-std::optional<Tint> tint_of(std::string_view text) {
-    if (text == "auto") {
-        return std::nullopt;
-    }
-    const std::string_view digits = text.substr(text.starts_with('#') ? 1 : 0);
-    const std::optional<unsigned> rgb = parse_number<unsigned>(digits, 16);
-    if (!rgb || digits.size() != 6) {
-        bad_input("--tint: \"{}\" is not a colour; give six hex digits, like 80b04c, or auto", text);
-    }
-    const auto factor = [&](unsigned shift) { return static_cast<float>(*rgb >> shift & 255U) / 255; };
-    return Tint{factor(16), factor(8), factor(0)};
-}
-
-/// Adds options under one heading of the help.
-struct Section {
-    CLI::App& app;
-    const char* heading;
-
-    CLI::Option* text(const std::string& flag, const char* value, const char* help,
-                      const std::function<void(const std::string&)>& take) const {
-        return app.add_option_function<std::string>(flag, take, help)->type_name(value)->group(heading);
-    }
-
-    template <typename Number>
-    void number(const std::string& flag, const char* value, auto& setting, const char* help) const {
-        text(flag, value, help,
-             [flag, &setting](const std::string& given) { setting = number_of<Number>(flag, given); });
-    }
-
-    /// An empty name, as from an unset variable in a script, must not pass for an absent option.
-    CLI::Option* path(const std::string& flag, const char* value, std::filesystem::path& setting,
-                      const char* help) const {
-        return text(flag, value, help, [flag, &setting](const std::string& given) {
-            if (given.empty()) {
-                bad_input("{} is empty; give it a path", flag);
-            }
-            setting = given;
-        });
-    }
-
-    /// `names` are in the order of the enum.
-    template <typename Enum>
-    void choice(const std::string& flag, const auto& names, auto& setting, const char* help) const {
-        const std::string all = fmt::format("{}", fmt::join(names, "|"));
-        text(flag, all.c_str(), help, [flag, all, &names, &setting](const std::string& given) {
-            const auto name = std::ranges::find(names, given == "centered" ? "centred" : given);
-            if (name == names.end()) {
-                bad_input("{} is \"{}\"; give one of {}", flag, given, all);
-            }
-            setting = static_cast<Enum>(name - names.begin());
-        });
-    }
-
-    void toggle(const std::string& flag, bool& setting, const char* help) const {
-        app.add_flag(flag, setting, help)->group(heading);
-    }
-};
 
 void add_heightmap_options(const Section& add, HeightmapSettings& map) {
     add.text("--size", "X[xZ]", "Metres from the first sample to the last, unless the file states it",
@@ -130,29 +49,6 @@ void add_mesh_options(const Section& add, BuildSettings& settings) {
     add.path("--holes", "MASK", settings.holes, "Image whose white parts are cut out");
     add.number<int>("--lods", "N", settings.lods, "Levels of detail (1)");
     add.number<double>("--lod-factor", "F", settings.lod_factor, "Each level's bound over the one before (2)");
-}
-
-struct LayerLists {
-    std::vector<std::string> files;
-    std::vector<std::string> tints;
-};
-
-void add_material_options(const Section& add, BuildSettings& settings, LayerLists& layers) {
-    const auto repeated = [&](const char* flag, const char* value, std::vector<std::string>& list, const char* help) {
-        add.app.add_option(flag)
-            ->description(help)
-            ->type_name(value)
-            ->group(add.heading)
-            ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
-            ->each([&list](const std::string& given) { list.push_back(given); });
-    };
-    repeated("--layer", "FILE", layers.files, "A tiling ground texture; give it up to four times");
-    repeated("--tint", "RRGGBB|auto", layers.tints, "Colour of each layer, in the same order (auto)");
-    add.path("--splat", "FILE", settings.splat, "The layers' weights in R, G, B and A (from height and slope)");
-    add.number<double>("--detail-size", "M", settings.detail_size_m, "Ground under one repeat of the layers (4)");
-    add.choice<Uv2>("--uv2", uv2_names, settings.uv2, "What the second UV set holds (detail)");
-    add.choice<SplatUv>("--splat-uv", splat_uv_names, settings.splat_uv,
-                        "From 0 to 1, or about zero (unit, unless the budget needs centred)");
 }
 
 void add_budget_options(const Section& add, Budgets& budgets) {
@@ -193,18 +89,6 @@ void add_output_options(const Section& add, BuildSettings& settings) {
     add.number<int>("--threads", "N", settings.threads, "Threads to use (all cores)");
 }
 
-std::vector<LayerSettings> paired(const LayerLists& lists) {
-    if (lists.tints.size() > lists.files.size()) {
-        bad_input("--tint is given {} times for {} layers; give one for each --layer at most", lists.tints.size(),
-                  lists.files.size());
-    }
-    std::vector<LayerSettings> layers;
-    for (std::size_t i = 0; i < lists.files.size(); ++i) {
-        layers.push_back({lists.files[i], i < lists.tints.size() ? tint_of(lists.tints[i]) : std::nullopt});
-    }
-    return layers;
-}
-
 } // namespace
 
 Command parse_arguments(int argc, const char* const* argv) {
@@ -213,12 +97,11 @@ Command parse_arguments(int argc, const char* const* argv) {
     app.require_subcommand(0, 1);
 
     BuildSettings settings;
-    LayerLists layers;
     CLI::App& build = *app.add_subcommand("build", "Bake a heightmap into glTF chunks, textures and a shader");
     Section{build, "Heightmap"}.path("HEIGHTMAP", "", settings.heightmap.file, heightmap_help)->required();
     add_heightmap_options({build, "Heightmap"}, settings.heightmap);
     add_mesh_options({build, "Mesh"}, settings);
-    add_material_options({build, "Material"}, settings, layers);
+    add_look_options(build, settings);
     add_budget_options({build, "Budgets"}, settings.budgets);
     add_output_options({build, "Output"}, settings);
 
@@ -250,7 +133,7 @@ Command parse_arguments(int argc, const char* const* argv) {
                   app.get_subcommands().empty() ? "" : app.get_subcommands().front()->get_name() + " ");
     }
     if (build.parsed()) {
-        settings.layers = paired(layers);
+        settings.material.layers = parsed_layers(build);
         return settings;
     }
     if (info.parsed()) {

@@ -73,6 +73,16 @@ void print_report(const Report& report) {
         "level 0 on",
         {{"float", finest.float32}, {"half_nearest", finest.half_nearest}, {"half_truncated", finest.half_truncated}},
         {fmt::format("texels of {}", report.splat_texels[0]), fmt::format("texels of {}", report.detail_texels[0])});
+    const MaterialReport& material = report.material;
+    fmt::print("\ntexture fetches: {}, texture memory: {:.1f} MB, shader bytes:", material.texture_fetches,
+               static_cast<double>(material.texture_bytes) / 1e6);
+    for (const auto& [engine, bytes] : material.shader_bytes) {
+        fmt::print(" {} {}", engine, bytes);
+    }
+    for (const auto& [name, paint] : {std::pair{"weights", finest.vertex_weights}, {"shade", finest.vertex_shade}}) {
+        fmt::print("{}", paint ? fmt::format("\n{} in vertex colours: up to {:.3f} off", name, paint->max_error) : "");
+    }
+    fmt::print("\n");
     print_warnings(report.warnings);
 }
 

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -24,6 +25,12 @@ struct MissedChunk {
     double max_error_m = 0;
 };
 
+/// How far vertex colours may be, and are, from any texel of their map. 1 is the whole range.
+struct PaintReport {
+    double bound = 0;
+    double max_error = 0;
+};
+
 /// One level of detail, measured on the data written.
 struct LevelReport {
     double bound_m = 0;
@@ -32,10 +39,18 @@ struct LevelReport {
     std::int64_t float32_vertices = 0; ///< those that a conversion to half floats moves
     double rms_error_m = 0;
     std::optional<double> mask_error_m; ///< the largest error under the white of the detail mask
+    std::optional<PaintReport> vertex_weights;
+    std::optional<PaintReport> vertex_shade;
     StorageReport float32;
     StorageReport half_nearest;
     StorageReport half_truncated;
     std::vector<MissedChunk> missed_chunks; ///< over the bound because of the triangle cap
+};
+
+struct MaterialReport {
+    int texture_fetches = 0;                          ///< for each pixel
+    std::int64_t texture_bytes = 0;                   ///< of those sampled: uncompressed, as stored, with mipmaps
+    std::map<std::string, std::int64_t> shader_bytes; ///< by engine, of the text that holds the fragment shader
 };
 
 struct Report {
@@ -45,6 +60,7 @@ struct Report {
     std::vector<LevelReport> levels;
     std::vector<std::string> warnings; ///< the heightmap's own too
     HeightmapInfo heightmap;
+    MaterialReport material;
 };
 
 } // namespace terrabake

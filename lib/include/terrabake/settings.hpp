@@ -1,5 +1,7 @@
 #pragma once
 
+#include "terrabake/look.hpp"
+
 #include <array>
 #include <cstdint>
 #include <filesystem>
@@ -44,9 +46,6 @@ struct Budgets {
     std::optional<double> max_texel_error;
 };
 
-/// Red, green and blue factors on a layer's stored gray value; 1 leaves it as it is.
-using Tint = std::array<float, 3>;
-
 struct HeightmapSettings {
     std::filesystem::path file;     ///< or a pattern of tiles, with {x} and {y} in the places of their numbers
     std::optional<double> size_x_m; ///< first column to last, above 0; required unless the file states it
@@ -66,11 +65,6 @@ struct HeightmapSettings {
     bool smooth = false;                 ///< turn the stairs of a map with few levels into slopes
 };
 
-struct LayerSettings {
-    std::filesystem::path file;
-    std::optional<Tint> tint; ///< unset takes a colour image's own hue, or a ground colour for a gray one
-};
-
 struct BuildSettings {
     HeightmapSettings heightmap;
     std::filesystem::path output_dir;
@@ -85,15 +79,17 @@ struct BuildSettings {
     int lods = 1;                       ///< levels of detail, 1 to 16
     double lod_factor = 2;              ///< each level's bound over the one before, above 1
 
-    std::vector<LayerSettings> layers; ///< up to 4
-    std::filesystem::path splat;       ///< the layers' weights; empty takes them from height and slope
-    double detail_size_m = 4;          ///< ground covered by one repeat of the layers, above 0
+    MaterialSettings material;
+    ShadingSettings shading;
 
+    double detail_size_m = 4; ///< ground covered by one repeat of UV2, above 0
     Uv2 uv2 = Uv2::detail;
     std::optional<SplatUv> splat_uv; ///< unset means `unit`, unless the texel budget needs `centred`
 
     Budgets budgets; ///< with its target set, a `max_error_m` that is set must also hold after conversion
 
+    std::set<Engine> engines{Engine::gles};
+    bool collision = false;     ///< in the scenes for Godot and Unity
     bool split = false;         ///< a file for each chunk and level
     bool compress = false;      ///< EXT_meshopt_compression
     std::optional<int> threads; ///< from 1; unset uses every core. The output does not depend on it

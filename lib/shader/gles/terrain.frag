@@ -1,25 +1,31 @@
+//#if ES3
+#version 300 es
+//#else
 #version 100
+//#if FLAT
+#extension GL_OES_standard_derivatives : require
+//#end
+//#end
 precision mediump float;
-varying float v_sun;
-//#if layers
-varying vec2 v_splat_uv;
-varying vec2 v_detail_uv;
-//#if centred
-uniform sampler2D u_splat;  // textures/splat.png, repeated
-//#else
-uniform sampler2D u_splat;  // textures/splat.png, clamped
-//#endif
-uniform sampler2D u_layers; // textures/layers.png, repeated
-//#else
-varying float v_height;
-//#endif
+//#each SAMPLERS
+uniform sampler2D @NAME@;
+//#end
+//#each UNIFORMS
+//#if IN_FRAGMENT
+uniform vec3 @NAME@;
+//#end
+//#end
+//#each VARYINGS
+@VARYING_IN@ @PRECISION@@TYPE@ @NAME@;
+//#end
+//#if ES3
+out vec4 pixel;
+//#end
 
-@SHADING@
 void main() {
-//#if layers
-    vec3 color = ground(texture2D(u_splat, v_splat_uv), texture2D(u_layers, v_detail_uv));
+//#if ES3
+@FRAGMENT@    pixel = vec4(color, 1.0);
 //#else
-    vec3 color = ground(v_height);
-//#endif
-    gl_FragColor = vec4(lit(color, v_sun), 1.0);
+@FRAGMENT@    gl_FragColor = vec4(color, 1.0);
+//#end
 }

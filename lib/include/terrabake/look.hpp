@@ -1,0 +1,90 @@
+#pragma once
+
+// What the terrain looks like: its layers, where they lie, and how it is shaded.
+
+#include <array>
+#include <filesystem>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace terrabake {
+
+/// Red, green and blue, as stored in an sRGB image, from 0 to 1. A tint is a factor on those, and may be up to 16.
+using Rgb = std::array<float, 3>;
+
+/// Gray layers in the channels of one texture, or a colour texture for each.
+enum class LayerMode { packed, colour };
+
+/// What painted weights mean: shares of their sum, shares that leave the rest to a base layer, or masks over one.
+enum class SplatMode { sum, base, masks };
+
+enum class Blend { height, linear };
+
+/// The last two are sun, cast shadows and ambient occlusion, worked out in the build.
+enum class Lighting { lambert, unlit, baked_vertex, baked_map };
+
+enum class BakedMap { normals, ridges, colour };
+
+enum class Engine { gles, godot3, godot4, unity, three };
+
+/// An end that is unset is open. At each other end the layer is half there.
+struct RuleRange {
+    std::optional<double> from{};
+    std::optional<double> to{};
+    std::optional<double> fade{}; ///< the width of the change at each end; unset suits the quantity
+};
+
+/// A layer covers those before it where all three hold.
+struct Rule {
+    RuleRange height_m{};
+    RuleRange slope_degrees{};
+    RuleRange curvature_degrees{}; ///< how steeply the ground falls away all round; negative in hollows
+};
+
+struct LayerSettings {
+    std::filesystem::path file;
+    std::optional<Rgb> tint{};           ///< unset keeps a colour image's own hue, and gives a gray one a ground colour
+    std::optional<double> tile_size_m{}; ///< unset means the detail size
+    std::filesystem::path weight_map{};  ///< a gray image, instead of a splat map's channel; may be empty
+    std::optional<Rule> rule{};          ///< instead of painted weights
+};
+
+struct Palette {
+    std::string name;
+    std::vector<std::optional<Rgb>> tints; ///< one for each layer; unset keeps the layer's own
+};
+
+struct GradientStop {
+    Rgb colour{};
+    std::optional<double> height_m{}; ///< set for all stops, or for none to spread them over the relief
+};
+
+struct MaterialSettings {
+    std::vector<LayerSettings> layers; ///< up to 8
+    LayerMode layer_mode = LayerMode::packed;
+    std::vector<std::filesystem::path> splats; ///< up to 2
+    std::optional<SplatMode> splat_mode;       ///< unset means `sum`, or `masks` if the first layer has no weight map
+    bool vertex_weights = false;               ///< in the vertex colours, instead of a texture
+    std::optional<double> max_weight_error;    ///< of those, 0.02 to 1; unset means 0.1
+    Blend blend = Blend::height;
+    std::optional<double> blend_sharpness; ///< of height blending, 0 to 0.9; unset means 0.5
+    std::vector<Palette> palettes;
+    bool stochastic = false; ///< shift the layers from place to place, so that they do not show their repeats
+};
+
+struct ShadingSettings {
+    Lighting lighting = Lighting::lambert;
+    std::array<double, 2> sun_degrees{315, 40}; ///< clockwise from -Z seen from above, and above the horizon
+    std::optional<double> max_shade_error;      ///< of `baked_vertex`, 0.02 to 1; unset means 0.1
+    bool flat = false;
+    std::optional<double> specular; ///< strength, 0 to 4
+    std::optional<double> rim;      ///< strength, 0 to 4
+    std::optional<double> fog_m;    ///< the distance that hides half
+    std::optional<Rgb> sky_colour;  ///< of fog and rim light
+    std::vector<GradientStop> gradient;
+    std::set<BakedMap> maps;
+};
+
+} // namespace terrabake

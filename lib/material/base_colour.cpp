@@ -1,0 +1,94 @@
+#include "material/base_colour.hpp"
+
+#include "material/pack.hpp"
+#include "material/splat.hpp"
+
+#include <cmath>
+#include <numeric>
+
+namespace terrabake {
+namespace {
+
+using Colour = std::array<double, 3>;
+
+Colour tile_at(const ColourRecipe& recipe, std::size_t layer, double x_m, double z_m) {
+    const Image8& tile = recipe.tiles[layer];
+    const auto place = [&](double world_m, int texels) {
+        const double repeats = (world_m - recipe.anchor_m) / recipe.material.layers[layer].tile_size_m;
+        const double position = (repeats - std::floor(repeats) + 1) * texels - 0.5;
+        return Between{static_cast<int>(position), position - std::floor(position)};
+    };
+    const Between x = place(x_m, tile.width);
+    const Between z = place(z_m, tile.height);
+    const auto read = [&](int channel) {
+        return bilinear(x, z, [&](int c, int r) { return texel_of(tile, c % tile.width, r % tile.height)[channel]; }) /
+               255;
+    };
+    if (const std::optional<int> channel = recipe.material.layers[layer].channel) {
+        const double gray = read(*channel);
+        return {gray, gray, gray};
+    }
+    return {read(0), read(1), read(2)};
+}
+
+Colour blended_layers(const ColourRecipe& recipe, double x_m, double z_m) {
+    const Material& material = recipe.material;
+    const double x = x_m / recipe.field.size_x_m * (material.weights.width - 1);
+    const double z = z_m / recipe.field.size_z_m * (material.weights.height - 1);
+    Weights weights{};
+    std::array<Colour, max_layers> colours{};
+    for (std::size_t i = 0; i < material.layers.size(); ++i) {
+        weights[i] = texel_between(material.weights, x, z, static_cast<int>(i));
+        if (weights[i] > 0) {
+            colours[i] = tile_at(recipe, i, x_m, z_m);
+            const double gray = 0.2126 * colours[i][0] + 0.7152 * colours[i][1] + 0.0722 * colours[i][2];
+            const Layer& layer = material.layers[i];
+            weights[i] *= recipe.sharpness ? std::max(gray * layer.gain - layer.bias, least_layer_height) : 1;
+        }
+    }
+    const double cut = std::ranges::max(weights) * recipe.sharpness.value_or(0);
+    std::ranges::transform(weights, weights.begin(), [&](double weight) { return std::max(weight - cut, 0.0); });
+    const double sum = std::accumulate(weights.begin(), weights.end(), 0.0);
+    Colour colour{};
+    for (std::size_t i = 0; i < material.layers.size(); ++i) {
+        for (int channel = 0; channel < 3; ++channel) {
+            colour[channel] += weights[i] / sum * colours[i][channel] * material.layers[i].tint[channel];
+        }
+    }
+    return colour;
+}
+
+} // namespace
+
+ColourRecipe make_recipe(const Heightfield& field, const Material& material, const MaterialSettings& settings,
+                         double anchor_m, double texel_m) {
+    ColourRecipe recipe{field,
+                        material,
+                        settings.blend == Blend::height ? std::optional(blend_sharpness(settings)) : std::nullopt,
+                        anchor_m,
+                        {}};
+    for (const Layer& layer : material.layers) {
+        const Image8& image = material.textures[layer.texture].image;
+        // A repeat of only a few texels would show as a grid, so it is left at its mean.
+        const double texels = layer.tile_size_m < 8 * texel_m ? 1 : layer.tile_size_m / texel_m;
+        const auto side = [&](int most) { return static_cast<int>(std::min<double>(texels, most)); };
+        recipe.tiles.push_back(resize_tiling(image, side(image.width), side(image.height)));
+    }
+    return recipe;
+}
+
+Colour base_colour_at(const ColourRecipe& recipe, double x_m, double z_m) {
+    const Material& material = recipe.material;
+    Colour colour = material.layers.empty() ? Colour{1, 1, 1} : blended_layers(recipe, x_m, z_m);
+    const double height = material.gradient.empty() ? 0 : surface_m(recipe.field, x_m, z_m);
+    for (int channel = 0; !material.gradient.empty() && channel < 3; ++channel) {
+        double factor = material.gradient.front().colour[channel];
+        for (const GradientStep& step : material.gradient) {
+            factor = mix(factor, step.colour[channel], smooth_ramp(height, step.heights_m.low, step.heights_m.high));
+        }
+        colour[channel] *= factor;
+    }
+    return colour;
+}
+
+} // namespace terrabake

@@ -1,0 +1,24 @@
+#pragma once
+
+// The colour that the shader gives the ground before any light, for viewers that do not run the shader.
+
+#include "material/material.hpp"
+
+namespace terrabake {
+
+struct ColourRecipe {
+    const Heightfield& field;
+    const Material& material;
+    std::optional<double> sharpness; ///< unset for linear blending
+    double anchor_m;                 ///< the world x and z at which a repeat starts
+    std::vector<Image8> tiles;       ///< each layer's texture, shrunk to what the map can show of it
+};
+
+/// For a map whose texels are `texel_m` wide.
+[[nodiscard]] ColourRecipe make_recipe(const Heightfield& field, const Material& material,
+                                       const MaterialSettings& settings, double anchor_m, double texel_m);
+
+/// From 0 up, where 1 is white.
+[[nodiscard]] std::array<double, 3> base_colour_at(const ColourRecipe& recipe, double x_m, double z_m);
+
+} // namespace terrabake

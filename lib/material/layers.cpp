@@ -1,0 +1,121 @@
+#include "material/layers.hpp"
+
+#include "material/pack.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+namespace terrabake {
+namespace {
+
+// Grass, rock, sand, snow, earth, moss, gravel and clay, for layers that average a little over mid-gray.
+constexpr std::array<Rgb, max_layers> ground_tints{{{0.52F, 0.72F, 0.3F},
+                                                    {0.76F, 0.72F, 0.68F},
+                                                    {1, 0.9F, 0.66F},
+                                                    {1, 1, 1},
+                                                    {0.66F, 0.5F, 0.34F},
+                                                    {0.34F, 0.52F, 0.28F},
+                                                    {0.62F, 0.64F, 0.66F},
+                                                    {0.9F, 0.56F, 0.38F}}};
+
+std::uint64_t channel_sum(const auto& image, int channel) {
+    std::uint64_t sum = 0;
+    for (std::size_t i = channel; i < image.values.size(); i += image.channels) {
+        sum += image.values[i];
+    }
+    return sum;
+}
+
+bool has_colour(const Image16& image) {
+    // JPEG and some editors leave the channels of a gray image a few steps apart.
+    constexpr int noise = 4 * 257;
+    for (std::size_t i = 0; image.channels >= 3 && i < image.values.size(); i += image.channels) {
+        const auto [low, high] = std::minmax({image.values[i], image.values[i + 1], image.values[i + 2]});
+        if (high - low > noise) {
+            return true;
+        }
+    }
+    return false;
+}
+
+double to_thousandths(double value) {
+    return std::round(1000 * value) / 1000;
+}
+
+Rgb default_tint(const Image16& image, const Image8& gray, LayerMode mode, int slot) {
+    const double brightness = 257.0 * static_cast<double>(channel_sum(gray, 0));
+    if (brightness == 0 || !has_colour(image)) {
+        return ground_tints[slot];
+    }
+    // With this tint the layer has the average colour of its source.
+    Rgb tint{1, 1, 1};
+    for (int channel = 0; mode == LayerMode::packed && channel < 3; ++channel) {
+        tint[channel] =
+            static_cast<float>(to_thousandths(static_cast<double>(channel_sum(image, channel)) / brightness));
+    }
+    return tint;
+}
+
+/// Spreads the layer's heights by about a third either side of 1, whatever its contrast.
+void level_heights(const Image8& gray, Layer& layer) {
+    double squares = 0;
+    for (const std::uint8_t value : gray.values) {
+        squares += value * value;
+    }
+    const auto texels = static_cast<double>(gray.values.size());
+    const double mean = static_cast<double>(channel_sum(gray, 0)) / texels / 255;
+    const double deviation = std::sqrt(std::max(squares / texels / (255 * 255) - mean * mean, 0.0));
+    // The floor keeps the eight-bit steps of an almost even layer from being taken for relief.
+    layer.gain = to_thousandths(0.35 / std::max(deviation, 0.05));
+    layer.bias = to_thousandths(mean * layer.gain - 1);
+}
+
+Image8 to_rgb(const Image16& image) {
+    Image8 rgb = make_raster<std::uint8_t>(image.width, image.height, 3);
+    for (std::size_t i = 0; i < rgb.values.size(); ++i) {
+        rgb.values[i] = (image.values[i / 3 * image.channels + (image.channels >= 3 ? i % 3 : 0)] + 128) / 257;
+    }
+    return rgb;
+}
+
+} // namespace
+
+LayerSource make_layer(const Image16& image, const BuildSettings& settings, int slot) {
+    const LayerSettings& asked = settings.material.layers[slot];
+    const LayerMode mode = settings.material.layer_mode;
+    LayerSource source{to_gray(image), {}};
+    source.layer.name = asked.file.stem().string();
+    source.layer.tint = asked.tint ? *asked.tint : default_tint(image, source.image, mode, slot);
+    source.layer.tile_size_m = asked.tile_size_m.value_or(settings.detail_size_m);
+    level_heights(source.image, source.layer);
+    if (mode == LayerMode::colour) {
+        source.image = to_rgb(image);
+    }
+    return source;
+}
+
+void place_layers(std::vector<LayerSource> sources, Material& material) {
+    const std::size_t each = !sources.empty() && sources.front().image.channels == 1 ? max_packed_layers : 1;
+    std::vector<Image8> images;
+    for (LayerSource& source : sources) {
+        const std::size_t place = std::ranges::find(images, source.image) - images.begin();
+        if (place == images.size()) {
+            images.push_back(std::move(source.image));
+        }
+        source.layer.texture = static_cast<int>(material.textures.size() + place / each);
+        source.layer.channel = each > 1 ? std::optional(static_cast<int>(place % each)) : std::nullopt;
+        material.layers.push_back(source.layer);
+    }
+    for (std::size_t first = 0; first < images.size(); first += each) {
+        if (each == 1) {
+            material.textures.push_back({fmt::format("layer{}", first + 1), std::move(images[first]), true});
+        } else {
+            material.textures.push_back(
+                {first == 0 ? "layers" : "layers2",
+                 pack_channels(std::span(images).subspan(first, std::min(each, images.size() - first))), true});
+        }
+    }
+}
+
+} // namespace terrabake

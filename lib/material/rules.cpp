@@ -1,0 +1,53 @@
+#include "material/rules.hpp"
+
+#include "material/relief.hpp"
+
+namespace terrabake {
+namespace {
+
+/// `value` is worked out only if the range has an end.
+double share_within(const RuleRange& range, const auto& value) {
+    if (!range.from && !range.to) {
+        return 1;
+    }
+    const double here = value();
+    const auto past = [&](double end) { return smooth_ramp(here, end - *range.fade / 2, end + *range.fade / 2); };
+    return (range.from ? past(*range.from) : 1) * (range.to ? 1 - past(*range.to) : 1);
+}
+
+} // namespace
+
+std::vector<std::optional<Rule>> rules_of(const MaterialSettings& settings, Interval heights_m) {
+    const double relief_m = heights_m.high - heights_m.low;
+    const RuleRange gentle{{}, 35};
+    std::vector<std::optional<Rule>> rules{{}, Rule{{}, {35}}};
+    if (relief_m > 0) {
+        rules.emplace_back(Rule{{{}, heights_m.low + 0.09 * relief_m}, gentle});
+        rules.emplace_back(Rule{{heights_m.low + 0.75 * relief_m}, gentle});
+    }
+    rules.resize(settings.layers.size());
+    for (std::size_t i = 0; i < rules.size(); ++i) {
+        std::optional<Rule>& rule = rules[i];
+        rule = settings.layers[i].rule ? settings.layers[i].rule : rule;
+        if (rule) {
+            rule->height_m.fade = rule->height_m.fade.value_or(0.08 * relief_m);
+            rule->slope_degrees.fade = rule->slope_degrees.fade.value_or(14);
+            rule->curvature_degrees.fade = rule->curvature_degrees.fade.value_or(4);
+        }
+    }
+    return rules;
+}
+
+Weights weights_by_rule(const Heightfield& field, std::span<const std::optional<Rule>> rules, double x_m, double z_m) {
+    Weights masks{};
+    for (std::size_t i = 1; i < rules.size(); ++i) {
+        if (const std::optional<Rule>& rule = rules[i]) {
+            masks[i] = share_within(rule->height_m, [&] { return surface_m(field, x_m, z_m); }) *
+                       share_within(rule->slope_degrees, [&] { return slope_degrees(field, x_m, z_m); }) *
+                       share_within(rule->curvature_degrees, [&] { return curvature_degrees(field, x_m, z_m); });
+        }
+    }
+    return stacked(masks, static_cast<int>(rules.size()));
+}
+
+} // namespace terrabake

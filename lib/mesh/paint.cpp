@@ -1,0 +1,69 @@
+#include "mesh/paint.hpp"
+
+#include "mesh/holes.hpp"
+
+#include <cmath>
+
+namespace terrabake {
+
+PaintValues paint_at(const Heightfield& field, const Image8& map, double x_m, double z_m) {
+    PaintValues values{};
+    double running = 0;
+    double given = 0;
+    for (int channel = 0; channel < map.channels; ++channel) {
+        running += texel_between(map, x_m / field.size_x_m * (map.width - 1), z_m / field.size_z_m * (map.height - 1),
+                                 channel);
+        values[channel] = std::floor(running + 0.5) - given;
+        given += values[channel];
+    }
+    return values;
+}
+
+bool beside_hole(const Heightfield& field, double x_m, double z_m) {
+    if (field.holes.empty()) {
+        return false;
+    }
+    const int column = between(x_m / spacing_x_m(field), field.columns).index;
+    const int row = between(z_m / spacing_z_m(field), field.rows).index;
+    return any_hole(field, {column - 1, column + 2}, {row - 1, row + 2});
+}
+
+WorstTexel worst_texel(const Heightfield& field, const Image8& map, const std::array<PaintedCorner, 3>& corners) {
+    const auto& [a, b, c] = corners;
+    const double step_x_m = field.size_x_m / (map.width - 1);
+    const double step_z_m = field.size_z_m / (map.height - 1);
+    // Texels on an edge must not fall through the rounding of their places.
+    constexpr double margin = 1e-7;
+    const auto texels = [&](std::pair<double, double> range_m, double step_m, int count) {
+        return SampleSpan{std::max(static_cast<int>(std::ceil(range_m.first / step_m - margin)), 0),
+                          std::min(static_cast<int>(range_m.second / step_m + margin), count - 1)};
+    };
+    const SampleSpan columns = texels(std::minmax({a.x_m, b.x_m, c.x_m}), step_x_m, map.width);
+    const SampleSpan rows = texels(std::minmax({a.z_m, b.z_m, c.z_m}), step_z_m, map.height);
+    const double per_area = 1 / ((b.x_m - a.x_m) * (c.z_m - a.z_m) - (b.z_m - a.z_m) * (c.x_m - a.x_m));
+    WorstTexel worst;
+    for (int row = rows.first; row <= rows.last; ++row) {
+        for (int column = columns.first; column <= columns.last; ++column) {
+            const double x = column * step_x_m - a.x_m;
+            const double z = row * step_z_m - a.z_m;
+            const double of_b = (x * (c.z_m - a.z_m) - z * (c.x_m - a.x_m)) * per_area;
+            const double of_c = (z * (b.x_m - a.x_m) - x * (b.z_m - a.z_m)) * per_area;
+            if (std::min({of_b, of_c, 1 - of_b - of_c}) < -margin) {
+                continue;
+            }
+            double error = 0;
+            for (int i = 0; const std::uint8_t wanted : texel_of(map, column, row)) {
+                const double blended =
+                    a.values[i] + of_b * (b.values[i] - a.values[i]) + of_c * (c.values[i] - a.values[i]);
+                error = std::max(error, std::abs(blended - wanted) / 255);
+                ++i;
+            }
+            if (error > worst.error && !beside_hole(field, column * step_x_m, row * step_z_m)) {
+                worst = {error, column * step_x_m, row * step_z_m};
+            }
+        }
+    }
+    return worst;
+}
+
+} // namespace terrabake

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "pipeline/documents.hpp"
+
+namespace terrabake {
+
+/// For each level of a chunk, the distance from the middle of its bounds beyond which that level may be drawn.
+[[nodiscard]] std::vector<double> switch_distances_m(const LevelEntries& entries, int chunk);
+
+/// Over all its levels.
+[[nodiscard]] Box chunk_bounds_m(const LevelEntries& entries, int chunk);
+
+/// The stamp is a hash of the manifest.
+[[nodiscard]] SceneFacts scene_facts(const BuildSettings& settings, const ChunkGrid& grid, const LevelEntries& entries,
+                                     std::string_view manifest);
+
+} // namespace terrabake

@@ -1,0 +1,177 @@
+#include "shader/bundle.hpp"
+
+#include "shader/sources.hpp"
+
+#include <fmt/format.h>
+
+#include <cctype>
+
+namespace terrabake {
+namespace {
+
+using Files = std::vector<BundleFile>;
+
+Fields with(Fields fields, const Entry& texts) {
+    fields.texts.insert(texts.begin(), texts.end());
+    return fields;
+}
+
+/// Puts another language's words in the place of GLSL's.
+std::string translated(std::string_view code, const Entry& words) {
+    std::string text;
+    while (!code.empty()) {
+        const auto end =
+            std::ranges::find_if(code, [](unsigned char sign) { return std::isalnum(sign) == 0 && sign != '_'; });
+        const std::string_view word = code.substr(0, std::max<std::size_t>(end - code.begin(), 1));
+        const auto other = words.find(word);
+        text += other != words.end() ? other->second : word;
+        code.remove_prefix(word.size());
+    }
+    return text;
+}
+
+std::string gles_stage(std::string_view source, const Fields& body, bool es3) {
+    const std::string text = expand(source, with(body, {{"ES3", flag(es3)},
+                                                        {"ATTRIBUTE", es3 ? "in" : "attribute"},
+                                                        {"VARYING_OUT", es3 ? "out" : "varying"},
+                                                        {"VARYING_IN", es3 ? "in" : "varying"}}));
+    return es3 ? text : translated(text, {{"texture", "texture2D"}});
+}
+
+std::string godot_shader(const Fields& body, Engine engine) {
+    return expand(sources::godot_terrain_gdshader, with(body, {{"GODOT4", flag(engine == Engine::godot4)}}));
+}
+
+std::string unity_shader(const Fields& body) {
+    return translated(expand(sources::unity_Terrain_hlsl, body), {{"vec2", "float2"},
+                                                                  {"vec3", "float3"},
+                                                                  {"vec4", "float4"},
+                                                                  {"mix", "lerp"},
+                                                                  {"fract", "frac"},
+                                                                  {"dFdx", "ddx"},
+                                                                  {"dFdy", "ddy"},
+                                                                  {"texture", "fetch"}});
+}
+
+/// For between double quotes, in Godot's files and in C# alike. Names have no control characters.
+std::string escaped(std::string_view name) {
+    return translated(name, {{"\"", "\\\""}, {"\\", "\\\\"}});
+}
+
+/// `vector` makes one tint out of three numbers.
+std::vector<Entry> palette_entries(const BuildSettings& settings, const Material& material,
+                                   fmt::format_string<std::string, std::string, std::string> vector) {
+    std::vector<Entry> entries;
+    for (const auto& [name, tints] : palettes_of(material, settings.material)) {
+        std::vector<std::string> vectors;
+        for (const Rgb& tint : tints) {
+            vectors.push_back(fmt::format(vector, literal(tint[0]), literal(tint[1]), literal(tint[2])));
+        }
+        entries.push_back(
+            {{"NAME", escaped(name)}, {"TINTS", fmt::format("{}", fmt::join(vectors, ", "))}, {"COMMA", ","}});
+    }
+    entries.back()["COMMA"] = "";
+    return entries;
+}
+
+void add_godot(Files& files, Fields fields, const SceneFacts& scene, Engine engine) {
+    const bool four = engine == Engine::godot4;
+    const std::string folder = four ? "shaders/godot4/" : "shaders/godot3/";
+    files.push_back({folder + (four ? "terrain.gdshader" : "terrain.shader"), godot_shader(fields, engine)});
+    files.push_back(
+        {folder + "terrain.gd", std::string(four ? sources::godot_terrain4_gd : sources::godot_terrain3_gd)});
+    fields.texts["GODOT4"] = flag(four);
+    const auto node_of = [](const std::string& file) { return std::filesystem::path(file).stem().string(); };
+    std::vector<Entry>& scenes = fields.lists["SCENES"];
+    for (const std::string& file : scene.mesh_files) {
+        scenes.push_back({{"FILE", file}, {"NAME", node_of(file)}, {"ID", std::to_string(scenes.size() + 3)}});
+    }
+    std::vector<Entry>& meshes = fields.lists["MESHES"];
+    for (const SceneMesh& mesh : scene.meshes) {
+        const auto& [low, high] = mesh.local_bounds_m;
+        meshes.push_back({{"NAME", mesh.chunk},
+                          {"SCENE", node_of(mesh.file)},
+                          {"BOX", literals(std::array{low[0], low[1], low[2], high[0] - low[0], high[1] - low[1],
+                                                      high[2] - low[2]})},
+                          {"FAR", flag(mesh.distances_m.low > 0)},
+                          {"FROM", literal(mesh.distances_m.low)},
+                          {"TO", literal(mesh.distances_m.high)}});
+    }
+    files.push_back({folder + "terrain.tres", expand(sources::godot_terrain_tres, fields)});
+    files.push_back({folder + "terrain.tscn", expand(sources::godot_terrain_tscn, fields)});
+}
+
+void add_sidecars(Files& files, const std::set<Engine>& engines, const Material& material, const SceneFacts& scene) {
+    const Fields fields{{{"FOR_GODOT3", flag(engines.contains(Engine::godot3))},
+                         {"FOR_GODOT4", flag(engines.contains(Engine::godot4))}},
+                        {}};
+    for (const std::string& file : scene.mesh_files) {
+        files.push_back({file + ".import", expand(sources::godot_scene_import, fields)});
+    }
+    for (const Texture& texture : material.textures) {
+        files.push_back(
+            {file_of(texture) + ".import",
+             expand(sources::godot_texture_import, with(fields, {{"REPEATS", texture.repeats ? "1" : "0"}}))});
+    }
+}
+
+void add_unity(Files& files, const Fields& fields) {
+    files.push_back({"shaders/unity/Terrain.hlsl", unity_shader(fields)});
+    for (const bool urp : {false, true}) {
+        files.push_back({urp ? "shaders/unity/TerrainURP.shader" : "shaders/unity/TerrainBuiltIn.shader",
+                         expand(sources::unity_Terrain_shader, with(fields, {{"URP", flag(urp)}}))});
+    }
+    files.push_back({"shaders/unity/Editor/TerrainSetup.cs", expand(sources::unity_TerrainSetup_cs, fields)});
+}
+
+} // namespace
+
+Files make_bundle(const BuildSettings& settings, const Material& material, const ShaderBody& body,
+                  const SceneFacts& scene) {
+    const std::set<Engine>& engines = settings.engines;
+    Fields fields = with(body.fields, {{"COLLISION", settings.collision ? "true" : "false"},
+                                       {"STAMP", fmt::format("{:08X}", scene.stamp)}});
+    Files files;
+    for (const bool es3 : {false, true}) {
+        if (const std::string stem = es3 ? "shaders/gles/terrain_es3" : "shaders/gles/terrain";
+            engines.contains(Engine::gles)) {
+            files.push_back({stem + ".vert", gles_stage(sources::gles_terrain_vert, fields, es3)});
+            files.push_back({stem + ".frag", gles_stage(sources::gles_terrain_frag, fields, es3)});
+        }
+    }
+    if (engines.contains(Engine::three)) {
+        files.push_back({"shaders/three/terrain.js",
+                         expand(sources::three_terrain_js,
+                                with(fields, {{"THREE_VERTEX", expand(sources::three_terrain_vert, fields)},
+                                              {"THREE_FRAGMENT", expand(sources::three_terrain_frag, fields)}}))});
+    }
+    if (engines.contains(Engine::unity)) {
+        fields.lists["PALETTES"] = palette_entries(settings, material, "new Vector3({}f, {}f, {}f)");
+        add_unity(files, fields);
+    }
+    fields.lists["PALETTES"] = palette_entries(settings, material, "Vector3( {}, {}, {} )");
+    for (const Engine engine : {Engine::godot3, Engine::godot4}) {
+        if (engines.contains(engine)) {
+            add_godot(files, fields, scene, engine);
+        }
+    }
+    if (engines.contains(Engine::godot3) || engines.contains(Engine::godot4)) {
+        add_sidecars(files, engines, material, scene);
+    }
+    return files;
+}
+
+std::size_t shader_bytes(const ShaderBody& body, Engine engine) {
+    switch (engine) {
+    case Engine::gles:
+        return gles_stage(sources::gles_terrain_frag, body.fields, false).size();
+    case Engine::three:
+        return expand(sources::three_terrain_frag, body.fields).size();
+    case Engine::unity:
+        return unity_shader(body.fields).size();
+    default:
+        return godot_shader(body.fields, engine).size();
+    }
+}
+
+} // namespace terrabake

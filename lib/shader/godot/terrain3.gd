@@ -1,0 +1,51 @@
+# The root of terrain.tscn. It switches the levels of detail, which Godot 3 does not do by itself.
+extends Spatial
+
+# Where the chunks have their layers and their light.
+export(ShaderMaterial) var material: ShaderMaterial
+# Gives each chunk a static body when the game starts.
+export var collision: bool = false
+# The tints of the layers, by the palette's name.
+export var palettes: Dictionary = {}
+
+# For each chunk, its meshes from the finest to the coarsest.
+var _chunks: Dictionary = {}
+var _last_eye: Vector3 = Vector3.INF
+
+
+func _ready() -> void:
+	for file in get_children():
+		for mesh in file.get_children():
+			if mesh is MeshInstance and mesh.material_override == material:
+				_chunks[mesh.name] = _chunks.get(mesh.name, []) + [mesh]
+	for levels in _chunks.values():
+		if collision:
+			levels[0].create_trimesh_collision()
+	set_notify_transform(true)
+	_notification(NOTIFICATION_TRANSFORM_CHANGED)
+
+
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_TRANSFORM_CHANGED:
+		material.set_shader_param("u_terrain_position", global_transform.origin)
+
+
+func _process(_delta: float) -> void:
+	var camera: Camera = get_viewport().get_camera()
+	if camera == null or to_local(camera.global_transform.origin).distance_to(_last_eye) < 1.0:
+		return
+	_last_eye = to_local(camera.global_transform.origin)
+	for levels in _chunks.values():
+		var box: AABB = levels[0].get_aabb()
+		var distance: float = _last_eye.distance_to(levels[0].translation + box.position + box.size / 2)
+		for mesh in levels:
+			var beyond: bool = mesh.lod_max_distance > 0 and distance >= mesh.lod_max_distance
+			mesh.visible = distance >= mesh.lod_min_distance and not beyond
+
+
+# Tints the layers with one palette, or with `share` of a second one blended in.
+func set_palette(from: String, to: String = "", share: float = 0.0) -> void:
+	var first: Array = palettes[from]
+	var second: Array = palettes[to if to else from]
+	for i in first.size():
+		material.set_shader_param("u_tint%d" % (i + 1), first[i].linear_interpolate(second[i], share))

@@ -1,0 +1,18 @@
+precision mediump float;
+uniform float u_linear;
+//#each SAMPLERS
+uniform sampler2D @NAME@;
+//#end
+//#each UNIFORMS
+//#if IN_FRAGMENT
+uniform vec3 @NAME@;
+//#end
+//#end
+//#each VARYINGS
+in @PRECISION@@TYPE@ @NAME@;
+//#end
+out vec4 pixel;
+
+void main() {
+@FRAGMENT@@LINEAR@    pixel = vec4(mix(color, linear_color, u_linear), 1.0);
+}

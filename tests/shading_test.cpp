@@ -1,0 +1,233 @@
+// Draws simple ground with each part of the shader, and works out the pixels again by formula.
+
+#include "reference.hpp"
+
+#include <tiny_gltf.h>
+
+#include <numbers>
+
+namespace terrabake::tests {
+namespace {
+
+constexpr Double3 sky{0.3, 0.34, 0.42};
+constexpr Double3 sunlight{0.7, 0.66, 0.58};
+
+/// 40 m square and evenly gray, at a pixel a metre.
+struct Ground {
+    ScratchFolder scratch;
+    BuildSettings settings;
+    View view{from_above({0, 40}, {0, 40}), 40, 40, {20, 100, 20}};
+
+    explicit Ground(const Shape& shape = [](int, int) { return 0; })
+        : settings(settings_for(make_field(41, 41, 40, 40, 30, shape), scratch.path)) {
+        settings.material.layers = {{scratch.path / "gray.png", Rgb{1, 1, 1}}};
+        write_png(settings.material.layers[0].file, make_image(2, 2, [](int, int) { return Texel{128}; }));
+    }
+
+    [[nodiscard]] Image8 picture() const {
+        build(settings);
+        const Drawing drawing = load_drawing(settings.output_dir);
+        return draw(std::span(&drawing, 1), view);
+    }
+};
+
+/// `expected` gives each channel, where 128 is the bare ground.
+void check_pixel(const Image8& picture, int x, int y, const std::function<double(int)>& expected, double steps = 1.5) {
+    for (int channel = 0; channel < 3; ++channel) {
+        INFO("pixel ", x, ", ", y, " should be ", expected(channel));
+        CHECK(std::abs(texel_at(picture, x, y)[channel] - expected(channel)) < steps);
+    }
+}
+
+void check_lambert(const Image8& picture, int x, int y, double cosine) {
+    check_pixel(picture, x, y, [&](int channel) { return 128 * (sky.at(channel) + sunlight.at(channel) * cosine); });
+}
+
+/// The mean difference between a picture and itself `pixels` further on.
+double change_over(const Image8& picture, int pixels) {
+    const auto part = [&](int first) {
+        return make_image(picture.width - pixels, picture.height,
+                          [&](int x, int y) { return texel_at(picture, first + x, y); });
+    };
+    return difference(part(0), part(pixels)).mean;
+}
+
+} // namespace
+
+TEST_CASE("the sun lights a slope by its cosine, wherever the normal comes from") {
+    // It rises 3 m in 4 along +X, so its normal is (-0.6, 0.8, 0).
+    Ground ground([](int x, int) { return x / 40.0; });
+    SUBCASE("the vertices") {}
+    SUBCASE("the triangles") {
+        ground.settings.shading.flat = true;
+    }
+    SUBCASE("a map") {
+        ground.settings.shading.maps = {BakedMap::normals};
+    }
+    for (const auto& [sun, cosine] : {std::pair{Double2{270, 53.13}, 1.0}, {{0, 30}, 0.4}, {{90, 20}, 0.0}}) {
+        ground.settings.shading.sun_degrees = sun;
+        check_lambert(ground.picture(), 11, 23, cosine);
+    }
+}
+
+TEST_CASE("a normal map keeps a ripple that the mesh has lost") {
+    Ground ground([](int, int z) { return 0.5 + std::sin(z * std::numbers::pi / 4) / 30; });
+    ground.settings.max_error_m = 3;
+    ground.settings.shading.maps = {BakedMap::normals};
+    build(ground.settings);
+    const Image8 normals = read_image(ground.settings.output_dir / "textures/normals.png");
+    CHECK(normals.width == 41);
+    // The central difference there is a slope of sin(45 degrees), up along +Z.
+    CHECK(texel_at(normals, 20, 16) == Texel{128, 232, 54});
+    CHECK(texel_at(normals, 20, 20) == Texel{128, 232, 201});
+}
+
+TEST_CASE("baked light casts a wall's shadow as far as the sun says, and darkens its foot") {
+    Ground ground([](int x, int) { return x < 5 ? 0.4 : 0; });
+    ground.settings.shading.sun_degrees = {270, 45};
+    SUBCASE("in a map") {
+        ground.settings.shading.lighting = Lighting::baked_map;
+    }
+    SUBCASE("in the vertices") {
+        ground.settings.shading.lighting = Lighting::baked_vertex;
+        ground.settings.shading.max_shade_error = 0.02;
+    }
+    const Image8 picture = ground.picture();
+    const auto green = [&](int x) { return texel_at(picture, x, 20)[1] / 128.0; };
+    // The wall is 12 m high, and its edge is at x = 4.
+    CHECK(green(14) < 0.34);
+    CHECK(green(17) > 0.7);
+    CHECK(green(5) < green(14) - 0.03);
+    CHECK(std::abs(green(38) - (0.34 + 0.66 * std::sqrt(0.5))) < 0.04);
+}
+
+TEST_CASE("fog hides half at its distance, and a quarter is left at twice that") {
+    Ground ground;
+    ground.settings.shading.lighting = Lighting::unlit;
+    ground.settings.shading.sky_colour = Rgb{1, 0, 0.5F};
+    ground.settings.shading.fog_m = 2000;
+    for (const auto& [distance_m, left] : {std::pair{2000.0F, 0.5}, {4000.0F, 0.25}, {90000.0F, 0.0}}) {
+        ground.view.eye_m = {20, distance_m * 0.6F, distance_m * 0.8F};
+        check_pixel(ground.picture(), 20, 0, [&, share = left](int c) {
+            return mix(255 * Double3{1, 0, 0.5}.at(c), 128, share);
+        });
+    }
+}
+
+TEST_CASE("the highlight is where the sun is mirrored, and the rim light where the view grazes") {
+    Ground ground;
+    ground.settings.shading.lighting = Lighting::unlit;
+    ground.settings.shading.sun_degrees = {90, 45};
+    SUBCASE("highlight") {
+        ground.settings.shading.specular = 0.25;
+        ground.view.eye_m = {20.5F, 10, 20.5F};
+        const Image8 picture = ground.picture();
+        check_pixel(
+            picture, 30, 20, [](int) { return 192; }, 2.5);
+        check_pixel(picture, 10, 20, [](int) { return 128; });
+    }
+    SUBCASE("rim") {
+        ground.settings.shading.rim = 0.5;
+        ground.settings.shading.sky_colour = Rgb{0, 0, 1};
+        ground.view.eye_m = {0.5F, 3, 0.5F};
+        const Image8 picture = ground.picture();
+        check_pixel(picture, 0, 0, [](int) { return 128; });
+        check_pixel(picture, 39, 0,
+                    [](int c) { return 128 + (c == 2 ? 127.5 * std::pow(1 - 3 / std::hypot(39, 3), 4) : 0); });
+    }
+}
+
+TEST_CASE("a gradient tints the layers by height") {
+    Ground ground([](int x, int) { return x / 40.0; });
+    ground.settings.heightmap.height_offset_m = 3000;
+    ground.settings.shading.lighting = Lighting::unlit;
+    ground.settings.shading.gradient = {{{1, 0, 0}, 3009.375}, {{0, 0, 1}, 3021.375}};
+    const Image8 picture = ground.picture();
+    check_pixel(picture, 5, 9, [](int c) { return c == 0 ? 128 : 0; });
+    check_pixel(
+        picture, 20, 9, [](int c) { return c == 1 ? 0 : 64; }, 2.5);
+    check_pixel(picture, 35, 9, [](int c) { return c == 2 ? 128 : 0; });
+}
+
+TEST_CASE("without layers the colour follows the height, and no texture is needed") {
+    Ground ground([](int x, int) { return x < 10 ? 0 : x < 30 ? 0.2 : 1; });
+    ground.settings.material.layers.clear();
+    ground.settings.shading.lighting = Lighting::unlit;
+    const Image8 picture = ground.picture();
+    CHECK_FALSE(fs::exists(ground.settings.output_dir / "textures"));
+    check_pixel(
+        picture, 3, 5,
+        [](int c) {
+            return 255 * Double3{0.76, 0.7, 0.5}.at(c);
+        },
+        2);
+    check_pixel(
+        picture, 20, 5,
+        [](int c) {
+            return 255 * Double3{0.33, 0.48, 0.22}.at(c);
+        },
+        2);
+    check_pixel(
+        picture, 36, 5, [](int) { return 255 * 0.95; }, 2);
+}
+
+TEST_CASE("the map of ridges is bright on a crest, dark in a hollow, and mid-gray on a plane") {
+    Ground ground([](int x, int) { return 0.5 + (std::abs(x - 31) - std::abs(x - 9) + x) / 200.0; });
+    ground.settings.shading.maps = {BakedMap::ridges};
+    build(ground.settings);
+    const Image8 ridges = read_image(ground.settings.output_dir / "textures/ridges.png");
+    CHECK(texel_at(ridges, 9, 20)[0] > 180);
+    CHECK(texel_at(ridges, 31, 20)[0] < 75);
+    CHECK(std::abs(texel_at(ridges, 20, 20)[0] - 128) <= 1);
+}
+
+TEST_CASE("stochastic sampling ends the repeats, keeps the brightness, and has no seam") {
+    const Stage stage;
+    stage.bake("plain", "--layer 0.png --lighting unlit");
+    stage.bake("shifted", "--layer 0.png --lighting unlit --stochastic");
+    const Image8 plain = stage.shoot_gles({"plain"});
+    const Image8 shifted = stage.shoot_gles({"shifted"});
+    CHECK(change_over(plain, 48 * pixels_per_m) < 0.5);
+    CHECK(change_over(shifted, 48 * pixels_per_m) > 15);
+    const Image8 black = make_raster<std::uint8_t>(plain.width, plain.height, 3);
+    CHECK(difference(shifted, black).mean == doctest::Approx(difference(plain, black).mean).epsilon(0.03));
+    for (const int border_m : {50, 100}) {
+        const Image8 across = make_image(
+            2, shifted.height, [&](int x, int y) { return texel_at(shifted, border_m * pixels_per_m - 1 + x, y); });
+        CHECK(change_over(across, 1) < 2 * change_over(shifted, 1));
+    }
+}
+
+TEST_CASE("the base colour, as a map and in the glTF, is what the shader draws unlit") {
+    const Stage stage;
+    const Recipe recipe{{0, 1, 2}, {90, 120, 90}, SplatMode::sum, false, true};
+    const Image8 right = reference_picture(stage, recipe);
+    for (const char* flags : {"", " --splat-uv centred"}) {
+        INFO(flags);
+        stage.bake("viewed", flags_of(recipe) + " --bake colour" + flags);
+        const Image8 map = read_image(stage.folder_of("viewed") / "textures/colour.png");
+        const Image8 enlarged = make_image(right.width, right.height, [&](int x, int y) {
+            const auto at = [&](int c) {
+                return static_cast<int>(texel_between(map, (x + 0.5) / 4, (y + 0.5) / 4, c) + 0.5);
+            };
+            return Texel{at(0), at(1), at(2)};
+        });
+        CHECK(difference(enlarged, right).mean < 1.5);
+
+        tinygltf::Model model;
+        REQUIRE(tinygltf::TinyGLTF().LoadBinaryFromFile(&model, nullptr, nullptr,
+                                                        stage.folder_of("viewed") / "terrain.glb"));
+        const tinygltf::Texture& texture =
+            model.textures.at(model.materials.at(0).pbrMetallicRoughness.baseColorTexture.index);
+        const tinygltf::Image& image = model.images.at(texture.source);
+        Drawing drawing = load_drawing(stage.folder_of("viewed"));
+        drawing.samplers = {{"u_base",
+                             {{image.width, image.height, image.component, image.image},
+                              model.samplers.at(texture.sampler).wrapS == TINYGLTF_TEXTURE_WRAP_REPEAT}}};
+        drawing.shader.fragment = "precision highp float; uniform sampler2D u_base; varying vec2 v_splat_uv;\n"
+                                  "void main() { gl_FragColor = texture2D(u_base, v_splat_uv); }";
+        CHECK(difference(draw(std::span(&drawing, 1), stage_view(100)), right).mean < 2.5);
+    }
+}
+
+} // namespace terrabake::tests

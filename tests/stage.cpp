@@ -1,0 +1,184 @@
+#include "stage.hpp"
+
+#include "unity/stand_in.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <numeric>
+
+namespace terrabake::tests {
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr float palette_share = 0.75F;
+
+int byte_of(double share) {
+    return static_cast<int>(std::lround(255 * std::clamp(share, 0.0, 1.0)));
+}
+
+/// Its darkest parts are black, so that a packed alpha is zero in places, which importers like to "fix".
+Image8 layer_image(int layer) {
+    return make_image(16, 16, [&](int x, int y) {
+        const double gray = 0.5 + 1.1 * noise(x / 8.0 + 0.3, y / 8.0 + 0.6, 20 + layer, 2);
+        return Texel{byte_of(gray * (0.4 + 0.6 * hashed(layer, 0, 1))), byte_of(gray),
+                     byte_of(gray * (0.4 + 0.6 * hashed(layer, 1, 1)))};
+    });
+}
+
+Image8 splat_image(int map) {
+    return make_image(32, 16, [&](int x, int y) {
+        Texel texel;
+        for (int channel = 0; channel < 4; ++channel) {
+            texel.push_back(byte_of(0.15 + 0.9 * noise(x / 11.0 + 0.4, y / 7.0 + 0.7, 40 + 4 * map + channel)));
+        }
+        texel[0] = std::max(texel[0], 40);
+        return texel;
+    });
+}
+
+/// Each imports the project if it has to, draws shots.json, and prints "done".
+std::string run_script(Renderer renderer, const fs::path& project) {
+    if (renderer == Renderer::three) {
+        return run_engine(project, {"node", SOURCE_DIR "/tests/js/shoot.js"});
+    }
+    fs::copy(SOURCE_DIR "/tests/godot", project, fs::copy_options::overwrite_existing | fs::copy_options::recursive);
+    write_text(project / "project.godot", "[application]\nconfig/name=\"stage\"\n");
+    const bool four = renderer == Renderer::godot4;
+    std::vector<std::string> import{"godot3-server", "--path", ".", "--export-pack", "pack", "out.pck"};
+    std::vector<std::string> draw{"godot3-runner", "--video-driver",
+                                  renderer == Renderer::godot3_gles2 ? "GLES2" : "GLES3", "-s", "shoot3.gd"};
+    if (four) {
+        import = {find_godot4(), "--headless", "--path", ".", "--import"};
+        draw = {find_godot4(), "--rendering-method", "gl_compatibility", "--rendering-driver", "opengl3_es",
+                "-s",          "shoot4.gd"};
+    }
+    draw.insert(draw.begin(), {"xvfb-run", "-a"});
+    draw.insert(draw.end(), {"--path", ".", "--audio-driver", "Dummy", "--resolution", "240x180"});
+    // A failed import shows when the scene is loaded.
+    std::ignore = run_engine(project, import);
+    return run_engine(project, draw);
+}
+
+} // namespace
+
+Stage::Stage() {
+    write_file(scratch.path / "map.raw", bytes_of(field.values));
+    for (int layer = 0; layer < 8; ++layer) {
+        write_png(scratch.path / fmt::format("{}.png", layer), layer_image(layer));
+    }
+    write_png(scratch.path / "a.png", splat_image(0));
+    write_png(scratch.path / "b.png", splat_image(1));
+    fs::create_directories(folder_of(""));
+}
+
+fs::path Stage::folder_of(const std::string& terrain) const {
+    return scratch.path / "project/art" / terrain;
+}
+
+Outcome Stage::try_bake(const std::string& terrain, const std::string& flags) const {
+    return run(scratch.path, fmt::format("build map.raw --raw-size 61x46 --raw-type u16 --byte-order little --size 120 "
+                                         "--height 30 --chunk-size 50 --detail-size 12 -o project/art/{} {}",
+                                         terrain, flags));
+}
+
+void Stage::bake(const std::string& terrain, const std::string& flags) const {
+    const Outcome outcome = try_bake(terrain, flags);
+    REQUIRE_MESSAGE(outcome.status == 0, flags, ": ", outcome.err);
+}
+
+Image8 Stage::shoot_gles(const Shot& shot, const std::string& glb, Renderer renderer) const {
+    Drawing drawing =
+        load_drawing(folder_of(shot.terrain), glb, renderer == Renderer::gles3 ? "terrain_es3" : "terrain");
+    if (!shot.palette.empty()) {
+        use_palette(drawing, folder_of(shot.terrain), shot.palette, palette_share);
+    }
+    View view = stage_view(shot.eye_height_m);
+    if (renderer == Renderer::hlsl) {
+        put_in_unity(drawing, view, folder_of(shot.terrain));
+    }
+    return draw(std::span(&drawing, 1), view);
+}
+
+std::vector<Sight> Stage::shoot(Renderer renderer, const std::vector<Shot>& shots) const {
+    std::vector<Sight> sights;
+    if (renderer < Renderer::godot3_gles2) {
+        for (const Shot& shot : shots) {
+            sights.push_back({shoot_gles(shot, "terrain.glb", renderer)});
+        }
+        return sights;
+    }
+    const fs::path project = scratch.path / "project";
+    Json list = Json::array();
+    for (const Shot& shot : shots) {
+        list.push_back({{"folder", "art/" + shot.terrain},
+                        {"eye", shot.eye_height_m},
+                        {"moved", shot.moved},
+                        {"palette", shot.palette},
+                        {"share", palette_share}});
+    }
+    write_text(project / "shots.json", list.dump());
+    const std::string log = run_script(renderer, project);
+    INFO(log);
+    REQUIRE(log.find("\ndone\n") != std::string::npos);
+    for (const char* complaint : {"SHADER ERROR", "SCRIPT ERROR", "art/"}) {
+        CHECK(log.find(complaint) == std::string::npos);
+    }
+    for (const Json& ground : Json::parse(read_text(project / "grounds.json"))) {
+        const Image8 picture = read_image(project / fmt::format("shot{}.png", sights.size()));
+        const auto rgb = [&](int x, int y) {
+            const Texel texel = texel_at(picture, x, y);
+            return Texel(texel.begin(), texel.begin() + 3);
+        };
+        sights.push_back({make_image(picture.width, picture.height, rgb),
+                          ground.is_null() ? std::nullopt : std::optional(ground.get<double>())});
+    }
+    REQUIRE(sights.size() == shots.size());
+    return sights;
+}
+
+View stage_view(double eye_height_m) {
+    const auto [width_m, depth_m] = stage_size_m;
+    return {from_above({0, width_m}, {0, depth_m}),
+            static_cast<int>(width_m) * pixels_per_m,
+            static_cast<int>(depth_m) * pixels_per_m,
+            {static_cast<float>(width_m / 2), static_cast<float>(eye_height_m), static_cast<float>(depth_m / 2)}};
+}
+
+std::string layer_flags(int count) {
+    std::string flags;
+    for (int layer = 0; layer < count; ++layer) {
+        flags += fmt::format(" --layer {}.png", layer);
+    }
+    return flags;
+}
+
+const char* engine_of(Renderer renderer) {
+    return std::array{"gles", "gles", "unity", "godot3", "godot3", "godot4", "three"}.at(static_cast<int>(renderer));
+}
+
+const char* find_godot4() {
+    const char* godot = std::getenv("GODOT4");
+    if (godot == nullptr) {
+        MESSAGE("SKIPPED: set GODOT4 to the path of a Godot 4 editor");
+    }
+    return godot;
+}
+
+std::string run_engine(const fs::path& project, const std::vector<std::string>& command) {
+    Launch launch{{"/usr/bin/env", "timeout", "300"}, project, {"HOME=" + project.parent_path().string()}};
+    launch.arguments.insert(launch.arguments.end(), command.begin(), command.end());
+    const Outcome outcome = run_process(launch);
+    return "\n" + outcome.out + outcome.err;
+}
+
+Difference difference(const Image8& a, const Image8& b) {
+    REQUIRE(a.values.size() == b.values.size());
+    std::vector<int> steps(a.values.size());
+    std::ranges::transform(a.values, b.values, steps.begin(), [](int x, int y) { return std::abs(x - y); });
+    const auto most = steps.end() - 1 - std::ssize(steps) / 1000;
+    std::nth_element(steps.begin(), most, steps.end());
+    return {std::accumulate(steps.begin(), steps.end(), 0.0) / static_cast<double>(steps.size()), *most};
+}
+
+} // namespace terrabake::tests

@@ -1,0 +1,71 @@
+#pragma once
+
+// A game's project folder with baked terrains in it, and the engines that draw them.
+
+#include "fixtures.hpp"
+
+#include "support/draw.hpp"
+
+namespace terrabake::tests {
+
+/// `hlsl` is the shader for Unity, run on GLES. Those after it load a scene.
+enum class Renderer { gles2, gles3, hlsl, godot3_gles2, godot3_gles3, godot4, three };
+
+/// Every picture looks straight down on the whole terrain.
+constexpr Double2 stage_size_m{120, 90};
+constexpr int pixels_per_m = 2;
+
+struct Shot {
+    std::string terrain;
+    double eye_height_m = 120;
+    bool moved = false;    ///< the terrain and the camera are turned and carried away together
+    std::string palette{}; ///< blended with the default one, three parts to one
+};
+
+struct Sight {
+    Image8 picture;
+    std::optional<double> ground_m{}; ///< where a ray down from the camera hits a physics body
+};
+
+/// Its inputs are map.raw, 0.png to 7.png (layers in colour), a.png and b.png (RGBA splat maps). No two are alike,
+/// and none is its own mirror image.
+struct Stage {
+    ScratchFolder scratch;
+    Heightfield field = make_field(61, 46, stage_size_m[0], stage_size_m[1], 30, hills);
+
+    Stage();
+
+    [[nodiscard]] fs::path folder_of(const std::string& terrain) const;
+
+    [[nodiscard]] Outcome try_bake(const std::string& terrain, const std::string& flags) const;
+    void bake(const std::string& terrain, const std::string& flags) const;
+
+    /// The GLES renderers neither move the terrain nor choose a level.
+    [[nodiscard]] std::vector<Sight> shoot(Renderer renderer, const std::vector<Shot>& shots) const;
+    [[nodiscard]] Image8 shoot_gles(const Shot& shot, const std::string& glb = "terrain.glb",
+                                    Renderer renderer = Renderer::gles2) const;
+};
+
+[[nodiscard]] View stage_view(double eye_height_m);
+
+/// "--layer 0.png --layer 1.png", and so on.
+[[nodiscard]] std::string layer_flags(int count);
+
+/// The value of --engine.
+[[nodiscard]] const char* engine_of(Renderer renderer);
+
+/// The editor that the variable GODOT4 names. Without one the test says that it skipped.
+[[nodiscard]] const char* find_godot4();
+
+/// What the program printed. Godot exits with 0 after most failures, and hangs after some.
+[[nodiscard]] std::string run_engine(const fs::path& project, const std::vector<std::string>& command);
+
+/// In eight-bit steps, over every channel of every pixel.
+struct Difference {
+    double mean = 0;
+    int most = 0; ///< of all but the worst thousandth, where a pixel's centre may fall on an edge
+};
+
+[[nodiscard]] Difference difference(const Image8& a, const Image8& b);
+
+} // namespace terrabake::tests

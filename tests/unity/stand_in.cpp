@@ -1,0 +1,72 @@
+#include "stand_in.hpp"
+
+#include "../fixtures.hpp"
+
+#include <regex>
+
+namespace terrabake::tests {
+namespace {
+
+std::string output_of(const fs::path& folder, std::vector<std::string> command) {
+    command.insert(command.begin(), "/usr/bin/env");
+    const Outcome outcome = run_process({command, folder});
+    REQUIRE_MESSAGE(outcome.status == 0, outcome.out, outcome.err);
+    return outcome.out;
+}
+
+std::string stage_in_glsl(const fs::path& folder, const std::string& stage) {
+    std::vector<std::string> glslang{"glslangValidator",
+                                     "-D",
+                                     "-V",
+                                     "--hlsl-dx9-compatible",
+                                     "-S",
+                                     stage,
+                                     "-e",
+                                     stage,
+                                     "--auto-map-bindings",
+                                     "--auto-map-locations",
+                                     "-o",
+                                     "stage.spv",
+                                     "stand_in.hlsl"};
+    // The branch for a project in linear light is only compiled.
+    output_of(folder, glslang);
+    glslang.emplace_back("-DUNITY_COLORSPACE_GAMMA");
+    output_of(folder, glslang);
+    std::string text = output_of(folder, {"spirv-cross", "stage.spv", "--es", "--version", "300"});
+    // Back from a block of uniforms and the members of structs to the plain names.
+    for (const auto& [pattern, plain] :
+         {std::pair{R"(layout\(.*\) uniform _Global\n\{|\n\} _\d+;|layout\(row_major\) )", ""},
+          {R"(\n    ((highp )?(vec3|mat4) u_\w+;))", "\nuniform $1"},
+          {R"(\b_\d+\.u_)", "u_"},
+          {R"(\b(given|_entryPointOutput)_([av]_))", "$2"}}) {
+        text = std::regex_replace(text, std::regex(pattern), plain);
+    }
+    return text;
+}
+
+} // namespace
+
+void put_in_unity(Drawing& drawing, View& view, const fs::path& folder) {
+    const fs::path shaders = folder / "shaders/unity";
+    fs::copy(SOURCE_DIR "/tests/unity/stand_in.hlsl", shaders, fs::copy_options::overwrite_existing);
+    drawing.shader = {stage_in_glsl(shaders, "vert"), stage_in_glsl(shaders, "frag")};
+    for (ChunkMesh& chunk : drawing.chunks) {
+        chunk.origin_m[0] *= -1;
+        for (std::vector<Float3>* vectors : {&chunk.positions, &chunk.normals}) {
+            std::ranges::for_each(*vectors, [](Float3& vector) { vector[0] *= -1; });
+        }
+        for (std::vector<Float2>* uvs : {&chunk.splat_uvs, &chunk.uv2s}) {
+            std::ranges::for_each(*uvs, [](Float2& uv) { uv[1] = 1 - uv[1]; });
+        }
+    }
+    for (auto& [name, sampler] : drawing.samplers) {
+        const Image8 image = sampler.image;
+        sampler.image = make_image(image.width, image.height,
+                                   [&](int x, int y) { return texel_at(image, x, image.height - 1 - y); });
+    }
+    // A left-handed camera, which sees the mirrored terrain the right way round.
+    view.eye_m[0] *= -1;
+    view.view_projection[0] *= -1;
+}
+
+} // namespace terrabake::tests

@@ -1,0 +1,23 @@
+// The few names that Terrain.hlsl takes from Unity's shader library, over the uniforms that the tests set.
+
+#define CBUFFER_START(name)
+#define CBUFFER_END
+#define UNITY_VERTEX_INPUT_INSTANCE_ID
+#define UNITY_VERTEX_OUTPUT_STEREO
+#define UNITY_SETUP_INSTANCE_ID(input)
+#define UNITY_INITIALIZE_VERTEX_OUTPUT_STEREO(output)
+
+row_major float4x4 u_view_projection;
+float3 u_chunk_origin;
+float3 u_eye;
+
+float4x4 model_matrix() {
+    return float4x4(1, 0, 0, u_chunk_origin.x, 0, 1, 0, u_chunk_origin.y, 0, 0, 1, u_chunk_origin.z, 0, 0, 0, 1);
+}
+float3 camera_position() { return u_eye; }
+
+#define UNITY_MATRIX_M model_matrix()
+#define UNITY_MATRIX_VP transpose(u_view_projection)
+#define _WorldSpaceCameraPos camera_position()
+
+#include "Terrain.hlsl"
