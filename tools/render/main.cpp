@@ -2,7 +2,7 @@
 #include "support/terrain_files.hpp"
 
 #include <CLI/CLI.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <stb_image_resize.h>
 
 namespace {
@@ -26,7 +26,7 @@ struct Shot {
     bool facets = false;
 };
 
-ShaderPair plain_shader(const char* rgba) {
+ShaderPair plain_shader(const std::string& rgba) {
     return {"uniform mat4 u_view_projection; uniform vec3 u_chunk_origin; attribute vec3 a_position;\n"
             "void main() { gl_Position = u_view_projection * vec4(a_position + u_chunk_origin, 1.0); }",
             fmt::format("void main() {{ gl_FragColor = vec4({}); }}", rgba)};
@@ -42,14 +42,16 @@ ShaderPair facet_shader() {
             "              gl_FragColor = vec4(vec3(0.15 + 0.85 * max(sun, 0.0)), 1.0); }"};
 }
 
-/// A sheet out to the horizon.
-Drawing sheet(float level_m, const char* rgba) {
+/// A sheet of water out to the horizon.
+Drawing sheet(float level_m, const Float3& share_of_sky, const Float3& sky, float opacity) {
     constexpr float far_m = 5e4F;
     ChunkMesh mesh;
     mesh.positions = {
         {-far_m, level_m, -far_m}, {-far_m, level_m, far_m}, {far_m, level_m, far_m}, {far_m, level_m, -far_m}};
     mesh.indices = {0, 1, 2, 0, 2, 3};
-    return {{mesh}, plain_shader(rgba)};
+    return {{mesh},
+            plain_shader(fmt::format("vec3({}) * vec3({}), {:f}", fmt::join(share_of_sky, ", "), fmt::join(sky, ", "),
+                                     opacity))};
 }
 
 Image8 take(const Shot& shot) {
@@ -71,9 +73,10 @@ Image8 take(const Shot& shot) {
     }
     if (shot.sea_level_m) {
         // Stacked sheets make the water darker where it is deeper.
-        drawings.push_back(sheet(*shot.sea_level_m - 4, "0.13, 0.36, 0.5, 1.0"));
+        drawings.push_back(sheet(*shot.sea_level_m - 4, {0.18F, 0.43F, 0.54F}, shot.sky, 1));
         for (int step = 15; step >= 0; --step) {
-            drawings.push_back(sheet(*shot.sea_level_m - static_cast<float>(step) / 4, "0.15, 0.43, 0.54, 0.2"));
+            drawings.push_back(
+                sheet(*shot.sea_level_m - static_cast<float>(step) / 4, {0.2F, 0.51F, 0.59F}, shot.sky, 0.2F));
         }
     }
     constexpr int oversampling = 3;
