@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.22)
-project(terrabake VERSION 0.1.0 LANGUAGES C CXX)
+project(terrabake VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Turns a heightmap into game-ready terrain for phones and the web")
 
 option(TERRABAKE_DEVELOP "Also build the tests, the benchmark, the example generator and the renderer" OFF)
 option(TERRABAKE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
@@ -20,6 +21,7 @@ include(cmake/EmbedText.cmake)
 
 add_subdirectory(lib)
 add_subdirectory(tools)
+include(cmake/Package.cmake)
 if(TERRABAKE_DEVELOP)
     enable_testing()
     add_subdirectory(tests)

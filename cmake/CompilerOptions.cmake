@@ -4,6 +4,13 @@ if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
     add_compile_options(-ffp-contract=off -fno-math-errno)
 endif()
 
+if(MSVC)
+    add_compile_options(/utf-8 /bigobj)
+endif()
+if(WIN32)
+    add_compile_definitions(NOMINMAX _USE_MATH_DEFINES _CRT_SECURE_NO_WARNINGS)
+endif()
+
 if(TERRABAKE_DEVELOP)
     set(CMAKE_COMPILE_WARNING_AS_ERROR ON)
 endif()

@@ -6,7 +6,20 @@ terrabake_embed_text("${PROJECT_BINARY_DIR}/generated/shader/sources.hpp" "${CMA
     three/terrain.frag three/terrain.js three/terrain.vert
     unity/Terrain.hlsl unity/Terrain.shader unity/TerrainSetup.cs)
 
+terrabake_embed_text("${PROJECT_BINARY_DIR}/generated/preview/sources.hpp" "${CMAKE_CURRENT_SOURCE_DIR}/preview/page"
+    camera.js data.js main.js page.html panel.js programs.js renderer.js)
+
+file(GLOB_RECURSE every_file CONFIGURE_DEPENDS *)
+set(source_hash "${PROJECT_BINARY_DIR}/generated/source_hash.hpp")
+add_custom_command(OUTPUT "${source_hash}" DEPENDS ${every_file}
+    COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}" "-DHEADER=${source_hash}"
+            -P "${PROJECT_SOURCE_DIR}/cmake/HashSources.cmake")
+add_custom_target(hash_sources DEPENDS "${source_hash}")
+
 add_library(terrabake_lib STATIC
+    cache/digest.cpp
+    cache/keys.cpp
+    cache/ledger.cpp
     gltf/buffers.cpp
     gltf/encode.cpp
     gltf/glb.cpp
@@ -62,19 +75,24 @@ add_library(terrabake_lib STATIC
     pipeline/check_documents.cpp
     pipeline/chunk.cpp
     pipeline/documents.cpp
+    pipeline/draft.cpp
     pipeline/info.cpp
     pipeline/inputs.cpp
     pipeline/judge.cpp
     pipeline/layout.cpp
+    pipeline/levels.cpp
     pipeline/material_document.cpp
     pipeline/materials.cpp
     pipeline/output_folder.cpp
     pipeline/pack_files.cpp
     pipeline/parallel.cpp
+    pipeline/preview.cpp
     pipeline/quadtree.cpp
     pipeline/record.cpp
     pipeline/reference.cpp
+    pipeline/reuse.cpp
     pipeline/scene.cpp
+    pipeline/shares.cpp
     pipeline/survey.cpp
     pipeline/validate.cpp
     pipeline/validate_look.cpp
@@ -88,14 +106,33 @@ add_library(terrabake_lib STATIC
     precision/seams.cpp
     precision/texel_error.cpp
     precision/vertical_error.cpp
+    preview/maps.cpp
+    preview/page.cpp
+    preview/plan.cpp
+    project/depfile.cpp
+    project/init.cpp
+    project/option.cpp
+    project/options.cpp
+    project/project.cpp
+    project/values.cpp
     shader/blend.cpp
     shader/body.cpp
     shader/bundle.cpp
     shader/template.cpp
 )
-set_target_properties(terrabake_lib PROPERTIES OUTPUT_NAME terrabake)
+add_dependencies(terrabake_lib hash_sources)
+set_target_properties(terrabake_lib PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden
+                                               VISIBILITY_INLINES_HIDDEN ON)
+target_compile_definitions(terrabake_lib PRIVATE TERRABAKE_BUILDING)
 target_include_directories(terrabake_lib PUBLIC include . PRIVATE "${PROJECT_BINARY_DIR}/generated")
-target_link_libraries(terrabake_lib
-    PUBLIC fmt::fmt Imath::Imath
-    PRIVATE meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json PNG::PNG TBB::tbb TinyGLTF::TinyGLTF
-            OpenEXR::OpenEXR TIFF::TIFF ZLIB::ZLIB PkgConfig::hwy PkgConfig::stb)
+set(dependencies
+    cereal::cereal meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json OpenEXR::OpenEXR PNG::PNG TBB::tbb
+    TIFF::TIFF TinyGLTF::TinyGLTF tomlplusplus::tomlplusplus ZLIB::ZLIB PkgConfig::hwy PkgConfig::stb PkgConfig::xxhash)
+target_link_libraries(terrabake_lib PUBLIC fmt::fmt Imath::Imath PRIVATE ${dependencies})
+
+# What is installed: the same objects behind the few functions of include/, so users need none of our dependencies.
+add_library(terrabake_shared SHARED $<TARGET_OBJECTS:terrabake_lib>)
+set_target_properties(terrabake_shared PROPERTIES OUTPUT_NAME terrabake EXPORT_NAME library LINKER_LANGUAGE CXX
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+target_compile_features(terrabake_shared INTERFACE cxx_std_20)
+target_link_libraries(terrabake_shared PRIVATE fmt::fmt Imath::Imath ${dependencies})

@@ -38,7 +38,8 @@ struct Built {
         std::vector<EncodedChunk> encoded(chunks.size());
         std::ranges::transform(chunks, encoded.begin(),
                                [](const ChunkMesh& chunk) { return encode_chunk(chunk, false); });
-        write_glb(here / "out/terrain.glb", encoded);
+        make_glb("", encoded, {},
+                 [&](std::span<const ByteView> parts) { write_file(here / "out/terrain.glb", parts); });
     }
 };
 

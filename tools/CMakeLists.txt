@@ -1,7 +1,15 @@
-add_executable(terrabake terrabake/arguments.cpp terrabake/display.cpp terrabake/look_arguments.cpp
-    terrabake/main.cpp)
-target_link_libraries(terrabake PRIVATE terrabake_lib CLI11::CLI11)
-target_compile_definitions(terrabake PRIVATE TERRABAKE_VERSION="${PROJECT_VERSION}")
+add_library(terrabake_grammar STATIC terrabake/grammar.cpp)
+target_link_libraries(terrabake_grammar PUBLIC terrabake_lib CLI11::CLI11)
+target_compile_definitions(terrabake_grammar PUBLIC TERRABAKE_VERSION="${PROJECT_VERSION}")
+
+add_executable(terrabake terrabake/arguments.cpp terrabake/batch.cpp terrabake/display.cpp terrabake/main.cpp
+    terrabake/result.cpp terrabake/utf8.manifest terrabake/watch.cpp)
+target_link_libraries(terrabake PRIVATE terrabake_grammar nlohmann_json::nlohmann_json)
+
+add_executable(make_manual manual/completion.cpp manual/main.cpp manual/pages.cpp)
+target_include_directories(make_manual PRIVATE .)
+target_link_libraries(make_manual PRIVATE terrabake_grammar)
+add_custom_command(TARGET make_manual POST_BUILD COMMAND make_manual "${PROJECT_BINARY_DIR}/manual")
 
 if(NOT TERRABAKE_DEVELOP)
     return()

@@ -159,10 +159,7 @@ GltfFile open_gltf(const std::filesystem::path& path) {
 std::vector<double> read_accessor(const GltfFile& file, std::size_t index, const std::string& type) {
     const Json& accessor = file.json.at("accessors").at(index);
     require(accessor.at("type") == type, "an accessor has the wrong type for its use");
-    const Layout layout{whole_at(accessor, "count"),
-                        type == "SCALAR" ? 1U
-                        : type == "VEC2" ? 2U
-                                         : 3U,
+    const Layout layout{whole_at(accessor, "count"), type == "SCALAR" ? 1 : std::stoul(type.substr(3)),
                         whole_at(accessor, "componentType"), accessor.value("normalized", false)};
     require(accessor.contains("bufferView") || (accessor.contains("sparse") && layout.count < 1U << 26U),
             "an accessor has no data");

@@ -19,7 +19,7 @@ struct EncodedChunk {
     std::string name;
     Double3 origin_m{};
     Box local_bounds_m;
-    std::vector<std::pair<const char*, Stream>> attributes; ///< by glTF's names
+    std::vector<std::pair<std::string, Stream>> attributes; ///< by glTF's names
     Stream indices;
     bool compressed = false;
     Bytes bytes; ///< a multiple of four

@@ -156,11 +156,12 @@ void check_glb_size(const std::filesystem::path& name, std::uint64_t bytes) {
     }
 }
 
-void write_glb(const std::filesystem::path& path, std::span<const EncodedChunk> chunks, const ViewerColour& colour) {
+std::uint64_t make_glb(const std::filesystem::path& name, std::span<const EncodedChunk> chunks,
+                       const ViewerColour& colour, const std::function<void(std::span<const ByteView>)>& take) {
     const Document document = make_document(chunks, colour);
     const std::string json = to_json(document, chunks.front().compressed);
     const std::uint64_t total = std::uint64_t{28} + json.size() + document.stored_bytes;
-    check_glb_size(path, total);
+    check_glb_size(name, total);
     const auto word = [](std::uint64_t value) { return static_cast<std::uint32_t>(value); };
     // The constants spell "glTF", "JSON" and "BIN".
     const std::array<std::uint32_t, 5> header{0x46546C67, 2, word(total), word(json.size()), 0x4E4F534A};
@@ -171,7 +172,8 @@ void write_glb(const std::filesystem::path& path, std::span<const EncodedChunk> 
     }
     const std::vector<std::byte> padding((4 - colour.jpeg.size() % 4) % 4);
     parts.insert(parts.end(), {colour.jpeg, padding});
-    write_file(path, parts);
+    take(parts);
+    return total - document.stored_bytes;
 }
 
 } // namespace terrabake

@@ -2,6 +2,8 @@
 
 #include "gltf/encode.hpp"
 
+#include <functional>
+
 namespace terrabake {
 
 /// Throws a write error that points to --split if a GLB named `name` cannot be this long.
@@ -15,7 +17,8 @@ struct ViewerColour {
 };
 
 /// A node, with a translation only, and a mesh for each chunk. The chunks are all compressed, or none is.
-void write_glb(const std::filesystem::path& path, std::span<const EncodedChunk> chunks,
-               const ViewerColour& colour = {});
+/// `take` gets the file's bytes in parts. The result is the offset from which the chunks' own follow each other.
+std::uint64_t make_glb(const std::filesystem::path& name, std::span<const EncodedChunk> chunks,
+                       const ViewerColour& colour, const std::function<void(std::span<const ByteView>)>& take);
 
 } // namespace terrabake

@@ -14,6 +14,7 @@ using Json = nlohmann::json;
 
 struct Reader {
     const GltfFile& file;
+    Shading shading;
     std::map<std::size_t, std::vector<Lookup>> lookups; ///< by material, so that each image is opened once
 };
 
@@ -135,6 +136,11 @@ void add_parts(Reader& reader, int index, const Json& node, const Imath::M44d& w
                 }
             }
         }
+        if (reader.shading == Shading::read) {
+            part.normals = read_vectors<3>(file, attributes.at("NORMAL"));
+            part.colours =
+                attributes.contains("COLOR_0") ? read_vectors<4>(file, attributes.at("COLOR_0")) : part.colours;
+        }
         part.indices = read_triangles(file, primitive, part.positions.size(), world.determinant() < 0);
         if (primitive.contains("material")) {
             part.lookups = lookups_of(reader, whole(primitive.at("material")));
@@ -168,8 +174,8 @@ std::vector<int> roots_of(const Json& json) {
     return roots;
 }
 
-std::vector<Part> parts_of(const GltfFile& file) {
-    Reader reader{file, {}};
+std::vector<Part> parts_of(const GltfFile& file, Shading shading) {
+    Reader reader{file, shading, {}};
     std::vector<Part> parts;
     std::vector<std::pair<int, Imath::M44d>> open;
     for (const int root : roots_of(file.json)) {
@@ -194,7 +200,7 @@ std::vector<Part> parts_of(const GltfFile& file) {
 
 } // namespace
 
-std::vector<Part> read_scene(const std::filesystem::path& path) try {
+std::vector<Part> read_scene(const std::filesystem::path& path, Shading shading) try {
     const GltfFile file = open_gltf(path);
     for (const std::string extension : file.json.value("extensionsRequired", Json::array())) {
         // Those for materials, textures and lights change no triangle.
@@ -203,7 +209,7 @@ std::vector<Part> read_scene(const std::filesystem::path& path) try {
             bad_input("{}: it needs {}, which terrabake cannot read; export it without", path.string(), extension);
         }
     }
-    std::vector<Part> parts = parts_of(file);
+    std::vector<Part> parts = parts_of(file, shading);
     if (parts.empty()) {
         bad_input("{}: its scene has no triangles; export the terrain's meshes", path.string());
     }

@@ -20,9 +20,11 @@ struct Part {
     int node = 0;                  ///< parts of one chunk share it
     std::array<Double3, 4> axes{}; ///< the world's X, Y and Z steps of the local axes, and the local origin
     std::vector<Float3> positions;
-    std::array<std::vector<Float2>, 2> uvs; ///< either may be empty
-    std::vector<std::uint32_t> indices;     ///< triangles, anticlockwise from the front in world space
-    std::vector<Lookup> lookups;            ///< of its material
+    std::array<std::vector<Float2>, 2> uvs;      ///< either may be empty
+    std::vector<std::uint32_t> indices;          ///< triangles, anticlockwise from the front in world space
+    std::vector<Lookup> lookups;                 ///< of its material
+    std::vector<Float3> normals{};               ///< only with `Shading::read`, like the next
+    std::vector<std::array<float, 4>> colours{}; ///< may be empty
 };
 
 [[nodiscard]] inline Double3 to_world_m(const Part& part, const Float3& local) {
@@ -32,7 +34,9 @@ struct Part {
     return {along(0), along(1), along(2)};
 }
 
+enum class Shading { skip, read };
+
 /// The triangles of anybody's .glb or .gltf, as its scene places them. Throws a bad-input error that names the cause.
-[[nodiscard]] std::vector<Part> read_scene(const std::filesystem::path& path);
+[[nodiscard]] std::vector<Part> read_scene(const std::filesystem::path& path, Shading shading = Shading::skip);
 
 } // namespace terrabake

@@ -19,8 +19,7 @@ struct Sidecar {
     std::optional<int> bits;
 };
 
-Sidecar read_sidecar(std::filesystem::path path) {
-    path.replace_extension(".json");
+Sidecar read_sidecar(const std::filesystem::path& path) {
     if (std::error_code ignored;
         !std::filesystem::is_regular_file(path, ignored) || std::filesystem::is_empty(path, ignored)) {
         return {};
@@ -111,7 +110,7 @@ void read_raw_row(std::FILE* file, const std::filesystem::path& path, const RawL
 }
 
 std::vector<RawLayout> possible_layouts(const HeightmapSettings& settings) {
-    const Sidecar sidecar = settings.raw_size ? Sidecar() : read_sidecar(settings.file);
+    const Sidecar sidecar = settings.raw_size ? Sidecar() : read_sidecar(sidecar_of(settings.file));
     const std::optional<std::array<int, 2>> size = settings.raw_size ? settings.raw_size : sidecar.size;
     if (size) {
         check_sample_limits(settings.file, (*size)[0], (*size)[1]);

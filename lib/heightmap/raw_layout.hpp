@@ -24,6 +24,11 @@ struct RawLayout {
 void read_raw_row(std::FILE* file, const std::filesystem::path& path, const RawLayout& layout, int row,
                   std::vector<float>& values);
 
+/// Where Unreal puts the size of a RAW file.
+[[nodiscard]] inline std::filesystem::path sidecar_of(std::filesystem::path file) {
+    return file.replace_extension(".json");
+}
+
 /// Every layout that the settings, the name, a sidecar and the length allow, the most usual first.
 /// Throws a bad-input error if there is none.
 [[nodiscard]] std::vector<RawLayout> possible_layouts(const HeightmapSettings& settings);

@@ -65,6 +65,10 @@ void write_file(const fs::path& path, ByteView content) {
 }
 
 void replace_file(const fs::path& path, ByteView content) {
+    replace_file(path, std::span(&content, 1));
+}
+
+void replace_file(const fs::path& path, std::span<const ByteView> parts) {
     std::error_code error;
     const fs::path target = fs::weakly_canonical(fs::absolute(path), error);
     if (!error && fs::exists(target) && !fs::is_regular_file(target)) {
@@ -75,7 +79,7 @@ void replace_file(const fs::path& path, ByteView content) {
         fs::create_directories(target.parent_path(), error);
     }
     if (!error) {
-        error = try_write(draft, std::span(&content, 1));
+        error = try_write(draft, parts);
     }
     if (!error) {
         fs::rename(draft, target, error);

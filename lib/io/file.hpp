@@ -30,6 +30,7 @@ void write_file(const std::filesystem::path& path, std::span<const ByteView> par
 void write_file(const std::filesystem::path& path, ByteView content);
 
 /// Puts the content in place only once all of it is written.
+void replace_file(const std::filesystem::path& path, std::span<const ByteView> parts);
 void replace_file(const std::filesystem::path& path, ByteView content);
 
 /// With its dot, in lower case.

@@ -1,9 +1,14 @@
 #include "io/platform.hpp"
 
+#ifdef _WIN32
+#include <io.h>
+#include <windows.h>
+#else
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#endif
 
 #include <cerrno>
 #include <csignal>
@@ -11,6 +16,46 @@
 
 namespace terrabake {
 namespace fs = std::filesystem;
+
+#ifdef _WIN32
+
+long process_id() {
+    return static_cast<long>(GetCurrentProcessId());
+}
+
+bool stderr_is_terminal() {
+    return _isatty(_fileno(stderr)) != 0;
+}
+
+void prepare_process() {
+    // Arguments and paths are UTF-8 through the program's manifest, which does not reach the console.
+    SetConsoleOutputCP(CP_UTF8);
+}
+
+// An open handle would stop the folder from being removed, so the lock is a mutex named after it.
+FolderLock lock_folder(const fs::path& folder) {
+    const std::wstring name = L"terrabake-" + std::to_wstring(fs::hash_value(fs::weakly_canonical(folder)));
+    const HANDLE mutex = CreateMutexW(nullptr, FALSE, name.c_str());
+    if (mutex == nullptr) {
+        throw fs::filesystem_error("lock", folder, {static_cast<int>(GetLastError()), std::system_category()});
+    }
+    WaitForSingleObject(mutex, INFINITE);
+    const FolderLock lock(mutex, [](HANDLE held) {
+        ReleaseMutex(held);
+        CloseHandle(held);
+    });
+    return fs::is_directory(folder) ? lock : FolderLock();
+}
+
+bool can_be_exchanged(const fs::path& /*folder*/) {
+    return false;
+}
+
+bool exchange_folders(const fs::path& /*a*/, const fs::path& /*b*/) {
+    return false;
+}
+
+#else
 
 long process_id() {
     return getpid();
@@ -20,7 +65,8 @@ bool stderr_is_terminal() {
     return isatty(STDERR_FILENO) != 0;
 }
 
-void survive_file_size_limit() {
+void prepare_process() {
+    // A write past the file size limit then fails like any other, where it would end the process.
     std::signal(SIGXFSZ, SIG_IGN);
 }
 
@@ -71,9 +117,13 @@ bool can_be_exchanged(const fs::path& folder) {
 bool exchange_folders([[maybe_unused]] const fs::path& a, [[maybe_unused]] const fs::path& b) {
 #ifdef RENAME_EXCHANGE
     return renameat2(AT_FDCWD, a.c_str(), AT_FDCWD, b.c_str(), RENAME_EXCHANGE) == 0;
+#elif defined(RENAME_SWAP)
+    return renamex_np(a.c_str(), b.c_str(), RENAME_SWAP) == 0;
 #else
     return false;
 #endif
 }
+
+#endif
 
 } // namespace terrabake

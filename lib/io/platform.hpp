@@ -11,8 +11,8 @@ namespace terrabake {
 
 [[nodiscard]] bool stderr_is_terminal();
 
-/// Makes a write past the file size limit fail like any other, where it would end the process.
-void survive_file_size_limit();
+/// For a program to call first.
+void prepare_process();
 
 /// Holds a folder against other processes until the last copy goes, or the process dies.
 using FolderLock = std::shared_ptr<void>;

@@ -10,11 +10,11 @@ namespace {
 
 /// A chunk that must miss the bound should not spend its triangles on fine borders, unless a neighbour needs them.
 void loosen_for_cap(const Heightfield& field, const ChunkGrid& grid, const Tolerance& tolerance, Effort effort, int cap,
-                    std::vector<Border>& borders) {
+                    const TrialMesh& uncapped_triangles, std::vector<Border>& borders) {
     std::vector<double> overshoot(chunk_count(grid));
     parallel_for(chunk_count(grid), [&](int index) {
         const ChunkOutline outline = outline_of(grid, borders, chunk_at(grid, index));
-        overshoot[index] = 1.0 * triangle_count(simplify_chunk(field, grid, outline, tolerance, effort)) / cap;
+        overshoot[index] = 1.0 * uncapped_triangles(outline) / cap;
     });
     // Triangles fall roughly as the bound rises; three quarters of that keeps the border from being the worst part.
     std::vector<double> slack(borders.size(), HUGE_VAL);
@@ -51,13 +51,13 @@ void loosen_for_cap(const Heightfield& field, const ChunkGrid& grid, const Toler
 } // namespace
 
 std::vector<Border> plan_borders(const Heightfield& field, const ChunkGrid& grid, const Tolerance& tolerance,
-                                 const BuildSettings& settings) {
+                                 const BuildSettings& settings, const TrialMesh& uncapped_triangles) {
     std::vector<Border> borders(cut_line_count(grid));
     parallel_for(cut_line_count(grid), [&](int index) {
         borders[index] = simplify_border(field, grid, cut_line_at(grid, index), tolerance, settings.effort);
     });
     if (settings.max_triangles) {
-        loosen_for_cap(field, grid, tolerance, settings.effort, *settings.max_triangles, borders);
+        loosen_for_cap(field, grid, tolerance, settings.effort, *settings.max_triangles, uncapped_triangles, borders);
     }
     return borders;
 }

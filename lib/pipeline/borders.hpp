@@ -2,11 +2,17 @@
 
 #include "mesh/simplify.hpp"
 
+#include <functional>
+
 namespace terrabake {
+
+/// How many triangles a chunk would take without a cap. Called from any thread.
+using TrialMesh = std::function<int(const ChunkOutline&)>;
 
 /// One for each cut line. Every level of detail uses these, which is why any two levels meet without a crack.
 [[nodiscard]] std::vector<Border> plan_borders(const Heightfield& field, const ChunkGrid& grid,
-                                               const Tolerance& tolerance, const BuildSettings& settings);
+                                               const Tolerance& tolerance, const BuildSettings& settings,
+                                               const TrialMesh& uncapped_triangles);
 
 [[nodiscard]] ChunkOutline outline_of(const ChunkGrid& grid, const std::vector<Border>& borders, ChunkId id);
 

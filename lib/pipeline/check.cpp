@@ -83,22 +83,25 @@ void refuse_overwriting(const CheckSettings& settings) {
     }
 }
 
-CheckReport run(CheckSettings settings) {
-    std::optional<Record> read;
+} // namespace
+
+Examination examine(CheckSettings settings) {
+    Examination found;
     if (std::error_code ignored; fs::is_directory(settings.input, ignored)) {
-        read = read_record(settings.input);
-        settings = with_recorded(settings, *read);
+        found.record = read_record(settings.input);
+        settings = with_recorded(settings, *found.record);
     }
-    const Record* record = read ? &*read : nullptr;
-    fill(settings.budgets.target, {Target::half});
+    const Record* record = found.record ? &*found.record : nullptr;
+    settings.budgets.target = found.target = settings.budgets.target.value_or(Target::half);
     validate(settings);
     require_heightmap(settings, record);
-    const std::optional<Heightfield> field =
-        settings.heightmap.file.empty() ? std::nullopt : std::optional(read_heightmap(settings.heightmap));
-    return judge(survey(settings, record, field ? &*field : nullptr), settings, record, field.has_value());
+    if (!settings.heightmap.file.empty()) {
+        found.field = read_heightmap(settings.heightmap);
+    }
+    found.survey = survey(settings, record, found.field ? &*found.field : nullptr);
+    found.report = judge(found.survey, settings, record, found.field.has_value());
+    return found;
 }
-
-} // namespace
 
 CheckReport check_draft(const fs::path& folder, const Heightfield& field) {
     const Record record = read_record(folder);
@@ -112,7 +115,7 @@ CheckReport check(const CheckSettings& settings) {
     validate_threads(settings.threads);
     refuse_overwriting(settings);
     CheckReport report;
-    with_threads(settings.threads, [&] { report = run(settings); });
+    with_threads(settings.threads, [&] { report = examine(settings).report; });
     if (!settings.json_file.empty()) {
         replace_file(settings.json_file, bytes_of(check_json(report)));
     }

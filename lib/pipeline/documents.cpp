@@ -198,6 +198,13 @@ std::string report_json(const Report& report) {
     return text_of(json, 2) + '\n';
 }
 
+bool is_foreign_json(const std::filesystem::path& path) {
+    const Json json = std::filesystem::is_regular_file(path)
+                          ? Json::parse(std::ifstream(path, std::ios::binary), nullptr, false)
+                          : Json();
+    return json.is_object() && !json.empty() && json.value("format", Json()) != manifest_format;
+}
+
 std::vector<std::string> listed_files(const std::filesystem::path& folder) {
     if (!std::filesystem::is_regular_file(folder / manifest_file)) {
         return {};

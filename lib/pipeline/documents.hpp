@@ -42,6 +42,9 @@ using LevelEntries = std::vector<std::vector<ChunkEntry>>;
 
 [[nodiscard]] std::string report_json(const Report& report);
 
+/// Whether the file is sound JSON, and so no damaged manifest but somebody's own.
+[[nodiscard]] bool is_foreign_json(const std::filesystem::path& path);
+
 /// The files that terrabake wrote in a folder, by its manifest; none if that is missing, damaged or somebody else's.
 [[nodiscard]] std::vector<std::string> listed_files(const std::filesystem::path& folder);
 

@@ -39,7 +39,7 @@ std::vector<std::string> output_files(const BuildSettings& settings, const Chunk
     if (settings.split && !material.layers.empty()) {
         files.emplace_back(viewer_file);
     }
-    files.insert(files.end(), {manifest_file, report_file});
+    files.insert(files.end(), {manifest_file, report_file, ledger_file});
     std::ranges::sort(files);
     return files;
 }

@@ -8,6 +8,7 @@
 namespace terrabake {
 
 constexpr const char* manifest_file = "manifest.json";
+constexpr const char* ledger_file = ".terrabake-cache"; ///< engines pass over a name with a leading dot
 constexpr const char* report_file = "report.json";
 /// With --split. Otherwise each level's file holds it.
 constexpr const char* viewer_file = "textures/viewer.jpg";

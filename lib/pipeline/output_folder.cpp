@@ -10,6 +10,7 @@
 
 #include "pipeline/output_folder.hpp"
 
+#include "cache/ledger.hpp"
 #include "io/fail.hpp"
 #include "io/file.hpp"
 #include "pipeline/documents.hpp"
@@ -52,10 +53,26 @@ Names folders_of(const auto& files) {
     return folders;
 }
 
+/// With the manifest lost or damaged, the ledger still vouches for the files that are as it wrote them.
+std::vector<std::string> vouched_files(const fs::path& folder) {
+    std::vector<std::string> names;
+    for (const auto& [name, digest] : read_ledger(folder / ledger_file).files) {
+        if (name == manifest_file ? !is_foreign_json(folder / name)
+                                  : digest_of_file(folder / name) == digest || is_completed_sidecar(folder / name)) {
+            names.push_back(name);
+        }
+    }
+    if (!names.empty()) {
+        names.emplace_back(ledger_file);
+    }
+    return names;
+}
+
 /// The listed files that are there. A manifest can be edited, so nothing that leads out of the folder counts.
 Names owned_files(const fs::path& folder) {
     Names owned;
-    for (const std::string& name : listed_files(folder)) {
+    const std::vector<std::string> listed = listed_files(folder);
+    for (const std::string& name : listed.empty() ? vouched_files(folder) : listed) {
         const fs::path path = folder / name;
         std::error_code ignored;
         if (fs::path(name).is_relative() && fs::is_regular_file(fs::symlink_status(path, ignored)) &&
@@ -211,8 +228,7 @@ void rename_each(const fs::path& folder, const fs::path& stage, const std::vecto
 
 } // namespace
 
-OutputFolder::OutputFolder(const fs::path& folder, std::vector<std::string> files, const std::vector<fs::path>& inputs)
-    : files_(std::move(files)) {
+OutputFolder::OutputFolder(const fs::path& folder, const std::vector<fs::path>& inputs) {
     if (present(folder) && !fs::is_directory(folder)) {
         write_failed(folder, "it is not a folder; choose another --output");
     }
@@ -231,6 +247,11 @@ OutputFolder::OutputFolder(const fs::path& folder, std::vector<std::string> file
                       input.string(), folder.string());
         }
     }
+}
+
+void OutputFolder::begin(std::vector<std::string> files) {
+    files_ = std::move(files);
+    const Names owned = owned_files(folder_);
     refuse_overwriting(folder_, files_, owned);
 
     const Names new_folders = folders_of(files_);
@@ -253,6 +274,19 @@ OutputFolder::~OutputFolder() {
     } catch (const std::exception&) {
         // The stage stays as it is, and the next build settles it.
     }
+}
+
+fs::path OutputFolder::published(const std::string& file) const {
+    return folder_ / file;
+}
+
+bool OutputFolder::keep(const std::string& file) const {
+    std::error_code error;
+    fs::create_hard_link(published(file), draft(file), error);
+    if (error && fs::copy_file(published(file), draft(file), error)) {
+        fs::last_write_time(draft(file), fs::last_write_time(published(file)), error);
+    }
+    return !error;
 }
 
 fs::path OutputFolder::draft(const std::string& file) const {

@@ -132,12 +132,11 @@ Files make_bundle(const BuildSettings& settings, const Material& material, const
     Fields fields = with(body.fields, {{"COLLISION", settings.collision ? "true" : "false"},
                                        {"STAMP", fmt::format("{:08X}", scene.stamp)}});
     Files files;
+    // Whatever the engines, since the preview draws with these.
     for (const bool es3 : {false, true}) {
-        if (const std::string stem = es3 ? "shaders/gles/terrain_es3" : "shaders/gles/terrain";
-            engines.contains(Engine::gles)) {
-            files.push_back({stem + ".vert", gles_stage(sources::gles_terrain_vert, fields, es3)});
-            files.push_back({stem + ".frag", gles_stage(sources::gles_terrain_frag, fields, es3)});
-        }
+        const std::string stem = es3 ? "shaders/gles/terrain_es3" : "shaders/gles/terrain";
+        files.push_back({stem + ".vert", gles_stage(sources::gles_terrain_vert, fields, es3)});
+        files.push_back({stem + ".frag", gles_stage(sources::gles_terrain_frag, fields, es3)});
     }
     if (engines.contains(Engine::three)) {
         files.push_back({"shaders/three/terrain.js",

@@ -3,7 +3,7 @@
 #include "io/platform.hpp"
 #include "pipeline/info.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>
@@ -50,14 +50,12 @@ void print_models(const char* corner, const std::vector<ModelReport>& models,
     print_figure(fmt::format("layer UV error ({})", texels[1]), &StorageReport::detail_uv_error_texels, 2);
 }
 
-void print_warnings(const std::vector<std::string>& warnings) {
+void print_warnings(const std::vector<std::string>& warnings, const std::string& about = "") {
     std::fflush(stdout);
     for (const std::string& warning : warnings) {
-        fmt::print(stderr, "terrabake: warning: {}\n", warning);
+        fmt::print(stderr, "terrabake: warning: {}{}\n", about, warning);
     }
 }
-
-} // namespace
 
 void print_report(const Report& report) {
     fmt::print("{:<6}{:>8}{:>12}{:>12}{:>12}{:>15}{:>15}\n", "level", "chunks", "triangles", "vertices", "bound (m)",
@@ -83,7 +81,57 @@ void print_report(const Report& report) {
         fmt::print("{}", paint ? fmt::format("\n{} in vertex colours: up to {:.3f} off", name, paint->max_error) : "");
     }
     fmt::print("\n");
-    print_warnings(report.warnings);
+}
+
+std::string work_text(const WorkReport& work) {
+    return work.written_files == 0
+               ? "up to date"
+               : fmt::format("chunks meshed: {}, files written: {}", work.meshed_chunks, work.written_files);
+}
+
+} // namespace
+
+void print_result(const Result& result, Printing printing, bool named) {
+    const std::string input = result.input.string();
+    const Report& report = result.report;
+    if (result.status != 0) {
+        std::fflush(stdout);
+        fmt::print(stderr, "terrabake: {}{}\n", named && !result.error.starts_with(input) ? input + ": " : "",
+                   result.error);
+    } else if (printing == Printing::table || printing == Printing::lines) {
+        if (printing == Printing::table && !report.levels.empty()) {
+            print_report(report);
+        }
+        const bool counted = printing == Printing::lines && !report.levels.empty();
+        fmt::print("{}: {}{}\n", result.output.string(),
+                   counted ? fmt::format("{} triangles, ", report.levels[0].triangles) : "", work_text(report.work));
+        print_warnings(report.warnings, printing == Printing::lines ? input + ": " : "");
+    }
+}
+
+void print_summary(std::span<const Result> results, Printing printing) {
+    if (printing == Printing::json) {
+        fmt::print("{}", results_json(results));
+    } else if (printing == Printing::lines) {
+        std::string failed;
+        for (const Result& result : results) {
+            failed += result.status == 0 ? "" : (failed.empty() ? "; failed: " : ", ") + result.input.string();
+        }
+        fmt::print("{} of {} built{}\n", std::ranges::count(results, 0, &Result::status), results.size(), failed);
+    }
+}
+
+void print_next_step(const NewProject& project) {
+    fmt::print("Wrote {0}. {1}: terrabake build {0}\n", project.file.string(),
+               project.wanted.empty() ? "Next"
+                                      : fmt::format("Fill in its {}, and then", fmt::join(project.wanted, " and ")));
+    print_warnings(project.warnings);
+}
+
+void print_written(const std::vector<std::filesystem::path>& files) {
+    for (const std::filesystem::path& file : files) {
+        fmt::print("{}\n", file.string());
+    }
 }
 
 void print_check(const CheckReport& report) {

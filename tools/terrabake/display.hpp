@@ -1,11 +1,21 @@
 #pragma once
 
-#include "terrabake/terrabake.hpp"
+#include "result.hpp"
+
+#include "project/init.hpp"
 
 namespace terrabake::cli {
 
-/// The table on stdout, and the warnings on stderr.
-void print_report(const Report& report);
+enum class Printing { table, lines, json, quiet };
+
+/// Figures on stdout, and warnings or the error on stderr. `named` puts the input before an error.
+void print_result(const Result& result, Printing printing, bool named);
+
+void print_summary(std::span<const Result> results, Printing printing);
+
+void print_next_step(const NewProject& project);
+
+void print_written(const std::vector<std::filesystem::path>& files);
 
 /// The table on stdout, and the warnings and the worst failures on stderr.
 void print_check(const CheckReport& report);

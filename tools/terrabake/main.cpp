@@ -1,42 +1,75 @@
-#include "arguments.hpp"
+#include "batch.hpp"
 #include "display.hpp"
 
 #include "io/platform.hpp"
+#include "pipeline/preview.hpp"
+#include "project/init.hpp"
+#include "project/project.hpp"
 
-#include <cstdio>
-
+namespace terrabake::cli {
+namespace fs = std::filesystem;
 namespace {
 
-int fail(terrabake::ErrorKind kind, const char* message) {
-    std::fprintf(stderr, "terrabake: %s\n", message);
-    return static_cast<int>(kind);
+/// A project file stands for its output folder and its heightmap. The manifest has the rest.
+CheckSettings check_settings(const Arguments& arguments) {
+    const fs::path& input = arguments.inputs.front();
+    BuildSettings given;
+    given.output_dir = input;
+    if (is_project(input)) {
+        const BuildSettings project = read_project(input);
+        given.output_dir = project.output_dir;
+        given.heightmap = project.heightmap;
+        given.budgets = project.budgets;
+    }
+    apply_flags(arguments, given);
+    return {given.output_dir,
+            given.budgets,
+            given.max_error_m,
+            given.max_triangles,
+            given.heightmap,
+            flag_value<std::optional<int>>(arguments, "--splat-texels"),
+            flag_value<std::optional<int>>(arguments, "--layer-texels"),
+            flag_value<std::optional<double>>(arguments, "--layer-scale"),
+            flag_value<fs::path>(arguments, "--json"),
+            flag_value<fs::path>(arguments, "--junit"),
+            given.threads};
+}
+
+int run(const Arguments& arguments) {
+    const std::string& command = arguments.command;
+    if (command == "build" || command == "merge") {
+        return command == "build" ? run_build(arguments) : run_merge(arguments);
+    }
+    if (command == "check") {
+        const CheckReport report = check(check_settings(arguments));
+        print_check(report);
+        return report.failures.empty() ? 0 : static_cast<int>(ErrorKind::over_budget);
+    }
+    if (command == "preview") {
+        print_written(preview(check_settings(arguments)));
+    } else if (command == "pack") {
+        pack(arguments.inputs, flag_value<fs::path>(arguments, "--output"));
+    } else if (command == "init") {
+        print_next_step(init_project(arguments.inputs.front(), arguments.flags));
+    } else if (command == "info") {
+        BuildSettings given;
+        given.heightmap.file = arguments.inputs.front();
+        apply_flags(arguments, given);
+        print_info(info(given.heightmap, given.max_error_m), flag_value<bool>(arguments, "--json"));
+    }
+    return 0;
 }
 
 } // namespace
+} // namespace terrabake::cli
 
 int main(int argc, char** argv) {
-    using namespace terrabake;
-    survive_file_size_limit();
-    try {
-        const cli::Command command = cli::parse_arguments(argc, argv);
-        if (const auto* settings = std::get_if<BuildSettings>(&command)) {
-            const Report report = build(*settings, cli::terminal_progress());
-            cli::print_report(report);
-        } else if (const auto* checking = std::get_if<CheckSettings>(&command)) {
-            const CheckReport report = check(*checking);
-            cli::print_check(report);
-            return report.failures.empty() ? 0 : static_cast<int>(ErrorKind::over_budget);
-        } else if (const auto* asking = std::get_if<cli::InfoCommand>(&command)) {
-            cli::print_info(info(asking->heightmap, asking->max_error_m), asking->json);
-        } else if (const auto* packing = std::get_if<cli::PackCommand>(&command)) {
-            pack(packing->images, packing->output_png);
-        }
-        return 0;
-    } catch (const Error& error) {
-        return fail(error.kind(), error.what());
-    } catch (const std::bad_alloc&) {
-        return fail(ErrorKind::write_failed, "out of memory; try --split, fewer --threads or smaller inputs");
-    } catch (const std::exception& error) {
-        return fail(ErrorKind::write_failed, error.what());
+    using namespace terrabake::cli;
+    terrabake::prepare_process();
+    Result result;
+    attempt(result, [&] { result.status = run(parse_arguments(argc, argv)); });
+    if (!result.error.empty()) {
+        std::fprintf(stderr, "terrabake: %s\n", result.error.c_str());
     }
+    return result.status;
 }

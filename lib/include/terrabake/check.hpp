@@ -1,5 +1,6 @@
 #pragma once
 
+#include "terrabake/api.hpp"
 #include "terrabake/report.hpp"
 #include "terrabake/settings.hpp"
 
@@ -54,6 +55,6 @@ struct CheckReport {
 
 /// Measures what engines and GPUs will make of a terrain. Being over budget is a result, not an exception.
 /// Throws `Error` for bad input or a failed write.
-CheckReport check(const CheckSettings& settings);
+TERRABAKE_API CheckReport check(const CheckSettings& settings);
 
 } // namespace terrabake

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "terrabake/api.hpp"
+
 #include <stdexcept>
 #include <string>
 
@@ -9,7 +11,7 @@ namespace terrabake {
 enum class ErrorKind { over_budget = 1, bad_input = 2, write_failed = 3 };
 
 /// `what()` names the file or option, the cause, and what to do.
-class Error : public std::runtime_error {
+class TERRABAKE_API Error : public std::runtime_error {
   public:
     Error(ErrorKind kind, const std::string& message) : std::runtime_error(message), kind_(kind) {}
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "terrabake/api.hpp"
 #include "terrabake/settings.hpp"
 
 #include <cstdint>
@@ -28,6 +29,6 @@ struct HeightmapInfo {
 
 /// Needs no size or height, and counts voids where a build would refuse them. `max_error_m` is what the height step is
 /// held against. Throws `Error`.
-HeightmapInfo info(const HeightmapSettings& settings, std::optional<double> max_error_m = {});
+TERRABAKE_API HeightmapInfo info(const HeightmapSettings& settings, std::optional<double> max_error_m = {});
 
 } // namespace terrabake

@@ -53,6 +53,12 @@ struct MaterialReport {
     std::map<std::string, std::int64_t> shader_bytes; ///< by engine, of the text that holds the fragment shader
 };
 
+/// What this run did, which unlike the rest depends on the output that was there before.
+struct WorkReport {
+    int meshed_chunks = 0; ///< over all levels
+    int written_files = 0;
+};
+
 struct Report {
     int chunks = 0;
     std::array<int, 2> splat_texels{};  ///< the texture size behind `splat_uv_error_texels`
@@ -61,6 +67,7 @@ struct Report {
     std::vector<std::string> warnings; ///< the heightmap's own too
     HeightmapInfo heightmap;
     MaterialReport material;
+    WorkReport work{};
 };
 
 } // namespace terrabake

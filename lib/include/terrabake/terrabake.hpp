@@ -16,9 +16,9 @@ namespace terrabake {
 using Progress = std::function<void(int done, int total)>;
 
 /// Bakes a terrain into `settings.output_dir`. Throws `Error`, and then leaves the previous output as it was.
-Report build(const BuildSettings& settings, const Progress& progress = {});
+TERRABAKE_API Report build(const BuildSettings& settings, const Progress& progress = {});
 
 /// Packs one to three images into an RGB PNG, or four into RGBA, as gray values. Throws `Error`.
-void pack(const std::vector<std::filesystem::path>& images, const std::filesystem::path& output_png);
+TERRABAKE_API void pack(const std::vector<std::filesystem::path>& images, const std::filesystem::path& output_png);
 
 } // namespace terrabake

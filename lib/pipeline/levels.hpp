@@ -1,0 +1,21 @@
+#pragma once
+
+#include "gltf/glb.hpp"
+#include "pipeline/documents.hpp"
+#include "pipeline/draft.hpp"
+
+#include <functional>
+
+namespace terrabake {
+
+struct Bake {
+    const BuildSettings& settings;
+    Draft& draft;
+    ViewerColour colour;
+    std::function<void()> chunk_done;
+};
+
+/// Writes the meshes of every level, and adds their figures to the report.
+[[nodiscard]] LevelEntries bake_levels(const Bake& bake, Reference reference, Report& report);
+
+} // namespace terrabake

@@ -1,0 +1,146 @@
+#include "pipeline/preview.hpp"
+
+#include "io/fail.hpp"
+#include "pipeline/check.hpp"
+#include "pipeline/check_documents.hpp"
+#include "pipeline/layout.hpp"
+#include "pipeline/parallel.hpp"
+#include "pipeline/validate.hpp"
+#include "preview/maps.hpp"
+#include "preview/page.hpp"
+
+#include <fstream>
+#include <set>
+
+namespace terrabake {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int map_side = 1000;
+
+struct Level {
+    std::vector<Part> parts;
+    double bound_m = 0;
+    Plan errors_m;
+};
+
+Level read_level(const Examination& found, const fs::path& folder, const Frame& frame, std::size_t index) {
+    const std::map<std::string, ChunkRecord>& chunks = found.record->levels[index];
+    std::set<std::string> files;
+    for (const auto& [name, chunk] : chunks) {
+        files.insert(chunk.file);
+    }
+    Level level{{}, found.record->bound_m * std::pow(found.record->lod_factor, index), {}};
+    std::vector<double> errors_m;
+    for (const std::string& file : files) {
+        for (Part& part : read_scene(folder / file, Shading::read)) {
+            if (const auto chunk = chunks.find(part.chunk); chunk != chunks.end()) {
+                errors_m.push_back(chunk->second.errors_m[0]);
+                level.parts.push_back(std::move(part));
+            }
+        }
+    }
+    level.errors_m = found.field ? draw_sample_errors(frame, level.parts, *found.field)
+                                 : draw_part_values(frame, level.parts, errors_m);
+    return level;
+}
+
+/// Under the target, by level and chunk.
+Json figures_of(const Examination& found) {
+    Json levels = Json::array();
+    for (const LevelSurvey& level : found.survey.levels) {
+        Json& chunks = levels.emplace_back(Json::object());
+        for (const Inspection& chunk : level.chunks) {
+            const auto worst = [&](Figure figure) { return peak_on(chunk, found.target, figure).value; };
+            chunks[chunk.chunk] =
+                storage_json({NAN, worst(position_error), worst(seam_gap), worst(splat_error), worst(layer_error)});
+        }
+    }
+    return levels;
+}
+
+void refuse_foreign(const fs::path& page) {
+    std::string start(400, ' ');
+    std::ifstream(page, std::ios::binary).read(start.data(), std::ssize(start));
+    if (fs::exists(page) && start.find(page_mark) == std::string::npos) {
+        write_failed(page, "it exists, and is not a preview of terrabake's; move it");
+    }
+}
+
+std::vector<fs::path> write_maps(const fs::path& folder, const Examination& found, const Frame& frame,
+                                 const Level& finest) {
+    std::vector<Box> chunks_m;
+    for (const Inspection& chunk : found.survey.levels.front().chunks) {
+        chunks_m.push_back(chunk.bounds_m);
+    }
+    const Facets facets = draw_facets(frame, finest.parts);
+    std::vector files{folder / "preview-hillshade.png", folder / "preview-error.png", folder / "preview-density.png"};
+    const std::array maps{hillshade_map(frame, facets, chunks_m),
+                          error_map(frame, finest.errors_m, finest.bound_m, found.field.has_value(), chunks_m),
+                          density_map(frame, facets, chunks_m)};
+    parallel_for(maps.size(), [&](int i) { replace_file(files[i], bytes_of(encode_png(maps[i]))); });
+    return files;
+}
+
+std::vector<fs::path> write_preview(const CheckSettings& settings) {
+    const fs::path& folder = settings.input;
+    const fs::path page = folder / "preview.html";
+    refuse_foreign(page);
+    const Examination found = examine(settings);
+    const Json manifest = Json::parse(read_file(folder / manifest_file));
+    const Frame frame = make_frame(manifest.at("settings").at("size_m"), map_side);
+
+    std::vector<std::string> assets;
+    for (const Json& texture : manifest.at("materials").at(0).at("textures")) {
+        const Bytes bytes =
+            texture.at("uniform").is_null() ? Bytes() : read_file(folder / texture.at("file").get<std::string>());
+        assets.push_back(asset_element(fmt::format("texture-{}", assets.size()), bytes_of(bytes)));
+    }
+    assets.push_back(asset_element("vertex", bytes_of(read_file(folder / "shaders/gles/terrain_es3.vert"))));
+    assets.push_back(asset_element("fragment", bytes_of(read_file(folder / "shaders/gles/terrain_es3.frag"))));
+
+    std::vector<fs::path> files;
+    Json meshes = Json::array();
+    for (std::size_t index = 0; index < found.record->levels.size(); ++index) {
+        const Level level = read_level(found, folder, frame, index);
+        files = index == 0 ? write_maps(folder, found, frame, level) : files;
+        assets.push_back(asset_element(fmt::format("errors-{}", index),
+                                       bytes_of(encode_png(error_picture(level.errors_m, level.bound_m)))));
+        Json& chunks = meshes.emplace_back(Json::object());
+        for (const Part& part : level.parts) {
+            const std::string id = fmt::format("mesh-{}", assets.size());
+            chunks[part.chunk] = {{"id", id}, {"vertices", part.positions.size()}, {"origin_m", part.axes[3]}};
+            assets.push_back(asset_element(id, bytes_of(mesh_bytes(part))));
+        }
+    }
+    const std::string start = page_start({{"name", fs::canonical(folder).filename().string()},
+                                          {"manifest", manifest},
+                                          {"check", Json::parse(check_json(found.report))},
+                                          {"figures", figures_of(found)},
+                                          {"meshes", meshes},
+                                          {"errors_by_sample", found.field.has_value()},
+                                          {"heat_colours", heat_colours}});
+    std::vector parts{bytes_of(start)};
+    std::ranges::transform(assets, std::back_inserter(parts), bytes_of<std::string>);
+    replace_file(page, parts);
+    files.insert(files.begin(), page);
+    return files;
+}
+
+} // namespace
+
+std::vector<fs::path> preview(const CheckSettings& settings) try {
+    validate_threads(settings.threads);
+    if (std::error_code ignored; !fs::is_directory(settings.input, ignored)) {
+        bad_input("{} is no folder; name one that terrabake built, or build the project first",
+                  settings.input.string());
+    }
+    std::vector<fs::path> files;
+    with_threads(settings.threads, [&] { files = write_preview(settings); });
+    return files;
+} catch (const Json::exception&) {
+    bad_input("{} is damaged; build again", (settings.input / manifest_file).string());
+}
+
+} // namespace terrabake

@@ -1,0 +1,83 @@
+#include "preview/page.hpp"
+
+#include "preview/sources.hpp"
+#include "shader/template.hpp"
+
+#include <cereal/external/base64.hpp>
+#include <fmt/core.h>
+
+#include <cstring>
+
+namespace terrabake {
+namespace {
+
+struct Vertex {
+    Float3 position{};
+    std::array<Float2, 2> uvs{};
+    std::array<std::int16_t, 4> normal{};
+    Rgba8 colour{255, 255, 255, 255};
+};
+static_assert(sizeof(Vertex) == 40);
+
+std::string base64(ByteView bytes) {
+    return cereal::base64::encode(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
+}
+
+/// A name with a tag in it must not end the script element.
+std::string script_text(const Json& json) {
+    std::string text;
+    for (const char letter : text_of(json, -1)) {
+        text += letter == '<' ? "\\u003c" : std::string(1, letter);
+    }
+    return text;
+}
+
+} // namespace
+
+std::string asset_element(const std::string& id, ByteView bytes) {
+    return fmt::format("<script type=\"text/plain\" id=\"{}\">{}</script>\n", id, base64(bytes));
+}
+
+Bytes mesh_bytes(const Part& part) {
+    std::vector<Vertex> vertices(part.positions.size());
+    for (std::size_t i = 0; i < vertices.size(); ++i) {
+        Vertex& vertex = vertices[i];
+        vertex.position = part.positions[i];
+        for (std::size_t set = 0; set < 2; ++set) {
+            vertex.uvs[set] = i < part.uvs[set].size() ? part.uvs[set][i] : Float2{};
+        }
+        for (std::size_t axis = 0; i < part.normals.size() && axis < 3; ++axis) {
+            vertex.normal[axis] =
+                static_cast<std::int16_t>(std::lround(std::clamp(part.normals[i][axis], -1.0F, 1.0F) * 32767));
+        }
+        for (std::size_t channel = 0; i < part.colours.size() && channel < 4; ++channel) {
+            vertex.colour[channel] =
+                static_cast<std::uint8_t>(std::lround(std::clamp(part.colours[i][channel], 0.0F, 1.0F) * 255));
+        }
+    }
+    const ByteView first = bytes_of(vertices);
+    const ByteView second = bytes_of(part.indices);
+    Bytes bytes(first.size() + second.size());
+    std::memcpy(bytes.data(), first.data(), first.size());
+    std::memcpy(bytes.data() + first.size(), second.data(), second.size());
+    return bytes;
+}
+
+std::string page_start(const Json& data) {
+    // A page on disk may not load modules from beside it, but may from data URLs.
+    Json imports;
+    for (const auto& [name, source] : {std::pair{"camera", sources::camera_js},
+                                       {"data", sources::data_js},
+                                       {"main", sources::main_js},
+                                       {"panel", sources::panel_js},
+                                       {"programs", sources::programs_js},
+                                       {"renderer", sources::renderer_js}}) {
+        imports[fmt::format("preview/{}.js", name)] = "data:text/javascript;base64," + base64(bytes_of(source));
+    }
+    return expand(sources::page_html, {{{"MARK", std::string(page_mark)},
+                                        {"IMPORTS", script_text({{"imports", imports}})},
+                                        {"DATA", script_text(data)}},
+                                       {}});
+}
+
+} // namespace terrabake
