@@ -1,5 +1,5 @@
 set(suites audit budgets bundle check command_line documents foreign formats heightmap holes material mesher
-    output_folder precision prediction promises raw shading tiles weights)
+    output_folder precision prediction preview project promises raw rebuild shading tiles weights)
 list(TRANSFORM suites APPEND _test.cpp OUTPUT_VARIABLE sources)
 
 # The shim is loaded before the sanitizers' runtime, so it must not use them.
@@ -15,7 +15,7 @@ target_link_libraries(terrabake_tests
 target_compile_options(terrabake_tests PRIVATE -O0)
 target_compile_definitions(terrabake_tests PRIVATE
     PROGRAM="$<TARGET_FILE:terrabake>" FAULT_SHIM="$<TARGET_FILE:fault_shim>" SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-add_dependencies(terrabake_tests terrabake fault_shim)
+add_dependencies(terrabake_tests terrabake fault_shim make_manual)
 
 # Mesa keeps memory to the end, which the leak checker would blame on us.
 if(TERRABAKE_SANITIZE)
@@ -36,10 +36,11 @@ if(NOT TERRABAKE_SANITIZE)
         set_tests_properties(${renderer}_draws PROPERTIES
             SKIP_REGULAR_EXPRESSION "SKIPPED: " FAIL_REGULAR_EXPRESSION "test cases: +0 ")
     endforeach()
-    foreach(suite IN ITEMS three validator)
-        add_test(NAME ${suite} COMMAND node --test "${CMAKE_CURRENT_SOURCE_DIR}/js/${suite}.test.js")
-        set_tests_properties(${suite} PROPERTIES ENVIRONMENT "TERRABAKE=$<TARGET_FILE:terrabake>")
+    foreach(suite IN ITEMS preview three validator)
+        add_test(NAME ${suite}_js COMMAND node --test "${CMAKE_CURRENT_SOURCE_DIR}/js/${suite}.test.js")
+        set_tests_properties(${suite}_js PROPERTIES ENVIRONMENT "TERRABAKE=$<TARGET_FILE:terrabake>")
     endforeach()
+    add_test(NAME installed COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/installed" --from "${PROJECT_BINARY_DIR}")
     add_test(NAME bench_runs COMMAND bench compare "${PROJECT_SOURCE_DIR}/examples/island/heightmap.png"
                                      --size 600 --height 100 --runs 1)
     set_tests_properties(bench_runs PROPERTIES PASS_REGULAR_EXPRESSION "effort best [^\n]*\\| 0\\.(09|1000)")

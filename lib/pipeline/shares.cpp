@@ -76,7 +76,9 @@ Share joined_shares(const std::set<fs::path>& files) {
         }
         numbers.insert(share.number);
         all.ledger.chunks.merge(share.ledger.chunks);
-        all.source = share.source ? std::move(share.source) : std::move(all.source);
+        if (share.source) {
+            all.source = std::move(share.source);
+        }
     }
     for (int number = 1; number <= all.count; ++number) {
         if (!numbers.contains(number)) {

@@ -67,7 +67,7 @@ Image8 paint(const Plan& plan, const auto& colour_of) {
     return image;
 }
 
-/// Of the values between the two shares of the plan's pixels, in order of size.
+/// Without that share of the pixels at each end.
 Interval range_of(const Plan& plan, double outer_share) {
     std::vector<float> values = plan.values;
     std::erase_if(values, [](float value) { return std::isnan(value); });
@@ -138,7 +138,7 @@ Image8 hillshade_map(const Frame& frame, const Facets& facets, std::span<const B
 
 Image8 density_map(const Frame& frame, const Facets& facets, std::span<const Box> chunks_m) {
     // Whole powers of two between the ticks, over all but the outliers.
-    const Interval found = range_of(facets.per_m2, 0.002);
+    const Interval found = range_of(facets.per_m2, 0.04);
     const double high = std::ceil(std::log2(found.high));
     const double low = high - 4 * std::max(1.0, std::ceil((high - std::log2(found.low)) / 4));
     std::array<double, 5> ticks = ticks_of({low, high});

@@ -7,6 +7,7 @@
 #include "heightmap/read.hpp"
 #include "io/file.hpp"
 #include "pipeline/documents.hpp"
+#include "project/project.hpp"
 
 #include <cmath>
 #include <cstdlib>
@@ -114,11 +115,16 @@ void gltf(const fs::path& folder, std::string_view input) {
     check_on_one_thread(folder / "terrain.glb", heightmap);
 }
 
+void project(const fs::path& folder, std::string_view input) {
+    write_file(folder / "a.toml", bytes_of(input));
+    std::ignore = read_project(folder / "a.toml");
+}
+
 } // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
     static const std::map<std::string, void (*)(const fs::path&, std::string_view)> targets{
-        {"raw", raw}, {"hgt", hgt}, {"tiles", tiles}, {"manifest", manifest}, {"gltf", gltf}};
+        {"raw", raw}, {"hgt", hgt}, {"tiles", tiles}, {"manifest", manifest}, {"gltf", gltf}, {"project", project}};
     static const auto target = targets.at(std::getenv("FUZZ_TARGET"));
     const support::ScratchFolder scratch;
     try {

@@ -119,6 +119,12 @@ void print_budgets(const Comparison& comparison, const fs::path& scratch) {
                100 * (vertices(islands) / vertices(plain) - 1), 100 * (timings[3].wall_s / timings[0].wall_s - 1));
 }
 
+void print_rebuild(const Comparison& comparison, const fs::path& scratch) {
+    const Contender full = bake(comparison, scratch / "again", {});
+    const std::vector<Timing> timings = time_in_turn({full, {"unchanged", full.command, {}}}, comparison.runs);
+    fmt::print("An unchanged rebuild takes {:.3f} of the build's time.\n", timings[1].wall_s / timings[0].wall_s);
+}
+
 } // namespace
 
 void compare(const Comparison& comparison) {
@@ -142,6 +148,7 @@ void compare(const Comparison& comparison) {
     }
     print_sizes(comparison, scratch.path, field);
     print_budgets(comparison, scratch.path);
+    print_rebuild(comparison, scratch.path);
 }
 
 } // namespace terrabake::bench

@@ -1,0 +1,199 @@
+#include "fixtures.hpp"
+
+#include "pipeline/shares.hpp"
+
+#include <random>
+#include <set>
+
+using namespace terrabake;
+using namespace terrabake::tests;
+
+namespace {
+
+/// Four chunks by three, with two layers.
+struct Workshop : ScratchFolder {
+    Heightfield field = make_field(121, 91, 400, 300, 30, hills);
+    BuildSettings settings = settings_for(field, path);
+
+    Workshop() {
+        for (const int seed : {1, 2}) {
+            LayerSettings& layer = settings.material.layers.emplace_back();
+            write_png(layer.file = path / fmt::format("{}.png", seed), make_image(8, 8, [&](int x, int y) {
+                          return Texel{static_cast<int>(255 * hashed(x, y, seed))};
+                      }));
+        }
+        settings.max_error_m = 0.3;
+    }
+
+    void dent(int column, int row) {
+        field.values[row * field.columns + column] -= 2000;
+        write_file(settings.heightmap.file, bytes_of(field.values));
+    }
+
+    /// The files that a build writes anew.
+    std::set<std::string> rewritten(Report& report) const {
+        const auto long_ago = fs::file_time_type::clock::now() - std::chrono::hours(48);
+        for (const fs::directory_entry& entry : fs::recursive_directory_iterator(settings.output_dir)) {
+            fs::last_write_time(entry, long_ago);
+        }
+        report = build(settings);
+        std::set<std::string> names;
+        for (const fs::directory_entry& entry : fs::recursive_directory_iterator(settings.output_dir)) {
+            if (entry.is_regular_file() && entry.last_write_time() > long_ago + std::chrono::hours(1)) {
+                names.insert(entry.path().lexically_relative(settings.output_dir));
+            }
+        }
+        return names;
+    }
+
+    [[nodiscard]] bool equals_clean_build() const {
+        BuildSettings clean = settings;
+        fs::remove_all(clean.output_dir = path / "clean");
+        build(clean);
+        return snapshot(clean.output_dir) == snapshot(settings.output_dir);
+    }
+};
+
+} // namespace
+
+TEST_CASE_FIXTURE(Workshop, "a rebuild does only what has changed") {
+    settings.split = true;
+    settings.lods = 2;
+    Report report = build(settings);
+    CHECK(report.work.meshed_chunks == 24);
+
+    fs::last_write_time(settings.heightmap.file, fs::file_time_type::clock::now() + std::chrono::hours(1));
+    settings.threads = 1;
+    CHECK(rewritten(report).empty());
+    CHECK(report.work.meshed_chunks == 0);
+    CHECK(report.levels.size() == 2);
+
+    settings.material.layers[0].tint = Rgb{0.1F, 0.2F, 0.9F};
+    for (const std::string& name : rewritten(report)) {
+        CHECK_MESSAGE(!name.ends_with(".glb"), name);
+    }
+    CHECK(report.work.meshed_chunks == 0);
+    CHECK(equals_clean_build());
+
+    // With its date as it was.
+    const auto date = fs::last_write_time(settings.heightmap.file);
+    dent(45, 45);
+    fs::last_write_time(settings.heightmap.file, date);
+    const std::set<std::string> names = rewritten(report);
+    CHECK(report.work.meshed_chunks == 2);
+    CHECK(std::ranges::count_if(names, [](const std::string& name) { return name.ends_with(".glb"); }) == 2);
+    CHECK(names.contains("chunks/chunk_1_1.glb"));
+    CHECK(equals_clean_build());
+}
+
+TEST_CASE_FIXTURE(Workshop, "after any run of edits, the result is a clean build's") {
+    std::mt19937 random(7);
+    const auto below = [&](int count) { return static_cast<int>(random() % count); };
+    const fs::path mask = path / "mask.png";
+    const auto paint = [&](fs::path& setting) {
+        const int left = below(110);
+        write_png(mask, make_image(121, 91, [&](int x, int y) {
+                      return Texel{x > left && x < left + 6 && y > 26 && y < 33 ? 255 : 0};
+                  }));
+        setting = mask;
+    };
+    const std::vector<std::function<void()>> edits{
+        [&] { dent(below(121), below(91)); },
+        [&] { dent(26 + below(9), 26 + below(9)); }, // where four chunks meet
+        [&] { dent(56 + below(9), below(91)); },
+        [&] { settings.split = !settings.split; },
+        [&] { settings.compress = !settings.compress; },
+        [&] { settings.lods = 1 + below(3); },
+        [&] { settings.max_triangles = settings.max_triangles ? std::nullopt : std::optional(300); },
+        [&] { settings.material.vertex_weights = !settings.material.vertex_weights; },
+        [&] { settings.shading.lighting = below(2) == 0 ? Lighting::baked_vertex : Lighting::lambert; },
+        [&] { settings.detail_size_m = 2 + below(5); },
+        [&] { paint(settings.detail_mask); }};
+    settings.max_error_m = 0.6;
+    build(settings);
+    for (int step = 0; step < 22; ++step) {
+        CAPTURE(step);
+        edits[step % 2 == 0 ? step / 2 : below(3)]();
+        build(settings);
+        REQUIRE(equals_clean_build());
+    }
+}
+
+TEST_CASE_FIXTURE(Workshop, "a damaged cache or output is rebuilt") {
+    build(settings);
+    const Snapshot whole = snapshot(settings.output_dir);
+    for (const std::string name : {".terrabake-cache", "terrain.glb", "manifest.json", "textures/layers.png"}) {
+        CAPTURE(name);
+        std::string flipped = whole.at(name);
+        flipped[flipped.size() * 3 / 4] ^= 1;
+        for (const std::string& damage : {flipped, flipped.substr(0, flipped.size() / 2), std::string()}) {
+            write_text(settings.output_dir / name, damage);
+            build(settings);
+            CHECK((snapshot(settings.output_dir) == whole));
+        }
+        fs::remove(settings.output_dir / name);
+        build(settings);
+        CHECK((snapshot(settings.output_dir) == whole));
+    }
+}
+
+TEST_CASE_FIXTURE(Workshop, "a sidecar that Godot has completed stays as it is") {
+    settings.engines = {Engine::godot4};
+    Report report = build(settings);
+    const fs::path sidecar = settings.output_dir / "terrain.glb.import";
+    write_text(sidecar, read_text(sidecar) + "\n[deps]\ndest_files=[\"a.scn\"]\n");
+    CHECK(rewritten(report).empty());
+    dent(45, 45);
+    CHECK(!rewritten(report).contains("terrain.glb.import"));
+}
+
+TEST_CASE_FIXTURE(Workshop, "shares merge into the bytes of one run, with nothing left to mesh") {
+    settings.lods = 2;
+    SUBCASE("in one file") {}
+    SUBCASE("split, compressed and capped") {
+        settings.split = settings.compress = settings.material.vertex_weights = true;
+        settings.max_triangles = 400;
+    }
+    for (const int count : {1, 3, 13}) {
+        BuildSettings shard = settings;
+        shard.output_dir = path / fmt::format("shares{}", count);
+        for (int number = 1; number <= count; ++number) {
+            CHECK(build_share(shard, {number, count}, {}).meshed_chunks <= 2 * ((11 + count) / count));
+        }
+        fs::remove_all(settings.output_dir);
+        CHECK(merge({{shard.output_dir}, settings.output_dir, {}}, {}).work.meshed_chunks == 0);
+        CHECK(equals_clean_build());
+    }
+}
+
+TEST_CASE_FIXTURE(Workshop, "shares that do not belong together are refused") {
+    write_png(path / "map.png", field);
+    const std::string shard = "build map.png --size 400 --height 30 -o shares --shard ";
+    check_refusal(run(path, shard + "3/2"), 2, {"--shard"});
+    check_refusal(run(path, shard + "2"), 2, {"--shard"});
+    REQUIRE(run(path, shard + "1/2").status == 0);
+    check_refusal(run(path, "merge shares -o out"), 2, {"2 of 2 is missing"});
+    REQUIRE(run(path, shard + "2/2 --max-error 1").status == 0);
+    check_refusal(run(path, "merge shares -o out"), 2, {"different inputs or settings"});
+    write_text(path / "shares/2-of-2.share", read_text(path / "shares/2-of-2.share").substr(0, 200));
+    check_refusal(run(path, "merge shares -o out"), 2, {"2-of-2.share", "truncated"});
+    check_refusal(run(path, "merge map.png -o out"), 2, {"no share"});
+    CHECK(!fs::exists(path / "out"));
+}
+
+TEST_CASE_FIXTURE(Workshop, "--watch builds on each save, and outlives a bad one") {
+    write_png(path / "map.png", field);
+    write_text(path / "p.toml", "[heightmap]\nfile = 'map.png'\nsize = 400\nheight = 30\n");
+    const Outcome outcome = run_process({{"/bin/sh", "-c", R"(
+        "$0" build p.toml --watch >log 2>&1 &
+        trap "kill $!" EXIT
+        await() { for i in $(seq 1200); do grep -q "$1" log && return; sleep 0.1; done; exit 1; }
+        await 'meshed: 12'
+        cp p.toml good; echo oops >>p.toml
+        await 'p.toml:5'
+        printf '[mesh]\nchunk-size = 200\n' >>good; mv good p.toml
+        await 'meshed: 4')",
+                                          PROGRAM},
+                                         path});
+    CHECK_MESSAGE(outcome.status == 0, read_text(path / "log"));
+}
