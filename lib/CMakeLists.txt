@@ -1,10 +1,11 @@
 terrabake_embed_text("${PROJECT_BINARY_DIR}/generated/shader/sources.hpp" "${CMAKE_CURRENT_SOURCE_DIR}/shader"
-    fragment.glsl linear.glsl placement.glsl vertex.glsl
-    gles/terrain.frag gles/terrain.vert
-    godot/scene.import godot/terrain.gdshader godot/terrain.tres godot/terrain.tscn godot/terrain3.gd godot/terrain4.gd
-    godot/texture.import
-    three/terrain.frag three/terrain.js three/terrain.vert
-    unity/Terrain.hlsl unity/Terrain.shader unity/TerrainSetup.cs)
+    actors.glsl finish_fragment.glsl finish_vertex.glsl grass_fragment.glsl grass_vertex.glsl ground_fragment.glsl
+    ground_vertex.glsl linear.glsl liquid_fragment.glsl liquid_vertex.glsl placement.glsl
+    gles/actors.h gles/terrain.frag gles/terrain.vert
+    godot/grass3.gd godot/grass4.gd godot/scene.import godot/terrain.gdshader godot/terrain.tres godot/terrain.tscn
+    godot/terrain3.gd godot/terrain4.gd godot/texture.import
+    three/grass.js three/terrain.frag three/terrain.js three/terrain.vert
+    unity/Terrain.hlsl unity/Terrain.shader unity/TerrainLandscape.cs unity/TerrainSetup.cs)
 
 terrabake_embed_text("${PROJECT_BINARY_DIR}/generated/preview/sources.hpp" "${CMAKE_CURRENT_SOURCE_DIR}/preview/page"
     camera.js data.js main.js page.html panel.js programs.js renderer.js)
@@ -41,6 +42,13 @@ add_library(terrabake_lib STATIC
     io/image.cpp
     io/platform.cpp
     io/png.cpp
+    landscape/flood.cpp
+    landscape/ground.cpp
+    landscape/looks.cpp
+    landscape/noise.cpp
+    landscape/patterns.cpp
+    landscape/scatter.cpp
+    landscape/tuft.cpp
     material/base_colour.cpp
     material/layers.cpp
     material/material.cpp
@@ -76,9 +84,12 @@ add_library(terrabake_lib STATIC
     pipeline/chunk.cpp
     pipeline/documents.cpp
     pipeline/draft.cpp
+    pipeline/grass_survey.cpp
     pipeline/info.cpp
     pipeline/inputs.cpp
     pipeline/judge.cpp
+    pipeline/landscape.cpp
+    pipeline/landscape_document.cpp
     pipeline/layout.cpp
     pipeline/levels.cpp
     pipeline/material_document.cpp
@@ -93,10 +104,13 @@ add_library(terrabake_lib STATIC
     pipeline/reuse.cpp
     pipeline/scene.cpp
     pipeline/shares.cpp
+    pipeline/sheets.cpp
     pipeline/survey.cpp
     pipeline/validate.cpp
+    pipeline/validate_landscape.cpp
     pipeline/validate_look.cpp
     pipeline/verdict.cpp
+    precision/checksum.cpp
     precision/device.cpp
     precision/inspect.cpp
     precision/joints.cpp
@@ -111,6 +125,7 @@ add_library(terrabake_lib STATIC
     preview/plan.cpp
     project/depfile.cpp
     project/init.cpp
+    project/landscape_options.cpp
     project/option.cpp
     project/options.cpp
     project/project.cpp
@@ -118,6 +133,8 @@ add_library(terrabake_lib STATIC
     shader/blend.cpp
     shader/body.cpp
     shader/bundle.cpp
+    shader/declare.cpp
+    shader/landscape_bodies.cpp
     shader/template.cpp
 )
 add_dependencies(terrabake_lib hash_sources)

@@ -39,7 +39,7 @@ struct Trial : Stage {
     explicit Trial(Renderer chosen) : renderer(chosen) {}
 
     [[nodiscard]] Shot baked(const std::string& flags) const {
-        const Shot shot{fmt::format("terrain{}", claims.size())};
+        Shot shot{fmt::format("terrain{}", claims.size())};
         bake(shot.terrain, fmt::format("{} --engine gles,{}", flags, engine_of(renderer)));
         return shot;
     }

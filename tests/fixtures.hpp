@@ -1,7 +1,7 @@
 #pragma once
 
+#include "landscape/noise.hpp"
 #include "support/audit.hpp"
-#include "support/noise.hpp"
 #include "support/process.hpp"
 #include "support/terrain_files.hpp"
 #include "terrabake/terrabake.hpp"

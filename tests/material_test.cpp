@@ -104,7 +104,6 @@ TEST_CASE("a look that cannot be had is refused by name, and nothing is written"
              {"--gradient 102030@5,405060@1", {"--gradient", "lowest"}},
              {"--sun 90", {"--sun", "two angles"}},
              {"--fog -1", {"--fog"}}}) {
-        INFO(flags);
         check_refusal(stage.try_bake("refused", flags), 2, phrases);
     }
     CHECK_FALSE(fs::exists(stage.folder_of("refused")));

@@ -87,9 +87,9 @@ Image8 reference_picture(const Stage& stage, const Recipe& recipe) {
     for (const int image : recipe.images) {
         grounds.push_back(ground_of(stage.scratch.path / fmt::format("{}.png", image)));
     }
-    std::vector<Values> painted;
+    std::vector<Values> painted(33 * 17);
     for (int i = 0; i < 33 * 17; ++i) {
-        painted.push_back(weights_of(recipe, splats, i % 33, i / 33));
+        painted[i] = weights_of(recipe, splats, i % 33, i / 33);
     }
     const View view = stage_view(0);
     return make_image(view.width, view.height, [&](int px, int py) {

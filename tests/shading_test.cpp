@@ -208,7 +208,7 @@ TEST_CASE("the base colour, as a map and in the glTF, is what the shader draws u
         const Image8 map = read_image(stage.folder_of("viewed") / "textures/colour.png");
         const Image8 enlarged = make_image(right.width, right.height, [&](int x, int y) {
             const auto at = [&](int c) {
-                return static_cast<int>(texel_between(map, (x + 0.5) / 4, (y + 0.5) / 4, c) + 0.5);
+                return static_cast<int>(std::lround(texel_between(map, (x + 0.5) / 4, (y + 0.5) / 4, c)));
             };
             return Texel{at(0), at(1), at(2)};
         });

@@ -16,7 +16,7 @@ if(NOT TERRABAKE_DEVELOP)
 endif()
 
 add_library(terrabake_support STATIC
-    support/audit.cpp support/draw.cpp support/half_device.cpp support/noise.cpp
+    support/audit.cpp support/draw.cpp support/half_device.cpp support/load.cpp
     support/process.cpp support/terrain_files.cpp)
 target_include_directories(terrabake_support PUBLIC .)
 target_link_libraries(terrabake_support PUBLIC terrabake_lib PRIVATE nlohmann_json::nlohmann_json PkgConfig::gles PNG::PNG TinyGLTF::TinyGLTF)

@@ -52,9 +52,15 @@ TERRABAKE_FIELDS(ShadingSettings, lighting, sun, shade_error, flat, specular, ri
 TERRABAKE_FIELDS(Budgets, target, position, seam, texel)
 TERRABAKE_FIELDS(HeightmapSettings, file, size_x, size_z, height, offset, raw_size, byte_order, raw_type, header,
                  channel, encoding, tile_edges, flip_tiles, flip_rows, voids, smooth)
+TERRABAKE_FIELDS(LiquidSettings, level, mask, depth, foam_depth, colour, crest, bed, foam, texture, tile_size, speed,
+                 distortion, rim, highlights, flow, soft_edge)
+TERRABAKE_FIELDS(GrassSettings, density, layer, rule, height, clump_size, distance, blades, colour, tip, gltf)
+TERRABAKE_FIELDS(WeatherSettings, cloud_shadows, fog_noise, cloud_size, wind, wind_speed)
+TERRABAKE_FIELDS(ActorSettings, count, radius)
+TERRABAKE_FIELDS(LandscapeSettings, water, lava, grass, weather, actors, props)
 TERRABAKE_FIELDS(BuildSettings, heightmap, output, chunk_size, bound, effort, cap, mask, mask_error, holes, lods,
                  lod_factor, material, shading, detail_size, uv2, splat_uv, budgets, engines, collision, split,
-                 compress, threads)
+                 compress, threads, landscape)
 
 TERRABAKE_FIELDS(Interval, low, high)
 TERRABAKE_FIELDS(Heightfield, columns, rows, values, size_x, size_z, unit, offset, step, floats, holes)
@@ -65,13 +71,13 @@ TERRABAKE_FIELDS(Texture, name, image, repeats, sampled)
 TERRABAKE_FIELDS(Layer, name, tint, tile_size, texture, channel, gain, bias)
 TERRABAKE_FIELDS(GradientStep, colour, heights)
 TERRABAKE_FIELDS(Material, layers, textures, weights, shade, gradient, splat_uv, heights, warnings)
-TERRABAKE_FIELDS(Inputs, field, info, material, mask)
+TERRABAKE_FIELDS(Inputs, field, info, material, mask, liquid_masks, liquid_patterns)
 
 TERRABAKE_FIELDS(BorderVertex, along, height)
 TERRABAKE_FIELDS(UvReach, any, exact)
 TERRABAKE_FIELDS(UvLimit, reach, size, anchor)
 TERRABAKE_FIELDS(UvMapping, per_m, offset, size, anchor)
-TERRABAKE_FIELDS(UvPath, is_layer, set, texels, scale, offset, tile_size, is_baked)
+TERRABAKE_FIELDS(UvPath, is_layer, set, texels, scale, offset, tile_size, is_baked, scrolls)
 TERRABAKE_FIELDS(OwnUvs, mapping, islands, paths)
 
 TERRABAKE_FIELDS(Box, min, max)
@@ -88,6 +94,7 @@ TERRABAKE_FIELDS(LevelReport, bound, triangles, vertices, float32_vertices, rms,
                  truncated, missed)
 TERRABAKE_FIELDS(MaterialReport, fetches, texture_bytes, shader_bytes)
 TERRABAKE_FIELDS(WorkReport, meshed, written)
-TERRABAKE_FIELDS(Report, chunks, splat_texels, detail_texels, levels, warnings, heightmap, material, work)
+TERRABAKE_FIELDS(Report, chunks, splat_texels, detail_texels, levels, warnings, heightmap, material, work, liquids,
+                 grass)
 
 } // namespace terrabake

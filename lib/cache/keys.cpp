@@ -56,6 +56,7 @@ Digest chunk_key(BuildSettings settings, const Reference& reference, const Chunk
     settings.heightmap = {};
     settings.material = {};
     settings.shading = {};
+    settings.landscape = {};
     settings.engines = {settings.engines.contains(Engine::godot3) ? Engine::godot3 : Engine::gles};
     settings.lods = 1;
     settings.collision = settings.split = false;

@@ -134,4 +134,30 @@ EncodedChunk encode_chunk(const ChunkMesh& mesh, bool compress, bool float_colou
     return chunk;
 }
 
+void add_instances(EncodedChunk& chunk, const std::string& attribute, ByteView values, std::size_t count) {
+    chunk.attributes.emplace_back(attribute, append(chunk.bytes, {count, values.size() / count}, values));
+}
+
+ChunkMesh decode_surface(const EncodedChunk& chunk, const Bytes& bytes) {
+    const Stream& vertices = chunk.attributes.front().second;
+    const Stream& indices = chunk.indices;
+    ChunkMesh mesh;
+    mesh.positions.resize(vertices.count);
+    mesh.indices.resize(indices.count);
+    if (!chunk.compressed) {
+        std::memcpy(mesh.positions.data(), &bytes[vertices.offset], vertices.size);
+        for (std::size_t i = 0; i < indices.count; ++i) {
+            std::memcpy(&mesh.indices[i], &bytes[indices.offset + i * indices.stride], indices.stride);
+        }
+        return mesh;
+    }
+    meshopt_decodeVertexBuffer(mesh.positions.data(), vertices.count, vertices.stride, &bytes[vertices.offset],
+                               vertices.size);
+    meshopt_decodeIndexBuffer(mesh.indices.data(), indices.count, &bytes[indices.offset], indices.size);
+    if (vertices.exponential) {
+        meshopt_decodeFilterExp(mesh.positions.data(), vertices.count, vertices.stride);
+    }
+    return mesh;
+}
+
 } // namespace terrabake

@@ -32,4 +32,10 @@ void round_for_compression(ChunkMesh& mesh, std::array<int, 2> splat_texels);
 /// `float_colours` is for Godot 3, which reads a byte of 255 as 255.0.
 [[nodiscard]] EncodedChunk encode_chunk(const ChunkMesh& mesh, bool compress, bool float_colours = false);
 
+/// For EXT_mesh_gpu_instancing, to a chunk that is not compressed.
+void add_instances(EncodedChunk& chunk, const std::string& attribute, ByteView values, std::size_t count);
+
+/// Only the positions and the indices. `bytes` stand in for the chunk's own.
+[[nodiscard]] ChunkMesh decode_surface(const EncodedChunk& chunk, const Bytes& bytes);
+
 } // namespace terrabake

@@ -15,6 +15,7 @@ namespace terrabake {
 namespace {
 
 constexpr const char* meshopt_extension = "EXT_meshopt_compression";
+constexpr const char* instancing_extension = "EXT_mesh_gpu_instancing";
 
 struct Document {
     tinygltf::Model model;
@@ -67,8 +68,14 @@ void add_chunk(Document& document, const EncodedChunk& chunk) {
     tinygltf::Primitive primitive;
     primitive.mode = TINYGLTF_MODE_TRIANGLES;
     primitive.material = 0;
+    tinygltf::Value::Object instances;
     for (const auto& [name, stream] : chunk.attributes) {
-        primitive.attributes[name] = add_accessor(document, stream, false, chunk.compressed);
+        const int accessor = add_accessor(document, stream, false, chunk.compressed);
+        if (name == "TRANSLATION" || name == "ROTATION" || name == "SCALE") {
+            instances[name] = tinygltf::Value(accessor);
+        } else {
+            primitive.attributes[name] = accessor;
+        }
     }
     primitive.indices = add_accessor(document, chunk.indices, true, chunk.compressed);
     document.stored_bytes += chunk.bytes.size();
@@ -85,6 +92,11 @@ void add_chunk(Document& document, const EncodedChunk& chunk) {
     node.mesh = index;
     node.translation.assign(chunk.origin_m.begin(), chunk.origin_m.end());
     model.scenes[0].nodes.push_back(index);
+    if (!instances.empty()) {
+        node.extensions[instancing_extension] =
+            tinygltf::Value(tinygltf::Value::Object{{"attributes", tinygltf::Value(instances)}});
+        model.extensionsUsed = model.extensionsRequired = {instancing_extension};
+    }
 }
 
 void add_material(Document& document, const ViewerColour& colour) {
@@ -94,7 +106,8 @@ void add_material(Document& document, const ViewerColour& colour) {
     // glTF's default material is a metal.
     surface.metallicFactor = 0;
     if (colour.jpeg.empty() && colour.uri.empty()) {
-        surface.baseColorFactor = {0.5, 0.5, 0.5, 1};
+        surface.baseColorFactor = {colour.plain[0], colour.plain[1], colour.plain[2], 1};
+        model.materials.back().doubleSided = colour.two_sided;
         return;
     }
     surface.baseColorTexture.index = 0;

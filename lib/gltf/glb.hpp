@@ -9,11 +9,13 @@ namespace terrabake {
 /// Throws a write error that points to --split if a GLB named `name` cannot be this long.
 void check_glb_size(const std::filesystem::path& name, std::uint64_t bytes);
 
-/// The base colour of the glTF's own material. With neither a JPEG nor its address, that is plain gray.
+/// The base colour of the glTF's own material. With neither a JPEG nor its address, that is `plain`.
 struct ViewerColour {
     ByteView jpeg{};
     std::string uri{};
     bool repeats = false;
+    Double3 plain{0.5, 0.5, 0.5}; ///< in linear light
+    bool two_sided = false;
 };
 
 /// A node, with a translation only, and a mesh for each chunk. The chunks are all compressed, or none is.

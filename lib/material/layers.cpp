@@ -71,14 +71,6 @@ void level_heights(const Image8& gray, Layer& layer) {
     layer.bias = to_thousandths(mean * layer.gain - 1);
 }
 
-Image8 to_rgb(const Image16& image) {
-    Image8 rgb = make_raster<std::uint8_t>(image.width, image.height, 3);
-    for (std::size_t i = 0; i < rgb.values.size(); ++i) {
-        rgb.values[i] = (image.values[i / 3 * image.channels + (image.channels >= 3 ? i % 3 : 0)] + 128) / 257;
-    }
-    return rgb;
-}
-
 } // namespace
 
 LayerSource make_layer(const Image16& image, const BuildSettings& settings, int slot) {

@@ -23,6 +23,14 @@ Image8 to_gray(const Image16& image) {
     return gray;
 }
 
+Image8 to_rgb(const Image16& image) {
+    Image8 rgb = make_raster<std::uint8_t>(image.width, image.height, 3);
+    for (std::size_t i = 0; i < rgb.values.size(); ++i) {
+        rgb.values[i] = (image.values[i / 3 * image.channels + (image.channels >= 3 ? i % 3 : 0)] + 128) / 257;
+    }
+    return rgb;
+}
+
 Image16 to_weight_map(const Image16& image) {
     Image16 gray{make_raster<std::uint16_t>(image.width, image.height, 1)};
     for (std::size_t i = 0; i < gray.values.size(); ++i) {

@@ -14,6 +14,9 @@ constexpr std::size_t max_packed_layers = 4;
 /// The same at the file's full depth.
 [[nodiscard]] Image16 to_weight_map(const Image16& image);
 
+/// Three channels, whatever the image has.
+[[nodiscard]] Image8 to_rgb(const Image16& image);
+
 /// With a filter that wraps around, so that what tiled still does.
 [[nodiscard]] Image8 resize_tiling(const Image8& image, int width, int height);
 

@@ -17,6 +17,19 @@ double share_within(const RuleRange& range, const auto& value) {
 
 } // namespace
 
+Rule with_fades(Rule rule, Interval heights_m) {
+    rule.height_m.fade = rule.height_m.fade.value_or(0.08 * (heights_m.high - heights_m.low));
+    rule.slope_degrees.fade = rule.slope_degrees.fade.value_or(14);
+    rule.curvature_degrees.fade = rule.curvature_degrees.fade.value_or(4);
+    return rule;
+}
+
+double rule_share(const Heightfield& field, const Rule& rule, double x_m, double z_m) {
+    return share_within(rule.height_m, [&] { return surface_m(field, x_m, z_m); }) *
+           share_within(rule.slope_degrees, [&] { return slope_degrees(field, x_m, z_m); }) *
+           share_within(rule.curvature_degrees, [&] { return curvature_degrees(field, x_m, z_m); });
+}
+
 std::vector<std::optional<Rule>> rules_of(const MaterialSettings& settings, Interval heights_m) {
     const double relief_m = heights_m.high - heights_m.low;
     const RuleRange gentle{{}, 35};
@@ -29,11 +42,7 @@ std::vector<std::optional<Rule>> rules_of(const MaterialSettings& settings, Inte
     for (std::size_t i = 0; i < rules.size(); ++i) {
         std::optional<Rule>& rule = rules[i];
         rule = settings.layers[i].rule ? settings.layers[i].rule : rule;
-        if (rule) {
-            rule->height_m.fade = rule->height_m.fade.value_or(0.08 * relief_m);
-            rule->slope_degrees.fade = rule->slope_degrees.fade.value_or(14);
-            rule->curvature_degrees.fade = rule->curvature_degrees.fade.value_or(4);
-        }
+        rule = rule ? std::optional(with_fades(*rule, heights_m)) : rule;
     }
     return rules;
 }
@@ -42,9 +51,7 @@ Weights weights_by_rule(const Heightfield& field, std::span<const std::optional<
     Weights masks{};
     for (std::size_t i = 1; i < rules.size(); ++i) {
         if (const std::optional<Rule>& rule = rules[i]) {
-            masks[i] = share_within(rule->height_m, [&] { return surface_m(field, x_m, z_m); }) *
-                       share_within(rule->slope_degrees, [&] { return slope_degrees(field, x_m, z_m); }) *
-                       share_within(rule->curvature_degrees, [&] { return curvature_degrees(field, x_m, z_m); });
+            masks[i] = rule_share(field, *rule, x_m, z_m);
         }
     }
     return stacked(masks, static_cast<int>(rules.size()));

@@ -4,6 +4,11 @@
 
 namespace terrabake {
 
+[[nodiscard]] Rule with_fades(Rule rule, Interval heights_m);
+
+/// From 0 to 1. The rule must have its fades.
+[[nodiscard]] double rule_share(const Heightfield& field, const Rule& rule, double x_m, double z_m);
+
 /// One for each layer. Where the user gave none, the second layer takes the steep slopes, the third the lowlands and
 /// the fourth the peaks.
 [[nodiscard]] std::vector<std::optional<Rule>> rules_of(const MaterialSettings& settings, Interval heights_m);

@@ -3,6 +3,7 @@
 #include "cache/keys.hpp"
 #include "io/fail.hpp"
 #include "pipeline/check.hpp"
+#include "pipeline/landscape.hpp"
 #include "pipeline/layout.hpp"
 #include "pipeline/levels.hpp"
 #include "pipeline/materials.hpp"
@@ -11,6 +12,7 @@
 #include "pipeline/scene.hpp"
 #include "pipeline/validate.hpp"
 #include "pipeline/verdict.hpp"
+#include "shader/landscape_bodies.hpp"
 
 namespace terrabake {
 namespace {
@@ -30,9 +32,36 @@ MaterialReport measure_material(const std::set<Engine>& engines, const Material&
     return report;
 }
 
+/// The terrain's levels, and the liquids and the grass that go with them.
+std::pair<LevelEntries, LandscapeEntries> bake_meshes(Bake bake, const Inputs& inputs, const Reference& reference,
+                                                      Report& report) {
+    LandscapeEntries landscape;
+    const std::vector<Flood> floods = bake_liquids(bake.settings, inputs, reference.uvs.mapping, bake.draft, landscape);
+    std::optional<Sowing> sowing;
+    if (bake.settings.landscape.grass.density) {
+        sowing.emplace(start_grass(bake.settings, inputs, reference.grid, floods, landscape));
+    }
+    bake.take_finest = [&](int index, const FinishedChunk& chunk) {
+        if (sowing) {
+            sow_chunk(*sowing, index, chunk.kept.encoded, chunk.bytes, bake.draft, landscape);
+        }
+    };
+    LevelEntries levels = bake_levels(bake, reference, report);
+    if (sowing) {
+        finish_grass(*sowing, bake.draft, landscape);
+    }
+    for (const SheetEntry& sheet : landscape.sheets) {
+        report.liquid_triangles += sheet.triangles;
+    }
+    for (const GrassEntry& grass : landscape.grass) {
+        report.grass_instances += static_cast<std::int64_t>(grass.count);
+    }
+    return {std::move(levels), std::move(landscape)};
+}
+
 /// Every file but the ledger.
 Report write_draft(const BuildSettings& settings, const Inputs& inputs, const Reference& reference,
-                   const ShaderBody& body, Draft& draft, const Progress& progress) {
+                   std::span<const ShaderBody> bodies, Draft& draft, const Progress& progress) {
     const Material& material = inputs.material;
     const ChunkGrid& grid = reference.grid;
     const Bytes jpeg = viewer_colour(settings.material, inputs.field, material, reference.uvs.mapping);
@@ -47,13 +76,14 @@ Report write_draft(const BuildSettings& settings, const Inputs& inputs, const Re
                   {},
                   inputs.info.warnings,
                   inputs.info,
-                  measure_material(settings.engines, material, body)};
-    const Bake bake{settings, draft, colour, progress_counter(progress, chunk_count(grid) * settings.lods)};
+                  measure_material(settings.engines, material, bodies[0])};
+    const Bake bake{settings, draft, colour, progress_counter(progress, chunk_count(grid) * settings.lods), {}};
     LevelEntries entries;
+    LandscapeEntries landscape;
     // Each texture takes a single thread a while, which then joins the meshing.
     parallel_for(1 + static_cast<int>(material.textures.size()), [&](int job) {
         if (job == 0) {
-            entries = bake_levels(bake, reference, report);
+            std::tie(entries, landscape) = bake_meshes(bake, inputs, reference, report);
         } else {
             put_texture(draft, material.textures[job - 1]);
         }
@@ -61,9 +91,9 @@ Report write_draft(const BuildSettings& settings, const Inputs& inputs, const Re
     std::ranges::move(mesh_warnings(settings, report), std::back_inserter(report.warnings));
     std::ranges::move(material_warnings(material), std::back_inserter(report.warnings));
 
-    const std::string manifest = manifest_json(settings, reference, material, body, report, entries);
-    for (const BundleFile& file :
-         make_bundle(settings, material, body, scene_facts(settings, grid, entries, manifest))) {
+    const std::string manifest = manifest_json(settings, reference, material, bodies, report, entries, landscape);
+    for (const BundleFile& file : make_bundle(settings, material, bodies,
+                                              scene_facts(settings, reference, entries, landscape.sheets, manifest))) {
         put_file(draft, file.name, bytes_of(file.text));
     }
     put_file(draft, report_file, bytes_of(report_json(report)));
@@ -105,11 +135,13 @@ Report build_from(const BuildSettings& settings, Inputs inputs, const std::vecto
 
     const ChunkGrid grid = make_grid(inputs.field, settings.chunk_size_m);
     complete_material(settings, inputs.field, grid, inputs.material);
+    add_landscape_textures(settings.landscape, inputs);
     const Reference reference = make_reference(settings, inputs, grid);
-    const ShaderBody body = make_body(settings, inputs.field, inputs.material, reference.uvs.mapping);
-    output.begin(output_files(settings, grid, inputs.material, body));
+    const std::vector<ShaderBody> bodies =
+        make_bodies(settings, inputs.field, grid, inputs.material, reference.uvs.mapping);
+    output.begin(output_files(settings, grid, inputs.material, bodies));
     Draft draft{output, earlier, {key}};
-    Report report = draft.ledger.report = write_draft(settings, inputs, reference, body, draft, progress);
+    Report report = draft.ledger.report = write_draft(settings, inputs, reference, bodies, draft, progress);
     if (const Budgets& budgets = settings.budgets; budgets.target || budgets.max_position_error_m ||
                                                    budgets.max_seam_gap_m || budgets.max_texel_error ||
                                                    (settings.max_triangles && !inputs.field.holes.empty())) {

@@ -44,19 +44,22 @@ std::string check_json(const CheckReport& report) {
                             {"message", failure.message},
                             {"advice", failure.advice}});
     }
-    const Json json{{"format", "terrabake-check"},
-                    {"version", check_version},
-                    {"passed", report.failures.empty()},
-                    {"target", report.target},
-                    {"levels", report.levels},
-                    {"chunks", report.chunks},
-                    {"triangles", report.triangles},
-                    {"most_triangles", report.most_triangles},
-                    {"shared_vertices", report.shared_vertices},
-                    {"budgets", budgets},
-                    {"models", models},
-                    {"failures", failures},
-                    {"warnings", report.warnings}};
+    Json json{{"format", "terrabake-check"},
+              {"version", check_version},
+              {"passed", report.failures.empty()},
+              {"target", report.target},
+              {"levels", report.levels},
+              {"chunks", report.chunks},
+              {"triangles", report.triangles},
+              {"most_triangles", report.most_triangles},
+              {"shared_vertices", report.shared_vertices},
+              {"budgets", budgets},
+              {"models", models},
+              {"failures", failures},
+              {"warnings", report.warnings}};
+    if (report.grass_gap_m) {
+        json["grass_gap_m"] = *report.grass_gap_m;
+    }
     return text_of(json, 2) + '\n';
 }
 

@@ -1,6 +1,7 @@
 #include "pipeline/documents.hpp"
 
 #include "pipeline/json.hpp"
+#include "pipeline/landscape_document.hpp"
 #include "pipeline/layout.hpp"
 #include "pipeline/material_document.hpp"
 #include "pipeline/quadtree.hpp"
@@ -119,7 +120,8 @@ Json budgets_json(const BuildSettings& settings) {
 } // namespace
 
 std::string manifest_json(const BuildSettings& settings, const Reference& reference, const Material& material,
-                          const ShaderBody& body, const Report& report, const LevelEntries& entries) {
+                          std::span<const ShaderBody> bodies, const Report& report, const LevelEntries& entries,
+                          const LandscapeEntries& landscape) {
     const ChunkGrid& grid = reference.grid;
     Json levels = Json::array();
     for (int level = 0; level < settings.lods; ++level) {
@@ -147,19 +149,21 @@ std::string manifest_json(const BuildSettings& settings, const Reference& refere
                           {"levels", std::move(meshes)}});
     }
     const std::vector<QuadNode> quadtree = make_quadtree(grid, bounds);
-    return entry_per_line({{"format", manifest_format},
-                           {"version", manifest_version},
-                           {"settings", settings_json(settings, reference.field)},
-                           {"heightmap", heightmap_json(report.heightmap)},
-                           {"budgets", budgets_json(settings)},
-                           {"grid", {{"chunks_x", count(grid.x)}, {"chunks_z", count(grid.z)}}},
-                           {"bounds_m", box_json(quadtree.front().bounds_m)},
-                           {"view", {{"height_px", view_height_px}, {"fov_y_degrees", view_fov_y_degrees}}},
-                           {"levels", std::move(levels)},
-                           {"materials", Json::array({material_json(settings, material, reference.uvs.mapping, body)})},
-                           {"chunks", std::move(chunks)},
-                           {"quadtree", quadtree_json(quadtree)},
-                           {"files", output_files(settings, grid, material, body)}});
+    Json manifest{{"format", manifest_format},
+                  {"version", manifest_version},
+                  {"settings", settings_json(settings, reference.field)},
+                  {"heightmap", heightmap_json(report.heightmap)},
+                  {"budgets", budgets_json(settings)},
+                  {"grid", {{"chunks_x", count(grid.x)}, {"chunks_z", count(grid.z)}}},
+                  {"bounds_m", box_json(quadtree.front().bounds_m)},
+                  {"view", {{"height_px", view_height_px}, {"fov_y_degrees", view_fov_y_degrees}}},
+                  {"levels", std::move(levels)},
+                  {"materials", Json::array({material_json(settings, material, reference.uvs.mapping, bodies[0])})},
+                  {"chunks", std::move(chunks)},
+                  {"quadtree", quadtree_json(quadtree)},
+                  {"files", output_files(settings, grid, material, bodies)}};
+    add_landscape_json(manifest, settings.landscape, reference.field, material, bodies, landscape);
+    return entry_per_line(manifest);
 }
 
 std::string report_json(const Report& report) {
@@ -183,18 +187,24 @@ std::string report_json(const Report& report) {
                           {"half_truncated", storage_json(level.half_truncated)},
                           {"missed_chunks", std::move(missed)}});
     }
-    const Json json{{"format", "terrabake-report"},
-                    {"version", report_version},
-                    {"heightmap", heightmap_json(report.heightmap)},
-                    {"chunks", report.chunks},
-                    {"splat_texels", report.splat_texels},
-                    {"detail_texels", report.detail_texels},
-                    {"material",
-                     {{"texture_fetches", report.material.texture_fetches},
-                      {"texture_bytes", report.material.texture_bytes},
-                      {"shader_bytes", report.material.shader_bytes}}},
-                    {"levels", std::move(levels)},
-                    {"warnings", report.warnings}};
+    Json json{{"format", "terrabake-report"},
+              {"version", report_version},
+              {"heightmap", heightmap_json(report.heightmap)},
+              {"chunks", report.chunks},
+              {"splat_texels", report.splat_texels},
+              {"detail_texels", report.detail_texels},
+              {"material",
+               {{"texture_fetches", report.material.texture_fetches},
+                {"texture_bytes", report.material.texture_bytes},
+                {"shader_bytes", report.material.shader_bytes}}},
+              {"levels", std::move(levels)},
+              {"warnings", report.warnings}};
+    for (const auto& [key, count] :
+         {std::pair{"liquid_triangles", report.liquid_triangles}, {"grass_instances", report.grass_instances}}) {
+        if (count > 0) {
+            json[key] = count;
+        }
+    }
     return text_of(json, 2) + '\n';
 }
 

@@ -36,9 +36,34 @@ struct ChunkEntry {
 /// Each level's chunks, row by row.
 using LevelEntries = std::vector<std::vector<ChunkEntry>>;
 
+/// One mesh of water or lava.
+struct SheetEntry {
+    std::string name;
+    std::string material;
+    Double3 origin_m{};
+    Box bounds_m;
+    int triangles = 0;
+    std::uint64_t checksum = 0;
+};
+
+/// Where a chunk's instances are.
+struct GrassEntry {
+    std::string file;
+    std::uint64_t offset = 0;
+    std::uint64_t count = 0;
+    std::uint32_t crc = 0;
+};
+
+struct LandscapeEntries {
+    std::vector<SheetEntry> sheets;
+    std::vector<GrassEntry> grass; ///< row by row, or empty
+    Double3 grass_box_m{};
+};
+
 [[nodiscard]] std::string manifest_json(const BuildSettings& settings, const Reference& reference,
-                                        const Material& material, const ShaderBody& body, const Report& report,
-                                        const LevelEntries& entries);
+                                        const Material& material, std::span<const ShaderBody> bodies,
+                                        const Report& report, const LevelEntries& entries,
+                                        const LandscapeEntries& landscape);
 
 [[nodiscard]] std::string report_json(const Report& report);
 

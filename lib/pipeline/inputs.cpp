@@ -52,6 +52,15 @@ void read_weights(const MaterialSettings& settings, Material& material) {
     }
 }
 
+void read_liquid(const std::string& name, const LiquidSettings& liquid, Inputs& inputs) {
+    if (!liquid.mask.empty()) {
+        inputs.liquid_masks[name] = to_gray(read_texture(liquid.mask));
+    }
+    if (!liquid.texture.empty()) {
+        inputs.liquid_patterns[name] = to_rgb(read_texture(liquid.texture));
+    }
+}
+
 } // namespace
 
 std::vector<std::filesystem::path> input_files(const BuildSettings& settings) {
@@ -67,6 +76,9 @@ std::vector<std::filesystem::path> input_files(const BuildSettings& settings) {
     for (const LayerSettings& layer : settings.material.layers) {
         files.insert(files.end(), {layer.file, layer.weight_map});
     }
+    for (const LiquidSettings* liquid : {&settings.landscape.water, &settings.landscape.lava}) {
+        files.insert(files.end(), {liquid->mask, liquid->texture});
+    }
     std::erase(files, std::filesystem::path());
     return files;
 }
@@ -81,6 +93,10 @@ Inputs read_inputs(const BuildSettings& settings) {
         });
     }
     jobs.emplace_back([&] { read_weights(settings.material, inputs.material); });
+    jobs.emplace_back([&] {
+        read_liquid("water", settings.landscape.water, inputs);
+        read_liquid("lava", settings.landscape.lava, inputs);
+    });
     if (!settings.detail_mask.empty()) {
         jobs.emplace_back([&] { inputs.detail_mask = to_gray(read_texture(settings.detail_mask)); });
     }

@@ -3,6 +3,7 @@
 #include "material/material.hpp"
 #include "terrabake/info.hpp"
 
+#include <map>
 #include <optional>
 
 namespace terrabake {
@@ -13,6 +14,8 @@ struct Inputs {
     HeightmapInfo info;
     Material material;
     std::optional<Image8> detail_mask;
+    std::map<std::string, Image8> liquid_masks; ///< by the liquid's name, like the next
+    std::map<std::string, Image8> liquid_patterns;
 };
 
 [[nodiscard]] std::vector<std::filesystem::path> input_files(const BuildSettings& settings);

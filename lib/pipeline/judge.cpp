@@ -65,8 +65,8 @@ void take_recorded_errors(Inspection& chunk, const ChunkRecord* recorded) {
     }
 }
 
-void compare_with_manifest(Court& court, LevelSurvey& survey, int level) {
-    const std::map<std::string, ChunkRecord>& recorded = court.record->levels[level];
+void compare_with_manifest(Court& court, LevelSurvey& survey, const std::map<std::string, ChunkRecord>& recorded,
+                           int level) {
     std::set<std::string> seen;
     for (Inspection& chunk : survey.chunks) {
         const auto entry = recorded.find(chunk.chunk);
@@ -126,10 +126,41 @@ void hold_to_budgets(Court& court, const Inspection& chunk, int level) {
     }
 }
 
+void judge_landscape(Court& court, Survey& survey) {
+    for (std::size_t i = 0; i < survey.liquids.size(); ++i) {
+        const LiquidRecord& liquid = court.record->liquids[i];
+        CheckSettings uncapped = court.settings;
+        uncapped.max_triangles = {};
+        Court own{uncapped, court.record, true, {}};
+        compare_with_manifest(own, survey.liquids[i], liquid.meshes, 0);
+        for (const Inspection& mesh : survey.liquids[i].chunks) {
+            hold_to_budgets(own, mesh, 0);
+        }
+        for (Failure& failure : own.report.failures) {
+            if (failure.figure == wordings[layer_error].key) {
+                failure.advice =
+                    fmt::format("build with a larger --{}-tile-size or a smaller --chunk-size", liquid.name);
+            }
+            court.report.failures.push_back(failure);
+        }
+    }
+    for (const GrassSurvey& grass : survey.grass) {
+        court.report.grass_gap_m = std::max(court.report.grass_gap_m.value_or(0), grass.gap.value);
+        if (grass.stale) {
+            fail(court, "stale", grass.chunk, 0, {1, grass.gap.at_m}, 0, "its grass is not what the manifest describes",
+                 "build again");
+        }
+    }
+    if (court.report.grass_gap_m > 0.01) {
+        court.report.warnings.push_back(fmt::format("grass stands up to {} m off the ground; lower --chunk-size",
+                                                    rounded_up(*court.report.grass_gap_m)));
+    }
+}
+
 /// The worst over the devices that `chosen` picks. What is not known in one chunk is not known of the terrain.
 ModelReport model_of(const Survey& survey, const char* name, const std::function<bool(const Device&)>& chosen) {
     ModelReport model{name, {}};
-    for (const LevelSurvey& level : survey.levels) {
+    const auto include = [&](const LevelSurvey& level) {
         const int figures = &level == &survey.levels.front() ? figure_count : height_error;
         for (const Inspection& chunk : level.chunks) {
             for (std::size_t i = 0; i < devices.size(); ++i) {
@@ -140,7 +171,9 @@ ModelReport model_of(const Survey& survey, const char* name, const std::function
                 }
             }
         }
-    }
+    };
+    std::ranges::for_each(survey.levels, include);
+    std::ranges::for_each(survey.liquids, include);
     return model;
 }
 
@@ -176,7 +209,7 @@ CheckReport judge(Survey survey, const CheckSettings& settings, const Record* re
     for (int level = 0; level < std::ssize(survey.levels); ++level) {
         LevelSurvey& found = survey.levels[level];
         if (record != nullptr) {
-            compare_with_manifest(court, found, level);
+            compare_with_manifest(court, found, record->levels[level], level);
         }
         for (Inspection& chunk : found.chunks) {
             if (record == nullptr && !has_heightmap) {
@@ -191,6 +224,7 @@ CheckReport judge(Survey survey, const CheckSettings& settings, const Record* re
                  "check --size, and that the heightmap's first sample is at x = z = 0");
         }
     }
+    judge_landscape(court, survey);
     CheckReport& report = court.report;
     report.target = name_of(settings.budgets.target.value());
     for (int figure = 0; figure < figure_count; ++figure) {

@@ -44,6 +44,9 @@ std::vector<ChunkFigures> bake_level(const Bake& bake, const Reference& referenc
         FinishedChunk chunk =
             finish_chunk(bake.settings, reference, outline_of(reference.grid, borders, id), bake.draft.earlier);
         figures[index] = chunk.kept.figures;
+        if (level == 0) {
+            bake.take_finest(index, chunk);
+        }
         if (bake.settings.split) {
             put_chunks(bake, mesh_file(bake.settings, id, level), std::span(&chunk, 1));
         } else {

@@ -3,6 +3,7 @@
 #include "gltf/glb.hpp"
 #include "pipeline/documents.hpp"
 #include "pipeline/draft.hpp"
+#include "pipeline/reuse.hpp"
 
 #include <functional>
 
@@ -13,6 +14,7 @@ struct Bake {
     Draft& draft;
     ViewerColour colour;
     std::function<void()> chunk_done;
+    std::function<void(int index, const FinishedChunk&)> take_finest; ///< called from any thread
 };
 
 /// Writes the meshes of every level, and adds their figures to the report.

@@ -14,6 +14,21 @@ Json triple(const Rgb& values) {
 
 } // namespace
 
+Json texture_json(const Texture& texture, bool sampled) {
+    return {{"file", file_of(texture)},
+            {"uniform", sampled ? Json("u_" + texture.name) : Json()},
+            {"size", {texture.image.width, texture.image.height}},
+            {"wrap", texture.repeats ? "repeat" : "clamp"}};
+}
+
+Json uniforms_json(const ShaderBody& body) {
+    Json uniforms = Json::object();
+    for (const Uniform& uniform : body.uniforms) {
+        uniforms[uniform.name] = triple(uniform.value);
+    }
+    return uniforms;
+}
+
 Json material_json(const BuildSettings& settings, const Material& material, const UvMapping& mapping,
                    const ShaderBody& body) {
     Json layers = Json::array();
@@ -28,14 +43,7 @@ Json material_json(const BuildSettings& settings, const Material& material, cons
     }
     Json textures = Json::array();
     for (const Texture& texture : material.textures) {
-        textures.push_back({{"file", file_of(texture)},
-                            {"uniform", texture.sampled ? Json("u_" + texture.name) : Json()},
-                            {"size", {texture.image.width, texture.image.height}},
-                            {"wrap", texture.repeats ? "repeat" : "clamp"}});
-    }
-    Json uniforms = Json::object();
-    for (const Uniform& uniform : body.uniforms) {
-        uniforms[uniform.name] = triple(uniform.value);
+        textures.push_back(texture_json(texture, texture.sampled));
     }
     Json palettes = Json::array();
     for (const auto& [name, tints] : palettes_of(material, settings.material)) {
@@ -49,7 +57,7 @@ Json material_json(const BuildSettings& settings, const Material& material, cons
     return {{"name", "terrain"},
             {"layers", layers},
             {"textures", textures},
-            {"uniforms", uniforms},
+            {"uniforms", uniforms_json(body)},
             {"palettes", palettes},
             {"vertex_weights", settings.material.vertex_weights},
             {"blend", name_in(blend_names, settings.material.blend)},

@@ -7,6 +7,9 @@
 
 namespace terrabake {
 
+[[nodiscard]] Json texture_json(const Texture& texture, bool sampled);
+[[nodiscard]] Json uniforms_json(const ShaderBody& body);
+
 [[nodiscard]] Json material_json(const BuildSettings& settings, const Material& material, const UvMapping& mapping,
                                  const ShaderBody& body);
 

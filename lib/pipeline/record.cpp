@@ -1,5 +1,6 @@
 #include "pipeline/record.hpp"
 
+#include "gltf/buffers.hpp"
 #include "io/fail.hpp"
 #include "io/file.hpp"
 #include "pipeline/documents.hpp"
@@ -96,6 +97,43 @@ OwnUvs uvs_of(const Json& material, Uv2 uv2) {
     return {mapping, detail.at("islands"), own_uv_paths(uv2, mapping, sizes, material.at("stochastic"))};
 }
 
+void add_scrolls(OwnUvs& uvs, const Json& material) {
+    for (const Json& scroll : material.value("scrolls", Json::array())) {
+        const double shift = scroll.at("shift");
+        uvs.paths.push_back({true,
+                             computed_set,
+                             sides(scroll.at("size")),
+                             {1, 1},
+                             {shift, shift},
+                             length_m(scroll.at("tile_size_m")),
+                             false,
+                             true});
+    }
+}
+
+void read_landscape(const Json& manifest, Record& record) {
+    add_scrolls(record.uvs, manifest.at("materials").at(0));
+    for (const Json& material : manifest.at("materials")) {
+        LiquidRecord liquid{material.at("name"), {record.uvs.mapping, false, {}}};
+        add_scrolls(liquid.uvs, material);
+        for (const Json& sheet : manifest.value("liquids", Json::array())) {
+            if (sheet.at("material") == liquid.name) {
+                liquid.meshes[sheet.at("name")] = chunk_record(sheet, sheet);
+            }
+        }
+        if (!liquid.meshes.empty()) {
+            record.liquids.push_back(std::move(liquid));
+        }
+    }
+    for (const Json& chunk : manifest.at("chunks")) {
+        if (const Json grass = chunk.value("grass", Json()); !grass.is_null()) {
+            record.grass[chunk.at("name")] = {grass.at("file"), whole(grass.at("offset")), whole(grass.at("count")),
+                                              static_cast<std::uint32_t>(whole(grass.at("crc32")))};
+            record.grass_box_m = manifest.at("grass").at("box_m");
+        }
+    }
+}
+
 Record record_of(const Json& manifest) {
     const Json& settings = manifest.at("settings");
     const Json& budgets = manifest.at("budgets");
@@ -122,6 +160,7 @@ Record record_of(const Json& manifest) {
     if (record.levels.at(0).empty()) {
         throw std::invalid_argument("no chunks");
     }
+    read_landscape(manifest, record);
     return record;
 }
 

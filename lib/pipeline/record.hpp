@@ -2,6 +2,7 @@
 
 // What `check` takes from the manifest of an output folder.
 
+#include "pipeline/documents.hpp"
 #include "precision/texel_error.hpp"
 
 #include <map>
@@ -16,6 +17,12 @@ struct ChunkRecord {
     std::array<double, position_storages> errors_m{};
 };
 
+struct LiquidRecord {
+    std::string name;
+    OwnUvs uvs;
+    std::map<std::string, ChunkRecord> meshes{};
+};
+
 struct Record {
     HeightmapSettings heightmap; ///< as it was read, without the file
     bool has_holes = false;
@@ -28,6 +35,9 @@ struct Record {
     Uv2 uv2 = Uv2::detail;
     OwnUvs uvs;
     std::vector<std::map<std::string, ChunkRecord>> levels; ///< by the chunk's name
+    std::vector<LiquidRecord> liquids;
+    std::map<std::string, GrassEntry> grass; ///< by the chunk's name
+    Double3 grass_box_m{};
 };
 
 /// Throws a bad-input error if the folder has no manifest that this release can read.

@@ -2,7 +2,7 @@
 
 #include "pipeline/layout.hpp"
 
-#include <zlib.h>
+#include "precision/checksum.hpp"
 
 namespace terrabake {
 
@@ -25,12 +25,15 @@ std::vector<double> switch_distances_m(const LevelEntries& entries, int chunk) {
     return distances;
 }
 
-SceneFacts scene_facts(const BuildSettings& settings, const ChunkGrid& grid, const LevelEntries& entries,
-                       std::string_view manifest) {
-    SceneFacts scene{
-        mesh_files(settings, grid),
-        {},
-        static_cast<std::uint32_t>(crc32_z(0, reinterpret_cast<const Bytef*>(manifest.data()), manifest.size()))};
+SceneFacts scene_facts(const BuildSettings& settings, const Reference& reference, const LevelEntries& entries,
+                       std::span<const SheetEntry> sheets, std::string_view manifest) {
+    const ChunkGrid& grid = reference.grid;
+    SceneFacts scene = scene_files(settings, grid);
+    scene.actors = actor_frame(settings.landscape.actors, reference.field);
+    scene.stamp = crc_of(bytes_of(manifest));
+    for (const SheetEntry& sheet : sheets) {
+        scene.sheets.push_back({sheet.name, liquid_file(sheet.material), sheet.material});
+    }
     for (int index = 0; index < chunk_count(grid); ++index) {
         if (grid.all_hole[index]) {
             continue;

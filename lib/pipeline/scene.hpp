@@ -11,7 +11,8 @@ namespace terrabake {
 [[nodiscard]] Box chunk_bounds_m(const LevelEntries& entries, int chunk);
 
 /// The stamp is a hash of the manifest.
-[[nodiscard]] SceneFacts scene_facts(const BuildSettings& settings, const ChunkGrid& grid, const LevelEntries& entries,
+[[nodiscard]] SceneFacts scene_facts(const BuildSettings& settings, const Reference& reference,
+                                     const LevelEntries& entries, std::span<const SheetEntry> sheets,
                                      std::string_view manifest);
 
 } // namespace terrabake

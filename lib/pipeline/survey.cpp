@@ -1,5 +1,6 @@
 #include "pipeline/survey.hpp"
 
+#include "pipeline/grass_survey.hpp"
 #include "pipeline/parallel.hpp"
 #include "precision/joints.hpp"
 
@@ -44,6 +45,9 @@ std::vector<UvPath> paths_of(Surveyor& surveyor, const Part& part) {
     std::vector<UvPath> paths = record != nullptr ? record->uvs.paths : paths_of_material(surveyor, part);
     const CheckSettings& settings = surveyor.settings;
     for (UvPath& path : paths) {
+        if (path.scrolls) {
+            continue;
+        }
         if (const std::optional<int> side = path.is_layer ? settings.layer_texels : settings.splat_texels) {
             path.texels.fill(*side);
         }
@@ -131,6 +135,19 @@ Survey survey(const CheckSettings& settings, const Record* record, const Heightf
             files.insert(settings.input / chunk.file);
         }
         result.levels.push_back(survey_level(surveyor, {files.begin(), files.end()}));
+    }
+    for (std::size_t i = 0; record != nullptr && i < record->liquids.size(); ++i) {
+        // The options for the terrain's textures do not apply, and the shore is the edge of a hole.
+        const CheckSettings plain;
+        Record own;
+        own.uvs = record->liquids[i].uvs;
+        own.has_holes = true;
+        Surveyor of_liquid{plain, &own, nullptr};
+        result.liquids.push_back(
+            survey_level(of_liquid, {settings.input / record->liquids[i].meshes.begin()->second.file}));
+    }
+    if (record != nullptr) {
+        result.grass = survey_grass(settings.input, *record, settings.budgets.target.value_or(Target::half));
     }
     result.assumed_texels = surveyor.assumed_texels;
     return result;

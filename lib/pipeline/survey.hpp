@@ -14,9 +14,17 @@ struct LevelSurvey {
     std::optional<Peak> hole; ///< how many cells of the heightmap lie under no triangle, and the first
 };
 
+struct GrassSurvey {
+    std::string chunk;
+    bool stale = false;
+    Peak gap; ///< between a root and the ground
+};
+
 struct Survey {
     std::vector<LevelSurvey> levels;
-    bool assumed_texels = false; ///< some UV set had no texture whose size could be read
+    bool assumed_texels = false;      ///< some UV set had no texture whose size could be read
+    std::vector<LevelSurvey> liquids; ///< in the order of the record's
+    std::vector<GrassSurvey> grass;
 };
 
 /// `record` is null for a lone file, and `field` without a heightmap.

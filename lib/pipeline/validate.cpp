@@ -62,6 +62,7 @@ void validate(const BuildSettings& settings) {
     require_range("--max-triangles", settings.max_triangles, 2, 1e9);
     require_range("--lods", settings.lods, 1, 16);
     require_range("--lod-factor", settings.lod_factor, 1.01, 16);
+    validate_landscape(settings);
     validate_budgets(settings.budgets);
     validate_threads(settings.threads);
 }

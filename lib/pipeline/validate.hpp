@@ -29,8 +29,14 @@ void validate_threads(std::optional<int> threads);
 /// The material, the shading, and what the engines can do of them.
 void validate_look(const BuildSettings& settings);
 
-/// Both pass a value that is unset, and refuse NaN.
+void validate_landscape(const BuildSettings& settings);
+void validate_rule(const char* flag, const Rule& rule);
+
+void require(bool holds, const char* message);
+
+/// These pass a value that is unset, and refuse NaN.
 void require_range(const char* flag, std::optional<double> value, double least, double most);
 void require_length(const char* flag, std::optional<double> value_m);
+void require_colour(const char* flag, const std::optional<Rgb>& colour, double most);
 
 } // namespace terrabake

@@ -2,6 +2,7 @@
 
 #include "io/fail.hpp"
 #include "io/names.hpp"
+#include "landscape/looks.hpp"
 #include "material/material.hpp"
 #include "shader/features.hpp"
 
@@ -9,29 +10,6 @@
 
 namespace terrabake {
 namespace {
-
-void require(bool holds, const char* message) {
-    if (!holds) {
-        bad_input("{}", message);
-    }
-}
-
-void require_colour(const char* flag, const std::optional<Rgb>& colour, double most) {
-    for (const float value : colour.value_or(Rgb{})) {
-        require_range(flag, value, 0, most);
-    }
-}
-
-void validate_rule(const Rule& rule) {
-    for (const RuleRange& range : {rule.height_m, rule.slope_degrees, rule.curvature_degrees}) {
-        require_range("--rule", range.from, -1e8, 1e8);
-        require_range("--rule", range.to, -1e8, 1e8);
-        require_range("--rule's fade", range.fade, 0, 1e8);
-        if (range.from && range.to && *range.from >= *range.to) {
-            bad_input("--rule: the range {}..{} is empty; put the lower end first", *range.from, *range.to);
-        }
-    }
-}
 
 void validate_weights(const MaterialSettings& material) {
     const std::vector<LayerSettings>& layers = material.layers;
@@ -105,7 +83,7 @@ void validate_material(const MaterialSettings& material) {
     for (const LayerSettings& layer : material.layers) {
         require_colour("--tint", layer.tint, 16);
         require_length("--tile-size", layer.tile_size_m);
-        validate_rule(layer.rule.value_or(Rule{}));
+        validate_rule("--rule", layer.rule.value_or(Rule{}));
     }
     if (!material.layers.empty()) {
         validate_weights(material);
@@ -123,8 +101,7 @@ void validate_shading(const ShadingSettings& shading) {
     require_colour("--sky-colour", shading.sky_colour, 1);
     require(shading.lighting == Lighting::baked_vertex || !shading.max_shade_error,
             "--max-shade-error applies only to --lighting baked-vertex");
-    require(!shading.sky_colour || shading.fog_m || shading.rim,
-            "--sky-colour is that of --fog and --rim; add one of them");
+
     require(!shading.flat || needs_normal(shading),
             "--flat-shading changes only what is lit as it is drawn; use --lighting lambert, --specular or --rim");
     require(shading.gradient.size() != 1 && shading.gradient.size() <= 8, "--gradient takes two to eight colours");
@@ -155,10 +132,37 @@ void validate_engines(const BuildSettings& settings) {
 
 } // namespace
 
+void require(bool holds, const char* message) {
+    if (!holds) {
+        bad_input("{}", message);
+    }
+}
+
+void require_colour(const char* flag, const std::optional<Rgb>& colour, double most) {
+    for (const float value : colour.value_or(Rgb{})) {
+        require_range(flag, value, 0, most);
+    }
+}
+
+void validate_rule(const char* flag, const Rule& rule) {
+    for (const RuleRange& range : {rule.height_m, rule.slope_degrees, rule.curvature_degrees}) {
+        require_range(flag, range.from, -1e8, 1e8);
+        require_range(flag, range.to, -1e8, 1e8);
+        require_range(fmt::format("{}'s fade", flag).c_str(), range.fade, 0, 1e8);
+        if (range.from && range.to && *range.from >= *range.to) {
+            bad_input("{}: the range {}..{} is empty; put the lower end first", flag, *range.from, *range.to);
+        }
+    }
+}
+
 void validate_look(const BuildSettings& settings) {
     validate_material(settings.material);
     validate_shading(settings.shading);
     validate_engines(settings);
+    const LandscapeSettings& landscape = settings.landscape;
+    require(!settings.shading.sky_colour || settings.shading.fog_m || settings.shading.rim ||
+                is_asked(landscape.water) || landscape.lava.rim || landscape.grass.density,
+            "--sky-colour is that of --fog and --rim, and shows on water and grass; add one of them");
     const bool shade_in_alpha = settings.shading.lighting == Lighting::baked_vertex;
     if (const std::size_t most = shade_in_alpha ? 4 : 5;
         settings.material.vertex_weights && settings.material.layers.size() > most) {

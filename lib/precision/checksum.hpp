@@ -1,5 +1,6 @@
 #pragma once
 
+#include "io/file.hpp"
 #include "mesh/attributes.hpp"
 
 #include <bit>
@@ -27,5 +28,7 @@ namespace terrabake {
     }
     return sum;
 }
+
+[[nodiscard]] std::uint32_t crc_of(ByteView bytes);
 
 } // namespace terrabake

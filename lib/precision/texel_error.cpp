@@ -130,6 +130,9 @@ std::vector<std::vector<Float2>> computed_uvs(const OwnUvs& own, const Double3& 
                         : local_m;
                 const double start = (origin_m[2 * axis] + local_m - place_m - own.mapping.detail_anchor_m) / size_m;
                 sets[path][i][axis] = static_cast<float>(place_m / size_m + start - std::floor(start + 0.5 + 1e-9));
+                if (own.paths[path].scrolls) {
+                    sets[path][i][axis] = static_cast<float>(std::abs(local_m) / size_m + 0.5);
+                }
             }
         }
     }

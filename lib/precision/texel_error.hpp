@@ -19,6 +19,7 @@ struct UvPath {
     Double2 offset{};
     double tile_size_m = 0; ///< of the computed set
     bool is_baked = false;
+    bool scrolls = false; ///< a computed set that may start anywhere within half a repeat of zero
 
     bool operator==(const UvPath&) const = default;
 };

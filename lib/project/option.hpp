@@ -42,7 +42,7 @@ constexpr Form form_of = std::is_same_v<Value, bool>                    ? Form::
                                                                         : Form::text;
 
 template <typename Value>
-constexpr Form form_of<std::optional<Value>> = form_of<Value>;
+inline constexpr Form form_of<std::optional<Value>> = form_of<Value>;
 
 /// Adds options to one table of the project file. A flag that starts with the table's name loses that in its key.
 struct Section {

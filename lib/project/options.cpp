@@ -1,6 +1,7 @@
 #include "project/options.hpp"
 
 #include "io/names.hpp"
+#include "project/landscape_options.hpp"
 
 namespace terrabake {
 namespace {
@@ -147,6 +148,7 @@ std::vector<Option> options_of(BuildSettings& settings, LayerSettings& layer) {
     add_layer({options, layer_section}, layer);
     add_material({options, "material"}, settings);
     add_shading({options, "shading"}, settings.shading);
+    add_landscape_options(options, settings.landscape);
     add_budgets({options, "budgets"}, settings.budgets);
     add_output({options, "output"}, settings);
     return options;

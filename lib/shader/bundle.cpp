@@ -35,7 +35,7 @@ std::string gles_stage(std::string_view source, const Fields& body, bool es3) {
                                                         {"ATTRIBUTE", es3 ? "in" : "attribute"},
                                                         {"VARYING_OUT", es3 ? "out" : "varying"},
                                                         {"VARYING_IN", es3 ? "in" : "varying"}}));
-    return es3 ? text : translated(text, {{"texture", "texture2D"}});
+    return es3 ? text : translated(text, {{"texture", "texture2D"}, {"textureLod", "texture2DLod"}});
 }
 
 std::string godot_shader(const Fields& body, Engine engine) {
@@ -50,7 +50,8 @@ std::string unity_shader(const Fields& body) {
                                                                   {"fract", "frac"},
                                                                   {"dFdx", "ddx"},
                                                                   {"dFdy", "ddy"},
-                                                                  {"texture", "fetch"}});
+                                                                  {"texture", "fetch"},
+                                                                  {"textureLod", "fetch_level"}});
 }
 
 /// For between double quotes, in Godot's files and in C# alike. Names have no control characters.
@@ -74,14 +75,45 @@ std::vector<Entry> palette_entries(const BuildSettings& settings, const Material
     return entries;
 }
 
-void add_godot(Files& files, Fields fields, const SceneFacts& scene, Engine engine) {
+std::string node_of(const std::string& file) {
+    return std::filesystem::path(file).stem().string();
+}
+
+/// The resources of a scene are numbered after those of its meshes.
+void add_godot_landscape(Fields& fields, const SceneFacts& scene) {
+    std::size_t id = scene.mesh_files.size() + 3;
+    std::map<std::string, std::string> ids;
+    std::vector<std::string> resources;
+    for (Entry& other : fields.lists["OTHERS"]) {
+        other["ID"] = ids[other["NAME"]] = std::to_string(id++);
+        resources.push_back(fmt::format("ExtResource( {} )", other["ID"]));
+    }
+    std::vector<Entry>& sheets = fields.lists["SHEETS"];
+    for (const SceneSheet& sheet : scene.sheets) {
+        sheets.push_back({{"NAME", sheet.name}, {"SCENE", node_of(sheet.file)}, {"ID", ids[sheet.material]}});
+    }
+    fields.texts.insert({{"OTHER_MATERIALS", fmt::format("{}", fmt::join(resources, ", "))},
+                         {"GRASS_MATERIAL", ids["grass"]},
+                         {"GRASS_SCRIPT", std::to_string(id)},
+                         {"TUFT_SCENE", std::to_string(id + 1)}});
+}
+
+void add_godot(Files& files, Fields fields, std::span<const ShaderBody> bodies, const SceneFacts& scene,
+               Engine engine) {
     const bool four = engine == Engine::godot4;
     const std::string folder = four ? "shaders/godot4/" : "shaders/godot3/";
-    files.push_back({folder + (four ? "terrain.gdshader" : "terrain.shader"), godot_shader(fields, engine)});
-    files.push_back(
-        {folder + "terrain.gd", std::string(four ? sources::godot_terrain4_gd : sources::godot_terrain3_gd)});
     fields.texts["GODOT4"] = flag(four);
-    const auto node_of = [](const std::string& file) { return std::filesystem::path(file).stem().string(); };
+    for (const ShaderBody& body : bodies) {
+        files.push_back({folder + body.name + (four ? ".gdshader" : ".shader"), godot_shader(body.fields, engine)});
+        files.push_back({folder + body.name + ".tres",
+                         expand(sources::godot_terrain_tres, with(body.fields, {{"GODOT4", flag(four)}}))});
+    }
+    files.push_back(
+        {folder + "terrain.gd", expand(four ? sources::godot_terrain4_gd : sources::godot_terrain3_gd, fields)});
+    if (!scene.tuft_file.empty()) {
+        files.push_back({folder + "grass.gd", std::string(four ? sources::godot_grass4_gd : sources::godot_grass3_gd)});
+    }
+    add_godot_landscape(fields, scene);
     std::vector<Entry>& scenes = fields.lists["SCENES"];
     for (const std::string& file : scene.mesh_files) {
         scenes.push_back({{"FILE", file}, {"NAME", node_of(file)}, {"ID", std::to_string(scenes.size() + 3)}});
@@ -97,7 +129,7 @@ void add_godot(Files& files, Fields fields, const SceneFacts& scene, Engine engi
                           {"FROM", literal(mesh.distances_m.low)},
                           {"TO", literal(mesh.distances_m.high)}});
     }
-    files.push_back({folder + "terrain.tres", expand(sources::godot_terrain_tres, fields)});
+
     files.push_back({folder + "terrain.tscn", expand(sources::godot_terrain_tscn, fields)});
 }
 
@@ -108,6 +140,9 @@ void add_sidecars(Files& files, const std::set<Engine>& engines, const Material&
     for (const std::string& file : scene.mesh_files) {
         files.push_back({file + ".import", expand(sources::godot_scene_import, fields)});
     }
+    if (!scene.tuft_file.empty()) {
+        files.push_back({scene.tuft_file + ".import", expand(sources::godot_scene_import, fields)});
+    }
     for (const Texture& texture : material.textures) {
         files.push_back(
             {file_of(texture) + ".import",
@@ -115,43 +150,80 @@ void add_sidecars(Files& files, const std::set<Engine>& engines, const Material&
     }
 }
 
-void add_unity(Files& files, const Fields& fields) {
-    files.push_back({"shaders/unity/Terrain.hlsl", unity_shader(fields)});
-    for (const bool urp : {false, true}) {
-        files.push_back({urp ? "shaders/unity/TerrainURP.shader" : "shaders/unity/TerrainBuiltIn.shader",
-                         expand(sources::unity_Terrain_shader, with(fields, {{"URP", flag(urp)}}))});
+void add_unity(Files& files, const Fields& fields, std::span<const ShaderBody> bodies) {
+    for (const ShaderBody& body : bodies) {
+        const std::string stem = "shaders/unity/" + body.fields.texts.at("TITLE");
+        const char* queue = body.fields.texts.at("BLENDS").empty()
+                                ? R"("RenderType" = "Opaque")"
+                                : R"("RenderType" = "Transparent" "Queue" = "Transparent")";
+        files.push_back({stem + ".hlsl", unity_shader(body.fields)});
+        for (const bool urp : {false, true}) {
+            files.push_back({stem + (urp ? "URP.shader" : "BuiltIn.shader"),
+                             expand(sources::unity_Terrain_shader,
+                                    with(body.fields, {{"URP", flag(urp)}, {"UNITY_QUEUE", queue}}))});
+        }
     }
     files.push_back({"shaders/unity/Editor/TerrainSetup.cs", expand(sources::unity_TerrainSetup_cs, fields)});
+    if (bodies.size() > 1) {
+        files.push_back({"shaders/unity/TerrainLandscape.cs", expand(sources::unity_TerrainLandscape_cs, fields)});
+    }
+}
+
+void add_gles(Files& files, const Fields& fields, std::span<const ShaderBody> bodies) {
+    for (const ShaderBody& body : bodies) {
+        for (const bool es3 : {false, true}) {
+            const std::string stem = "shaders/gles/" + body.name + (es3 ? "_es3" : "");
+            files.push_back({stem + ".vert", gles_stage(sources::gles_terrain_vert, body.fields, es3)});
+            files.push_back({stem + ".frag", gles_stage(sources::gles_terrain_frag, body.fields, es3)});
+        }
+    }
+    if (!fields.texts.at("ACTOR_COUNT").empty()) {
+        files.push_back({"shaders/gles/actors.h", std::string(sources::gles_actors_h)});
+    }
+}
+
+void add_three(Files& files, Fields fields, std::span<const ShaderBody> bodies) {
+    for (const ShaderBody& body : bodies) {
+        fields.lists["SHADERS"].push_back({{"NAME", body.name},
+                                           {"THREE_VERTEX", expand(sources::three_terrain_vert, body.fields)},
+                                           {"THREE_FRAGMENT", expand(sources::three_terrain_frag, body.fields)}});
+    }
+    files.push_back({"shaders/three/terrain.js", expand(sources::three_terrain_js, fields)});
+    if (!fields.texts.at("TUFT").empty()) {
+        files.push_back({"shaders/three/grass.js", std::string(sources::three_grass_js)});
+    }
 }
 
 } // namespace
 
-Files make_bundle(const BuildSettings& settings, const Material& material, const ShaderBody& body,
+Files make_bundle(const BuildSettings& settings, const Material& material, std::span<const ShaderBody> bodies,
                   const SceneFacts& scene) {
     const std::set<Engine>& engines = settings.engines;
-    Fields fields = with(body.fields, {{"COLLISION", settings.collision ? "true" : "false"},
-                                       {"STAMP", fmt::format("{:08X}", scene.stamp)}});
+    const std::optional<int> actors = settings.landscape.actors.count;
+    Fields fields{{{"COLLISION", settings.collision ? "true" : "false"},
+                   {"STAMP", fmt::format("{:08X}", scene.stamp)},
+                   {"TUFT", scene.tuft_file},
+                   {"ACTOR_COUNT", actors ? std::to_string(*actors) : ""},
+                   {"ACTOR_START", literal(scene.actors.start_m)},
+                   {"ACTOR_SPAN", literal(scene.actors.span_m)}},
+                  {{"OTHERS", {}}}};
+    for (const ShaderBody& body : bodies.subspan(1)) {
+        fields.lists["OTHERS"].push_back({{"NAME", body.name}});
+    }
     Files files;
     // Whatever the engines, since the preview draws with these.
-    for (const bool es3 : {false, true}) {
-        const std::string stem = es3 ? "shaders/gles/terrain_es3" : "shaders/gles/terrain";
-        files.push_back({stem + ".vert", gles_stage(sources::gles_terrain_vert, fields, es3)});
-        files.push_back({stem + ".frag", gles_stage(sources::gles_terrain_frag, fields, es3)});
-    }
+    add_gles(files, fields, bodies);
     if (engines.contains(Engine::three)) {
-        files.push_back({"shaders/three/terrain.js",
-                         expand(sources::three_terrain_js,
-                                with(fields, {{"THREE_VERTEX", expand(sources::three_terrain_vert, fields)},
-                                              {"THREE_FRAGMENT", expand(sources::three_terrain_frag, fields)}}))});
+        add_three(files, fields, bodies);
     }
     if (engines.contains(Engine::unity)) {
         fields.lists["PALETTES"] = palette_entries(settings, material, "new Vector3({}f, {}f, {}f)");
-        add_unity(files, fields);
+        add_unity(files, fields, bodies);
     }
     fields.lists["PALETTES"] = palette_entries(settings, material, "Vector3( {}, {}, {} )");
     for (const Engine engine : {Engine::godot3, Engine::godot4}) {
         if (engines.contains(engine)) {
-            add_godot(files, fields, scene, engine);
+            add_godot(files, fields, bodies, scene, engine);
         }
     }
     if (engines.contains(Engine::godot3) || engines.contains(Engine::godot4)) {

@@ -2,6 +2,7 @@
 
 // What each engine needs around the body: shaders, materials, scenes, scripts and import settings.
 
+#include "landscape/looks.hpp"
 #include "shader/body.hpp"
 
 namespace terrabake {
@@ -19,15 +20,24 @@ struct SceneMesh {
     Box local_bounds_m;   ///< over all levels
 };
 
-struct SceneFacts {
-    std::vector<std::string> mesh_files; ///< the finest level's first
-    std::vector<SceneMesh> meshes{};
-    std::uint32_t stamp = 0; ///< differs from one bake to another
+struct SceneSheet {
+    std::string name;
+    std::string file;
+    std::string material;
 };
 
-/// The names do not depend on the scene's meshes or stamp.
+struct SceneFacts {
+    std::vector<std::string> mesh_files; ///< the finest level's first, and the liquids' last
+    std::vector<SceneMesh> meshes{};
+    std::uint32_t stamp = 0; ///< differs from one bake to another
+    std::vector<SceneSheet> sheets{};
+    std::string tuft_file{}; ///< empty without grass
+    ActorFrame actors{};
+};
+
+/// The names do not depend on the scene's meshes, stamp or actors. The terrain's body comes first.
 [[nodiscard]] std::vector<BundleFile> make_bundle(const BuildSettings& settings, const Material& material,
-                                                  const ShaderBody& body, const SceneFacts& scene);
+                                                  std::span<const ShaderBody> bodies, const SceneFacts& scene);
 
 /// The size of the text that holds the engine's fragment shader.
 [[nodiscard]] std::size_t shader_bytes(const ShaderBody& body, Engine engine);

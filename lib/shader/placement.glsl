@@ -1,8 +1,23 @@
 //# From an engine's `model` matrix and `camera` position back to the terrain's own space, however it is turned or scaled.
+//#if PROP
+//# A prop may be turned any way, so it is the terrain that must not be.
+    mat3 axes = mat3(model[0].xyz, model[1].xyz, model[2].xyz);
+//#if PLACED
+    a_position = axes * a_position;
+//#end
+//#if TURNED
+    a_normal = normalize(axes * a_normal);
+//#end
+    vec3 u_chunk_origin = model[3].xyz - u_terrain_position;
+//#if VIEW
+    vec3 u_eye = camera - u_terrain_position;
+//#end
+//#else
 //#if ORIGIN
     mat3 axes = mat3(model[0].xyz, model[1].xyz, model[2].xyz) * (1.0 / dot(model[0].xyz, model[0].xyz));
     vec3 u_chunk_origin = (model[3].xyz - u_terrain_position) * axes;
 //#end
 //#if VIEW
     vec3 u_eye = (camera - u_terrain_position) * axes;
+//#end
 //#end

@@ -2,8 +2,8 @@
 
 #include "timing.hpp"
 
+#include "landscape/noise.hpp"
 #include "pipeline/parallel.hpp"
-#include "support/noise.hpp"
 #include "support/process.hpp"
 
 #include <fmt/core.h>
@@ -23,7 +23,7 @@ void write_hills(const std::filesystem::path& raw, int side) {
     for (int row = 0; row < side; ++row) {
         parallel_for((side + run - 1) / run, [&](int part) {
             for (int column = part * run; column < std::min(side, (part + 1) * run); ++column) {
-                const double height = support::fractal(column / 250.0, row / 250.0, 1, 7, 0.47);
+                const double height = fractal(column / 250.0, row / 250.0, 1, 7, 0.47);
                 values[column] = static_cast<std::uint16_t>(32767 + 16000 * height);
             }
         });

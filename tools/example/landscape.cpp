@@ -1,14 +1,11 @@
 #include "landscape.hpp"
 
-#include "support/noise.hpp"
+#include "landscape/noise.hpp"
 
 #include <cmath>
 
 namespace terrabake::example {
 namespace {
-
-using support::fractal;
-using support::hashed;
 
 constexpr int side = 513;
 constexpr double size_m = 600;
@@ -92,6 +89,27 @@ Heightfield make_island() {
         island.values.push_back(static_cast<std::uint16_t>(std::lround(std::clamp(height / top_m, 0.0, 1.0) * 65535)));
     }
     return island;
+}
+
+Heightfield make_lava_field() {
+    constexpr int samples = 385;
+    Heightfield field{samples, samples, {}, 400, 400, 80.0 / 65535};
+    for (int row = 0; row < samples; ++row) {
+        for (int column = 0; column < samples; ++column) {
+            const double u = column / (samples - 1.0);
+            const double v = row / (samples - 1.0);
+            const double x = u + 0.1 * fractal(4 * u, 4 * v, 31, 4);
+            const double z = v + 0.1 * fractal(4 * u, 4 * v, 32, 4);
+            const double bank = std::abs(fractal(4 * x, 4 * z, 33, 2, 0.35));
+            const double crags = 1 - 2.4 * std::abs(fractal(13 * x, 13 * z, 34, 5, 0.5));
+            const double from_vent = std::hypot(x - 0.5, z - 0.22);
+            const double cone = std::pow(std::max(1 - from_vent / 0.3, 0.0), 1.5) - 0.5 * ease(from_vent, 0.07, 0);
+            const double height =
+                6 + 6.5 * ease(bank, 0, 0.13) + ease(bank, 0.05, 0.4) * (3 + 10 * crags) + cone * (72 + 12 * crags);
+            field.values.push_back(static_cast<std::uint16_t>(std::lround(std::clamp(height / 80, 0.0, 1.0) * 65535)));
+        }
+    }
+    return field;
 }
 
 Image8 paint_splat(const Heightfield& island) {

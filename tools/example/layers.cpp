@@ -1,6 +1,6 @@
 #include "layers.hpp"
 
-#include "support/noise.hpp"
+#include "landscape/noise.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -13,7 +13,7 @@ constexpr int side = 256;
 
 /// Fractal noise with this many features across one repeat.
 double tiling(double u, double v, int features, std::uint32_t seed, int octaves, double gain) {
-    return support::fractal(u * features, v * features, seed, octaves, gain, features);
+    return fractal(u * features, v * features, seed, octaves, gain, features);
 }
 
 Image8 paint(double (*gray_at)(double u, double v)) {

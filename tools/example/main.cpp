@@ -7,10 +7,14 @@ int main(int argc, char** argv) try {
     using namespace terrabake::example;
     using terrabake::support::write_png;
     if (argc != 2 || argv[1][0] == '-') {
-        std::fputs("usage: make_example DIR\nWrites the example island's heightmap, layers and splat map.\n", stderr);
+        std::fputs("usage: make_example DIR\nWrites the images of the examples into DIR/island and DIR/lava.\n",
+                   stderr);
         return 2;
     }
-    const std::filesystem::path folder = argv[1];
+    const std::filesystem::path folder = std::filesystem::path(argv[1]) / "island";
+    const std::filesystem::path lava = folder.parent_path() / "lava";
+    std::filesystem::create_directories(lava);
+    write_png(lava / "heightmap.png", make_lava_field());
     std::filesystem::create_directories(folder);
     const terrabake::Heightfield island = make_island();
     write_png(folder / "heightmap.png", island);

@@ -1,3 +1,4 @@
+#include "project/values.hpp"
 #include "support/half_device.hpp"
 #include "support/terrain_files.hpp"
 
@@ -19,7 +20,9 @@ struct Shot {
     Float3 sky{0.74F, 0.84F, 0.92F};
     std::string palette = "default";
     std::array<int, 2> pixels{1200, 560};
-    std::optional<float> sea_level_m;
+    float time_s = 0;
+    std::vector<std::array<double, 4>> actors;
+    std::vector<std::string> props;
     std::optional<double> world_uv_m;
     bool half = false;
     bool wireframe = false;
@@ -42,21 +45,26 @@ ShaderPair facet_shader() {
             "              gl_FragColor = vec4(vec3(0.15 + 0.85 * max(sun, 0.0)), 1.0); }"};
 }
 
-/// A sheet of water out to the horizon.
-Drawing sheet(float level_m, const Float3& share_of_sky, const Float3& sky, float opacity) {
-    constexpr float far_m = 5e4F;
-    ChunkMesh mesh;
-    mesh.positions = {
-        {-far_m, level_m, -far_m}, {-far_m, level_m, far_m}, {far_m, level_m, far_m}, {far_m, level_m, -far_m}};
-    mesh.indices = {0, 1, 2, 0, 2, 3};
-    return {{mesh},
-            plain_shader(fmt::format("vec3({}) * vec3({}), {:f}", fmt::join(share_of_sky, ", "), fmt::join(sky, ", "),
-                                     opacity))};
+/// A square, with its first UV row on top or, if it is level, at the back.
+Drawing prop_of(const std::string& folder, const std::string& text) {
+    const std::vector<std::string> parts = parts_of(text);
+    const auto number = [&](int i) { return std::stof(parts.at(i)); };
+    const float half_m = number(4) / 2;
+    Drawing drawing = load_material(folder, parts[0]);
+    ChunkMesh& mesh = drawing.chunks.emplace_back(ChunkMesh{
+        "", {number(1), number(2), number(3)}, {}, {}, {{0, 0}, {0, 1}, {1, 1}, {1, 0}}, {}, {0, 1, 2, 0, 2, 3}});
+    for (const auto& [u, v] : mesh.splat_uvs) {
+        mesh.positions.push_back(parts[0] == "flame" ? Float3{(2 * u - 1) * half_m, (1 - v) * 3 * half_m, 0}
+                                                     : Float3{(2 * u - 1) * half_m, 0, (2 * v - 1) * half_m});
+    }
+    mesh.normals.assign(4, {0, 1, 0});
+    mesh.colours.assign(4, {255, 255, 255, 255});
+    return drawing;
 }
 
 Image8 take(const Shot& shot) {
     std::vector drawings{load_drawing(shot.folder, shot.glb)};
-    drawings[0].uniforms["u_sky_color"] = shot.sky;
+
     use_palette(drawings[0], shot.folder, shot.palette);
     if (shot.world_uv_m) {
         drawings[0] = with_world_uvs(drawings[0], *shot.world_uv_m);
@@ -71,19 +79,21 @@ Image8 take(const Shot& shot) {
     if (shot.wireframe) {
         drawings.push_back({drawings[0].chunks, plain_shader("0.0, 0.0, 0.0, 0.45"), {}, {}, true});
     }
-    if (shot.sea_level_m) {
-        // Stacked sheets make the water darker where it is deeper.
-        drawings.push_back(sheet(*shot.sea_level_m - 4, {0.18F, 0.43F, 0.54F}, shot.sky, 1));
-        for (int step = 15; step >= 0; --step) {
-            drawings.push_back(
-                sheet(*shot.sea_level_m - static_cast<float>(step) / 4, {0.2F, 0.51F, 0.59F}, shot.sky, 0.2F));
+    std::ranges::move(load_landscape(shot.folder), std::back_inserter(drawings));
+    for (const std::string& prop : shot.props) {
+        drawings.push_back(prop_of(shot.folder, prop));
+    }
+    for (Drawing& drawing : drawings) {
+        drawing.uniforms["u_sky_color"] = shot.sky;
+        if (!shot.actors.empty()) {
+            set_actors(drawing, shot.folder, shot.actors);
         }
     }
     constexpr int oversampling = 3;
     const auto [width, height] = shot.pixels;
     const float aspect = static_cast<float>(width) / static_cast<float>(height);
     const Image8 large = draw(drawings, {in_perspective(shot.eye_m, shot.target_m, 35, aspect), width * oversampling,
-                                         height * oversampling, shot.eye_m, shot.sky});
+                                         height * oversampling, shot.eye_m, shot.sky, shot.time_s});
     Image8 image = make_raster<std::uint8_t>(width, height, 3);
     stbir_resize_uint8(large.values.data(), large.width, large.height, 0, image.values.data(), width, height, 0, 3);
     return image;
@@ -102,7 +112,9 @@ int main(int argc, char** argv) try {
     app.add_option("--palette", shot.palette, "Its name");
     app.add_option("--glb", shot.glb, "File within the folder");
     app.add_option("--pixels", shot.pixels, "WxH")->delimiter('x')->check(CLI::Range(1, 4096));
-    app.add_option("--sea-level", shot.sea_level_m, "Flood the picture to this height");
+    app.add_option("--time", shot.time_s, "Seconds");
+    app.add_option("--actor", shot.actors, "X,Z and the X,Z where its trail starts")->delimiter(',');
+    app.add_option("--prop", shot.props, "MATERIAL,X,Y,Z,SIZE of a square");
     app.add_option("--world-uv", shot.world_uv_m, "Tile the layers by world x and z, at this many metres");
     app.add_flag("--half", shot.half, "Hold attributes and varyings in half floats");
     app.add_flag("--wireframe", shot.wireframe, "Draw the edges too");

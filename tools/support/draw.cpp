@@ -1,13 +1,9 @@
 #include "support/draw.hpp"
 
-#include "support/terrain_files.hpp"
-
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
-#include <GLES2/gl2.h>
-#include <GLES2/gl2ext.h>
+#include <GLES3/gl3.h>
 #include <Imath/ImathFrustum.h>
-#include <nlohmann/json.hpp>
 
 #include <cstring>
 #include <numbers>
@@ -44,8 +40,8 @@ void bind_target(const View& view) {
     GLuint framebuffer = 0;
     glGenFramebuffers(1, &framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    for (const auto& [attachment, format] : {std::pair<GLenum, GLenum>{GL_COLOR_ATTACHMENT0, GL_RGBA8_OES},
-                                             {GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24_OES}}) {
+    for (const auto& [attachment, format] :
+         {std::pair<GLenum, GLenum>{GL_COLOR_ATTACHMENT0, GL_RGBA8}, {GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24}}) {
         GLuint buffer = 0;
         glGenRenderbuffers(1, &buffer);
         glBindRenderbuffer(GL_RENDERBUFFER, buffer);
@@ -77,7 +73,7 @@ GLuint link_program(const ShaderPair& pair) {
     return program;
 }
 
-void bind_texture(GLint uniform, int unit, const Sampler& sampler) {
+void bind_texture(GLint uniform, int unit, const Sampler& sampler, bool nearest) {
     const Image8& image = sampler.image;
     const GLint wrap = sampler.repeats ? GL_REPEAT : GL_CLAMP_TO_EDGE;
     GLuint texture = 0;
@@ -88,14 +84,16 @@ void bind_texture(GLint uniform, int unit, const Sampler& sampler) {
     const GLint format = image.channels == 4 ? GL_RGBA : image.channels == 3 ? GL_RGB : GL_LUMINANCE;
     glTexImage2D(GL_TEXTURE_2D, 0, format, image.width, image.height, 0, format, GL_UNSIGNED_BYTE, image.values.data());
     glGenerateMipmap(GL_TEXTURE_2D);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, nearest ? GL_NEAREST : GL_LINEAR_MIPMAP_LINEAR);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, nearest ? GL_NEAREST : GL_LINEAR);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wrap);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wrap);
     glUniform1i(uniform, unit);
 }
 
-void draw_chunk(GLuint program, const ChunkMesh& chunk, bool wireframe) {
-    for (GLuint location = 0; location < 5; ++location) {
+void draw_chunk(GLuint program, const ChunkMesh& chunk, std::span<const Tuft> tufts, bool wireframe) {
+    for (GLuint location = 0; location < 8; ++location) {
+        glVertexAttribDivisor(location, 0);
         glDisableVertexAttribArray(location);
     }
     const auto attribute = [&]<typename Value, std::size_t Width>(const char* name,
@@ -113,6 +111,20 @@ void draw_chunk(GLuint program, const ChunkMesh& chunk, bool wireframe) {
     attribute("a_color", chunk.colours);
     glUniform3f(glGetUniformLocation(program, "u_chunk_origin"), static_cast<float>(chunk.origin_m[0]),
                 static_cast<float>(chunk.origin_m[1]), static_cast<float>(chunk.origin_m[2]));
+    if (!tufts.empty()) {
+        const auto each = [&](const char* name, int width, GLenum type, const void* first) {
+            const GLint location = glGetAttribLocation(program, name);
+            glEnableVertexAttribArray(location);
+            glVertexAttribPointer(location, width, type, GL_TRUE, sizeof(Tuft), first);
+            glVertexAttribDivisor(location, 1);
+        };
+        each("a_root", 3, GL_UNSIGNED_SHORT, &tufts[0].root);
+        each("a_form", 2, GL_UNSIGNED_BYTE, &tufts[0].rank);
+        each("a_look", 4, GL_UNSIGNED_BYTE, &tufts[0].height);
+        glDrawElementsInstanced(GL_TRIANGLES, static_cast<GLsizei>(chunk.indices.size()), GL_UNSIGNED_INT,
+                                chunk.indices.data(), static_cast<GLsizei>(tufts.size()));
+        return;
+    }
     const std::size_t batch = wireframe ? 3 : chunk.indices.size();
     for (std::size_t first = 0; first < chunk.indices.size(); first += batch) {
         glDrawElements(wireframe ? GL_LINE_LOOP : GL_TRIANGLES, static_cast<GLsizei>(batch), GL_UNSIGNED_INT,
@@ -131,39 +143,7 @@ Image8 read_pixels(const View& view) {
     return image;
 }
 
-nlohmann::json material_in(const std::filesystem::path& folder) {
-    return nlohmann::json::parse(read_text(folder / "manifest.json"))["materials"][0];
-}
-
 } // namespace
-
-Drawing load_drawing(const std::filesystem::path& folder, const std::string& glb, const std::string& shader) {
-    const std::filesystem::path stages = folder / "shaders/gles";
-    const nlohmann::json material = material_in(folder);
-    Drawing drawing{read_chunks(folder / glb),
-                    {read_text(stages / (shader + ".vert")), read_text(stages / (shader + ".frag"))},
-                    {},
-                    material["uniforms"].get<std::map<std::string, Float3>>()};
-    for (const nlohmann::json& texture : material["textures"]) {
-        if (!texture["uniform"].is_null()) {
-            drawing.samplers[texture["uniform"]] = {read_image(folder / texture["file"].get<std::string>()),
-                                                    texture["wrap"] == "repeat"};
-        }
-    }
-    return drawing;
-}
-
-void use_palette(Drawing& drawing, const std::filesystem::path& folder, const std::string& name, float share) {
-    const nlohmann::json palettes = material_in(folder)["palettes"];
-    const auto palette =
-        std::find_if(palettes.begin(), palettes.end(), [&](const auto& entry) { return entry["name"] == name; });
-    require(palette != palettes.end(), "no palette " + name);
-    for (int layer = 0; const nlohmann::json& tint : palette->at("tints")) {
-        Float3& now = drawing.uniforms["u_tint" + std::to_string(++layer)];
-        std::ranges::transform(now, tint.get<Float3>(), now.begin(),
-                               [&](float from, float to) { return std::lerp(from, to, share); });
-    }
-}
 
 void compile(std::span<const ShaderPair> shaders) {
     const Context context;
@@ -202,7 +182,7 @@ Image8 draw(std::span<const Drawing> drawings, const View& view) {
     bind_target(view);
     glClearColor(view.sky[0], view.sky[1], view.sky[2], 1);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-    for (const GLenum feature : {GL_DEPTH_TEST, GL_CULL_FACE, GL_BLEND, GL_POLYGON_OFFSET_FILL}) {
+    for (const GLenum feature : {GL_DEPTH_TEST, GL_BLEND, GL_POLYGON_OFFSET_FILL}) {
         glEnable(feature);
     }
     glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
@@ -218,10 +198,13 @@ Image8 draw(std::span<const Drawing> drawings, const View& view) {
             glUniform3fv(glGetUniformLocation(program, name.c_str()), 1, value.data());
         }
         for (int unit = 0; const auto& [name, sampler] : drawing.samplers) {
-            bind_texture(glGetUniformLocation(program, name.c_str()), unit++, sampler);
+            bind_texture(glGetUniformLocation(program, name.c_str()), unit++, sampler, name == "u_actors");
         }
-        for (const ChunkMesh& chunk : drawing.chunks) {
-            draw_chunk(program, chunk, drawing.wireframe);
+        glUniform1f(glGetUniformLocation(program, "u_time"), view.time_s);
+        (drawing.two_sided ? glDisable : glEnable)(GL_CULL_FACE);
+        for (std::size_t i = 0; i < drawing.chunks.size(); ++i) {
+            draw_chunk(program, drawing.chunks[i], drawing.tufts.empty() ? std::span<const Tuft>() : drawing.tufts[i],
+                       drawing.wireframe);
         }
     }
     Image8 image = read_pixels(view);

@@ -2,7 +2,8 @@
 
 // Draws an output folder with its own shader, through OpenGL ES 2 with no display.
 
-#include "mesh/attributes.hpp"
+#include "landscape/tuft.hpp"
+
 #include <map>
 
 namespace terrabake::support {
@@ -24,6 +25,8 @@ struct Drawing {
     std::map<std::string, Sampler> samplers{}; ///< by the uniform's name, like the next
     std::map<std::string, Float3> uniforms{};
     bool wireframe = false;
+    bool two_sided = false;
+    std::vector<std::vector<Tuft>> tufts{}; ///< for each chunk its instances, or empty
 };
 
 using Matrix = std::array<float, 16>;
@@ -34,11 +37,21 @@ struct View {
     int height = 0;
     Float3 eye_m{};
     Float3 sky{};
+    float time_s = 0;
 };
 
 /// With the manifest's textures and uniforms. `shader` is the name of both stages in shaders/gles.
 [[nodiscard]] Drawing load_drawing(const std::filesystem::path& folder, const std::string& glb = "terrain.glb",
                                    const std::string& shader = "terrain");
+
+/// One of the manifest's materials, with its meshes if the output has any.
+[[nodiscard]] Drawing load_material(const std::filesystem::path& folder, const std::string& name, bool es3 = false);
+
+/// The grass and the liquids, as far as there are any.
+[[nodiscard]] std::vector<Drawing> load_landscape(const std::filesystem::path& folder, bool es3 = false);
+
+/// With the bundle's own encoder. Each actor is its x and z, and those of the start of its trail.
+void set_actors(Drawing& drawing, const std::filesystem::path& folder, std::span<const std::array<double, 4>> actors);
 
 /// Moves the tints by this share of the way to the palette's.
 void use_palette(Drawing& drawing, const std::filesystem::path& folder, const std::string& name, float share = 1);

@@ -80,6 +80,10 @@ void print_report(const Report& report) {
     for (const auto& [name, paint] : {std::pair{"weights", finest.vertex_weights}, {"shade", finest.vertex_shade}}) {
         fmt::print("{}", paint ? fmt::format("\n{} in vertex colours: up to {:.3f} off", name, paint->max_error) : "");
     }
+    for (const auto& [name, count] : {std::pair{"triangles of water and lava", report.liquid_triangles},
+                                      {"tufts of grass", report.grass_instances}}) {
+        fmt::print("{}", count > 0 ? fmt::format("\n{}: {}", name, count) : "");
+    }
     fmt::print("\n");
 }
 
@@ -138,6 +142,9 @@ void print_check(const CheckReport& report) {
     fmt::print("chunks: {}, levels: {}, triangles: {} (up to {} a chunk), vertices on seams: {}\n\n", report.chunks,
                report.levels, report.triangles, report.most_triangles, report.shared_vertices);
     print_models("", report.models, {"texels", "texels"});
+    if (report.grass_gap_m) {
+        fmt::print("\ngrass stands within {:.4f} m of the ground under {}\n", *report.grass_gap_m, report.target);
+    }
     if (report.failures.empty()) {
         fmt::print("\n{} under {}.\n",
                    report.budgets.empty() ? "No budget is set, and nothing overflows" : "Within every budget",

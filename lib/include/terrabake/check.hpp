@@ -51,6 +51,7 @@ struct CheckReport {
     std::vector<std::pair<std::string, double>> budgets; ///< those in force, by figure
     std::vector<Failure> failures;                       ///< by figure, worst first
     std::vector<std::string> warnings;
+    std::optional<double> grass_gap_m; ///< the furthest that a root is from the ground on the target
 };
 
 /// Measures what engines and GPUs will make of a terrain. Being over budget is a result, not an exception.

@@ -34,6 +34,8 @@ struct RuleRange {
     std::optional<double> from{};
     std::optional<double> to{};
     std::optional<double> fade{}; ///< the width of the change at each end; unset suits the quantity
+
+    bool operator==(const RuleRange&) const = default;
 };
 
 /// A layer covers those before it where all three hold.
@@ -41,6 +43,8 @@ struct Rule {
     RuleRange height_m{};
     RuleRange slope_degrees{};
     RuleRange curvature_degrees{}; ///< how steeply the ground falls away all round; negative in hollows
+
+    bool operator==(const Rule&) const = default;
 };
 
 struct LayerSettings {

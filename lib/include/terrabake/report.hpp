@@ -68,6 +68,8 @@ struct Report {
     HeightmapInfo heightmap;
     MaterialReport material;
     WorkReport work{};
+    std::int64_t liquid_triangles = 0;
+    std::int64_t grass_instances = 0;
 };
 
 } // namespace terrabake

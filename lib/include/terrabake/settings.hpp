@@ -1,6 +1,6 @@
 #pragma once
 
-#include "terrabake/look.hpp"
+#include "terrabake/landscape.hpp"
 
 #include <array>
 #include <cstdint>
@@ -93,6 +93,8 @@ struct BuildSettings {
     bool split = false;         ///< a file for each chunk and level
     bool compress = false;      ///< EXT_meshopt_compression
     std::optional<int> threads; ///< from 1; unset uses every core. The output does not depend on it
+
+    LandscapeSettings landscape;
 };
 
 } // namespace terrabake

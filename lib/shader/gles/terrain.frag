@@ -8,7 +8,9 @@
 //#end
 precision mediump float;
 //#each SAMPLERS
+//#if IN_FRAGMENT
 uniform sampler2D @NAME@;
+//#end
 //#end
 //#each UNIFORMS
 //#if IN_FRAGMENT
@@ -24,8 +26,8 @@ out vec4 pixel;
 
 void main() {
 //#if ES3
-@FRAGMENT@    pixel = vec4(color, 1.0);
+@FRAGMENT@    pixel = vec4(color, @OPACITY@);
 //#else
-@FRAGMENT@    gl_FragColor = vec4(color, 1.0);
+@FRAGMENT@    gl_FragColor = vec4(color, @OPACITY@);
 //#end
 }

@@ -8,8 +8,18 @@ uniform vec3 u_chunk_origin;
 //#if VIEW
 uniform vec3 u_eye;
 //#end
-//#if VERTEX_SUN
-uniform vec3 u_sun_direction;
+//#if CLOCK
+uniform float u_time;
+//#end
+//#each UNIFORMS
+//#if IN_VERTEX
+uniform vec3 @NAME@;
+//#end
+//#end
+//#each SAMPLERS
+//#if IN_VERTEX
+uniform sampler2D @NAME@;
+//#end
 //#end
 //#each ATTRIBUTES
 @ATTRIBUTE@ @TYPE@ @NAME@;
@@ -19,5 +29,8 @@ uniform vec3 u_sun_direction;
 //#end
 
 void main() {
-    gl_Position = u_view_projection * vec4(a_position + u_chunk_origin, 1.0);
-@VERTEX@}
+//#if CLOCK
+    float hour = fract(u_time / 3600.0);
+//#end
+@VERTEX@    gl_Position = u_view_projection * vec4(@HERE@ + u_chunk_origin, 1.0);
+}

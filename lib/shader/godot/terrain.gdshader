@@ -1,9 +1,13 @@
 shader_type spatial;
+//#if TWO_SIDED
+render_mode unshaded, cull_disabled;
+//#else
 render_mode unshaded;
+//#end
 
 //#each SAMPLERS
 //#if GODOT4
-uniform sampler2D @NAME@ : filter_linear_mipmap, @REPEAT_HINT@;
+uniform sampler2D @NAME@ : @FILTER_HINT@, @REPEAT_HINT@;
 //#else
 uniform sampler2D @NAME@;
 //#end
@@ -11,8 +15,12 @@ uniform sampler2D @NAME@;
 //#each UNIFORMS
 uniform vec3 @NAME@ = vec3(@VALUE@);
 //#end
-//#if ORIGIN
+//#if MODEL
 uniform vec3 u_terrain_position = vec3(0.0, 0.0, 0.0);
+//#end
+//#if CLOCK
+uniform float u_time = 0.0;
+uniform float u_time_rate = 1.0;
 //#end
 //#each VARYINGS
 varying @PRECISION@@TYPE@ @NAME@;
@@ -24,7 +32,7 @@ void vertex() {
     @TYPE@ @NAME@ = @GODOT@;
 //#end
 //#end
-//#if ORIGIN
+//#if MODEL
 //#if GODOT4
     mat4 model = MODEL_MATRIX;
 //#else
@@ -38,8 +46,19 @@ void vertex() {
     vec3 camera = CAMERA_MATRIX[3].xyz;
 //#end
 //#end
+//#if CLOCK
+    float hour = fract((u_time + TIME * u_time_rate) / 3600.0);
+//#end
+//#if GRASS
+@PLACEMENT@@VERTEX@    VERTEX = moved;
+}
+//#else
 @PLACEMENT@@VERTEX@}
+//#end
 
 void fragment() {
 @FRAGMENT@@LINEAR@    ALBEDO = mix(linear_color, color, float(OUTPUT_IS_SRGB));
+//#if BLENDS
+    ALPHA = opacity;
+//#end
 }

@@ -7,6 +7,12 @@ export(ShaderMaterial) var material: ShaderMaterial
 export var collision: bool = false
 # The tints of the layers, by the palette's name.
 export var palettes: Dictionary = {}
+# Those of the water, the grass and the rest.
+export var other_materials: Array = []
+//#if ACTOR_COUNT
+
+var _actors: ImageTexture
+//#end
 
 # For each chunk, its meshes from the finest to the coarsest.
 var _chunks: Dictionary = {}
@@ -27,7 +33,8 @@ func _ready() -> void:
 
 func _notification(what: int) -> void:
 	if what == NOTIFICATION_TRANSFORM_CHANGED:
-		material.set_shader_param("u_terrain_position", global_transform.origin)
+		for each in [material] + other_materials:
+			each.set_shader_param("u_terrain_position", global_transform.origin)
 
 
 func _process(_delta: float) -> void:
@@ -48,4 +55,31 @@ func set_palette(from: String, to: String = "", share: float = 0.0) -> void:
 	var first: Array = palettes[from]
 	var second: Array = palettes[to if to else from]
 	for i in first.size():
-		material.set_shader_param("u_tint%d" % (i + 1), first[i].linear_interpolate(second[i], share))
+		for each in [material] + other_materials:
+			each.set_shader_param("u_tint%d" % (i + 1), first[i].linear_interpolate(second[i], share))
+//#if ACTOR_COUNT
+
+
+# Takes the global places of up to @ACTOR_COUNT@ actors, and of where their trails start.
+func set_actors(places: Array, starts: Array = []) -> void:
+	var bytes := PoolByteArray()
+	for i in 40:
+		var slot: int = i % 20
+		var steps := Vector3.ZERO
+		if slot < min(places.size(), @ACTOR_COUNT@):
+			var place: Vector3 = to_local(starts[slot] if i >= 20 and slot < starts.size() else places[slot])
+			steps = (place - Vector3.ONE * @ACTOR_START@) / @ACTOR_SPAN@ * 65536
+		for step in [steps.x, steps.z]:
+			var whole: int = int(round(clamp(step, 0, 65535)))
+			bytes.append(whole >> 8)
+			bytes.append(whole & 255)
+	var image := Image.new()
+	image.create_from_data(20, 2, false, Image.FORMAT_RGBA8, bytes)
+	if _actors != null:
+		_actors.set_data(image)
+		return
+	_actors = ImageTexture.new()
+	_actors.create_from_image(image, 0)
+	for each in other_materials:
+		each.set_shader_param("u_actors", _actors)
+//#end

@@ -7,6 +7,12 @@ extends Node3D
 @export var collision: bool = false
 ## The tints of the layers, by the palette's name.
 @export var palettes: Dictionary = {}
+## Those of the water, the grass and the rest.
+@export var other_materials: Array = []
+//#if ACTOR_COUNT
+
+var _actors: ImageTexture
+//#end
 
 
 func _ready() -> void:
@@ -19,7 +25,8 @@ func _ready() -> void:
 
 func _notification(what: int) -> void:
 	if what == NOTIFICATION_TRANSFORM_CHANGED:
-		material.set_shader_parameter("u_terrain_position", global_position)
+		for each: ShaderMaterial in [material] + other_materials:
+			each.set_shader_parameter("u_terrain_position", global_position)
 
 
 ## Tints the layers with one palette, or with [param share] of a second one blended in.
@@ -27,4 +34,29 @@ func set_palette(from: String, to: String = "", share: float = 0.0) -> void:
 	var first: Array = palettes[from]
 	var second: Array = palettes[to if to else from]
 	for i: int in first.size():
-		material.set_shader_parameter("u_tint%d" % (i + 1), first[i].lerp(second[i], share))
+		for each: ShaderMaterial in [material] + other_materials:
+			each.set_shader_parameter("u_tint%d" % (i + 1), first[i].lerp(second[i], share))
+//#if ACTOR_COUNT
+
+
+## Takes the global places of up to @ACTOR_COUNT@ actors, and of where their trails start.
+func set_actors(places: Array, starts: Array = []) -> void:
+	var bytes := PackedByteArray()
+	for i: int in 40:
+		var slot: int = i % 20
+		var steps := Vector3.ZERO
+		if slot < min(places.size(), @ACTOR_COUNT@):
+			var place: Vector3 = to_local(starts[slot] if i >= 20 and slot < starts.size() else places[slot])
+			steps = (place - Vector3.ONE * @ACTOR_START@) / @ACTOR_SPAN@ * 65536
+		for step: float in [steps.x, steps.z]:
+			var whole: int = int(round(clamp(step, 0, 65535)))
+			bytes.append(whole >> 8)
+			bytes.append(whole & 255)
+	var image := Image.create_from_data(20, 2, false, Image.FORMAT_RGBA8, bytes)
+	if _actors != null:
+		_actors.update(image)
+		return
+	_actors = ImageTexture.create_from_image(image)
+	for each: ShaderMaterial in other_materials:
+		each.set_shader_parameter("u_actors", _actors)
+//#end

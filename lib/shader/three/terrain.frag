@@ -1,7 +1,9 @@
 precision mediump float;
 uniform float u_linear;
 //#each SAMPLERS
+//#if IN_FRAGMENT
 uniform sampler2D @NAME@;
+//#end
 //#end
 //#each UNIFORMS
 //#if IN_FRAGMENT
@@ -14,5 +16,5 @@ in @PRECISION@@TYPE@ @NAME@;
 out vec4 pixel;
 
 void main() {
-@FRAGMENT@@LINEAR@    pixel = vec4(mix(color, linear_color, u_linear), 1.0);
+@FRAGMENT@@LINEAR@    pixel = vec4(mix(color, linear_color, u_linear), @OPACITY@);
 }

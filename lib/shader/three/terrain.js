@@ -5,32 +5,77 @@
 
 import * as THREE from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
+//#if TUFT
+import { Grass, loadTufts } from './grass.js';
+//#end
 
-const vertexShader = `@THREE_VERTEX@`;
-
-const fragmentShader = `@THREE_FRAGMENT@`;
+/** @type {Record<string, { vertexShader: string, fragmentShader: string }>} by material */
+const shaders = {
+//#each SHADERS
+  '@NAME@': { vertexShader: `@THREE_VERTEX@`, fragmentShader: `@THREE_FRAGMENT@` },
+//#end
+};
 
 /**
  * The parts of manifest.json that are used here.
  * @typedef {{ min: number[], max: number[] }} Bounds
- * @typedef {{ name: string, bounds_m: Bounds, levels: { file: string, switch_distance_m: number }[] }} Chunk
+ * @typedef {{ file: string, offset: number, count: number }} Tufts
+ * @typedef {{ file: string, switch_distance_m: number }} Level
+ * @typedef {{ name: string, origin_m: number[], bounds_m: Bounds, levels: Level[], grass?: Tufts }} Chunk
  * @typedef {{ file: string, uniform: string | null, wrap: string }} TextureEntry
- * @typedef {{ name: string, tints: number[][] }} Palette
- * @typedef {{ textures: TextureEntry[], uniforms: Record<string, number[]>, palettes: Palette[] }} MaterialEntry
- * @typedef {{ settings: { compress: boolean }, chunks: Chunk[], materials: MaterialEntry[] }} Manifest
+ * @typedef {object} MaterialEntry
+ * @property {string} name
+ * @property {TextureEntry[]} textures
+ * @property {Record<string, number[]>} uniforms
+ * @property {{ name: string, tints: number[][] }[]} palettes
+ * @property {boolean} [blends]
+ * @property {boolean} [two_sided]
+ * @typedef {object} Manifest
+ * @property {{ compress: boolean }} settings
+ * @property {Chunk[]} chunks
+ * @property {MaterialEntry[]} materials
+ * @property {{ bounds_m: Bounds, children?: number[], chunk?: number }[]} quadtree
+ * @property {{ name: string, material: string, file: string }[]} [liquids]
+ * @property {import('./grass.js').GrassEntry} [grass]
+ * @property {{ count: number, start_m: number, span_m: number }} [actors]
  */
 
-/** Its children are the chunks, each a THREE.LOD that the renderer switches by itself. */
+/** Its children are the chunks, each a THREE.LOD that the renderer switches by itself, and then any liquids and grass. */
 export class Terrain extends THREE.Group {
   /**
    * @param {Manifest} manifest
-   * @param {THREE.RawShaderMaterial} material
+   * @param {Record<string, THREE.RawShaderMaterial>} materials
    */
-  constructor(manifest, material) {
+  constructor(manifest, materials) {
     super();
     this.manifest = manifest;
-    this.material = material;
+    this.materials = materials;
+    this.material = materials.terrain;
+    /** @type {number | undefined} in seconds; while it is unset, the page's clock runs the animation */
+    this.time = undefined;
   }
+//#if ACTOR_COUNT
+
+  /**
+   * @param {THREE.Vector3[]} places of the actors in the world
+   * @param {THREE.Vector3[]} [starts] of their trails
+   */
+  setActors(places, starts = []) {
+    const { count = 0, start_m: start = 0, span_m: span = 1 } = this.manifest.actors ?? {};
+    const texture = (this.materials.grass ?? this.materials.water).uniforms.u_actors.value;
+    const texels = new DataView(texture.image.data.fill(0).buffer);
+    places.slice(0, count).forEach((place, slot) =>
+      [place, starts[slot] ?? place].forEach((point, row) => {
+        const { x, z } = this.worldToLocal(point.clone());
+        [x, z].forEach((at, axis) => {
+          const steps = THREE.MathUtils.clamp(((at - start) / span) * 65536, 0, 65535);
+          texels.setUint16(80 * row + 4 * slot + 2 * axis, Math.round(steps));
+        });
+      }),
+    );
+    texture.needsUpdate = true;
+  }
+//#end
 
   /**
    * Tints the layers with one palette, or with a blend of two.
@@ -44,39 +89,65 @@ export class Terrain extends THREE.Group {
       if (!palette) throw new Error(`the terrain has no palette "${name}"`);
       return palette.tints.map((tint) => new THREE.Vector3().fromArray(tint));
     });
-    first.forEach((tint, i) => this.material.uniforms[`u_tint${i + 1}`]?.value.lerpVectors(tint, second[i], share));
+    for (const { uniforms } of Object.values(this.materials)) {
+      first.forEach((tint, i) => uniforms[`u_tint${i + 1}`]?.value.lerpVectors(tint, second[i], share));
+    }
   }
 
   /** Frees what the terrain holds on the GPU. */
   dispose() {
     this.traverse((object) => object instanceof THREE.Mesh && object.geometry.dispose());
-    Object.values(this.material.uniforms).forEach(({ value }) => value instanceof THREE.Texture && value.dispose());
-    this.material.dispose();
+    for (const material of Object.values(this.materials)) {
+      Object.values(material.uniforms).forEach(({ value }) => value instanceof THREE.Texture && value.dispose());
+      material.dispose();
+    }
   }
 }
 
 /**
- * @param {MaterialEntry} entry
+ * @param {TextureEntry} entry
  * @param {URL} base
- * @returns {Promise<THREE.RawShaderMaterial>}
+ * @returns {Promise<THREE.Texture>}
  */
-async function loadMaterial(entry, base) {
-  /** @type {Record<string, THREE.IUniform>} */
-  const uniforms = { u_linear: { value: 0 }, u_terrain_position: { value: new THREE.Vector3() } };
-  for (const [name, value] of Object.entries(entry.uniforms)) {
-    uniforms[name] = { value: new THREE.Vector3().fromArray(value) };
-  }
-  await Promise.all(
-    entry.textures.map(async ({ file, uniform, wrap }) => {
-      if (!uniform) return;
-      // With no colour space and no premultiplied alpha, the values arrive as they are stored.
-      const texture = await new THREE.TextureLoader().loadAsync(new URL(file, base).href);
-      texture.flipY = false;
-      texture.wrapS = texture.wrapT = wrap === 'repeat' ? THREE.RepeatWrapping : THREE.ClampToEdgeWrapping;
-      uniforms[uniform] = { value: texture };
-    }),
-  );
-  return new THREE.RawShaderMaterial({ glslVersion: THREE.GLSL3, uniforms, vertexShader, fragmentShader });
+async function loadTexture({ file, uniform, wrap }, base) {
+  if (uniform === 'u_actors') return Object.assign(new THREE.DataTexture(new Uint8Array(160), 20, 2), { needsUpdate: true });
+  // With no colour space and no premultiplied alpha, the values arrive as they are stored.
+  const texture = await new THREE.TextureLoader().loadAsync(new URL(file, base).href);
+  texture.flipY = false;
+  texture.wrapS = texture.wrapT = wrap === 'repeat' ? THREE.RepeatWrapping : THREE.ClampToEdgeWrapping;
+  return texture;
+}
+
+/**
+ * @param {MaterialEntry[]} entries
+ * @param {URL} base
+ * @returns {Promise<Record<string, THREE.RawShaderMaterial>>}
+ */
+async function loadMaterials(entries, base) {
+  /** @type {Record<string, Promise<THREE.Texture>>} */
+  const textures = {};
+  const materials = entries.map(async (entry) => {
+    /** @type {Record<string, THREE.IUniform>} */
+    const uniforms = { u_linear: { value: 0 }, u_time: { value: 0 }, u_terrain_position: { value: new THREE.Vector3() } };
+    for (const [name, value] of Object.entries(entry.uniforms)) {
+      uniforms[name] = { value: new THREE.Vector3().fromArray(value) };
+    }
+    await Promise.all(
+      entry.textures.map(async (texture) => {
+        if (texture.uniform) uniforms[texture.uniform] = { value: await (textures[texture.file] ??= loadTexture(texture, base)) };
+      }),
+    );
+    const material = new THREE.RawShaderMaterial({
+      ...shaders[entry.name],
+      glslVersion: THREE.GLSL3,
+      uniforms,
+      side: entry.two_sided ? THREE.DoubleSide : THREE.FrontSide,
+      transparent: entry.blends ?? false,
+      depthWrite: !entry.blends,
+    });
+    return [entry.name, material];
+  });
+  return Object.fromEntries(await Promise.all(materials));
 }
 
 /**
@@ -90,7 +161,8 @@ async function loadMeshes(manifest, base) {
   if (manifest.settings.compress) {
     loader.setMeshoptDecoder((await import('three/addons/libs/meshopt_decoder.module.js')).MeshoptDecoder);
   }
-  const files = new Set(manifest.chunks.flatMap((chunk) => chunk.levels.map((level) => level.file)));
+  const entries = [...manifest.chunks.flatMap((chunk) => chunk.levels), ...(manifest.liquids ?? [])];
+  const files = new Set([...entries.map((entry) => entry.file), ...(manifest.grass ? [manifest.grass.mesh] : [])]);
   const meshes = new Map();
   await Promise.all(
     [...files].map(async (file) => {
@@ -111,27 +183,46 @@ export async function loadTerrain(manifestUrl = new URL('../../manifest.json', i
   if (!response.ok) throw new Error(`cannot load ${base}: ${response.status} ${response.statusText}`);
   /** @type {Manifest} */
   const manifest = await response.json();
-  const [material, meshes] = await Promise.all([loadMaterial(manifest.materials[0], base), loadMeshes(manifest, base)]);
-  const terrain = new Terrain(manifest, material);
-  material.onBeforeRender = (renderer) => {
-    // three.js keeps its render targets in linear light, and the canvas in the output colour space.
-    const target = renderer.getRenderTarget();
-    const space = !target ? renderer.outputColorSpace : 'isXRRenderTarget' in target && target.texture.colorSpace;
-    material.uniforms.u_linear.value = space === THREE.SRGBColorSpace ? 0 : 1;
-    material.uniforms.u_terrain_position.value.setFromMatrixPosition(terrain.matrixWorld);
+  const [materials, meshes] = await Promise.all([loadMaterials(manifest.materials, base), loadMeshes(manifest, base)]);
+  const terrain = new Terrain(manifest, materials);
+  for (const material of Object.values(materials)) {
+    material.onBeforeRender = (renderer) => {
+      // three.js keeps its render targets in linear light, and the canvas in the output colour space.
+      const target = renderer.getRenderTarget();
+      const space = !target ? renderer.outputColorSpace : 'isXRRenderTarget' in target && target.texture.colorSpace;
+      material.uniforms.u_linear.value = space === THREE.SRGBColorSpace ? 0 : 1;
+      material.uniforms.u_time.value = (terrain.time ?? performance.now() / 1000) % 3600;
+      material.uniforms.u_terrain_position.value.setFromMatrixPosition(terrain.matrixWorld);
+    };
+  }
+  /**
+   * @param {string} file
+   * @param {string} name
+   * @param {string} material
+   * @returns {THREE.Mesh}
+   */
+  const meshOf = (file, name, material) => {
+    const mesh = meshes.get(file)?.get(name);
+    if (!(mesh instanceof THREE.Mesh)) throw new Error(`${file} has no ${name}; bake the terrain again`);
+    return Object.assign(mesh, { material: materials[material] });
   };
   for (const { name, bounds_m: bounds, levels } of manifest.chunks.filter((chunk) => chunk.levels.length > 0)) {
     const lod = new THREE.LOD();
     lod.name = name;
     lod.position.fromArray(bounds.min).lerp(new THREE.Vector3().fromArray(bounds.max), 0.5);
     for (const level of levels) {
-      const mesh = meshes.get(level.file)?.get(name);
-      if (!(mesh instanceof THREE.Mesh)) throw new Error(`${level.file} has no ${name}; bake the terrain again`);
-      mesh.material = material;
+      const mesh = meshOf(level.file, name, 'terrain');
       mesh.position.sub(lod.position);
       lod.addLevel(mesh, level.switch_distance_m);
     }
     terrain.add(lod);
   }
+  for (const { file, name, material } of manifest.liquids ?? []) terrain.add(meshOf(file, name, material));
+//#if TUFT
+  if (manifest.grass) {
+    const { geometry } = meshOf(manifest.grass.mesh, 'tuft', 'grass');
+    terrain.add(new Grass(manifest, manifest.grass, await loadTufts(manifest, base), geometry, materials.grass));
+  }
+//#end
   return terrain;
 }

@@ -3,8 +3,18 @@ uniform mat4 modelViewMatrix;
 uniform mat4 projectionMatrix;
 uniform vec3 cameraPosition;
 uniform vec3 u_terrain_position;
-//#if VERTEX_SUN
-uniform vec3 u_sun_direction;
+//#if CLOCK
+uniform float u_time;
+//#end
+//#each UNIFORMS
+//#if IN_VERTEX
+uniform vec3 @NAME@;
+//#end
+//#end
+//#each SAMPLERS
+//#if IN_VERTEX
+uniform sampler2D @NAME@;
+//#end
 //#end
 //#each ATTRIBUTES
 in @TYPE@ @THREE@;
@@ -14,12 +24,20 @@ out @TYPE@ @NAME@;
 //#end
 
 void main() {
-    gl_Position = projectionMatrix * (modelViewMatrix * vec4(position, 1.0));
+//#if CLOCK
+    float hour = fract(u_time / 3600.0);
+//#end
 //#each ATTRIBUTES
     @TYPE@ @NAME@ = @THREE@;
 //#end
-//#if ORIGIN
+//#if MODEL
     mat4 model = modelMatrix;
     vec3 camera = cameraPosition;
 //#end
-@PLACEMENT@@VERTEX@}
+@PLACEMENT@@VERTEX@
+//#if GRASS
+    gl_Position = projectionMatrix * (modelViewMatrix * vec4(moved, 1.0));
+//#else
+    gl_Position = projectionMatrix * (modelViewMatrix * vec4(position, 1.0));
+//#end
+}

@@ -1,7 +1,7 @@
 //#if URP
-Shader "terrabake/Terrain URP" {
+Shader "terrabake/@TITLE@ URP" {
 //#else
-Shader "terrabake/Terrain Built-in" {
+Shader "terrabake/@TITLE@ Built-in" {
 //#end
     Properties {
 //#each SAMPLERS
@@ -12,18 +12,32 @@ Shader "terrabake/Terrain Built-in" {
         @NAME@ ("@NAME@", Vector) = (@VALUE@, 0.0)
 //#end
         u_terrain_position ("u_terrain_position", Vector) = (0.0, 0.0, 0.0, 0.0)
+//#if CLOCK
+        u_time ("u_time", Float) = 0.0
+        u_time_rate ("u_time_rate", Float) = 1.0
+//#end
     }
     SubShader {
+//#if TWO_SIDED
+        Cull Off
+//#end
 //#if URP
         PackageRequirements { "com.unity.render-pipelines.universal" }
-        Tags { "RenderType" = "Opaque" "RenderPipeline" = "UniversalPipeline" "DisableBatching" = "True" }
+        Tags { @UNITY_QUEUE@ "RenderPipeline" = "UniversalPipeline" "DisableBatching" = "True" }
         Pass {
+//#if BLENDS
+            Blend SrcAlpha OneMinusSrcAlpha
+            ZWrite Off
+//#end
             HLSLPROGRAM
             #pragma target 3.0
+//#if GRASS
+            #pragma multi_compile_instancing
+//#end
             #pragma vertex vert
             #pragma fragment frag
             #include "Packages/com.unity.render-pipelines.universal/ShaderLibrary/Core.hlsl"
-            #include "Terrain.hlsl"
+            #include "@TITLE@.hlsl"
             ENDHLSL
         }
         Pass {
@@ -31,21 +45,31 @@ Shader "terrabake/Terrain Built-in" {
             ColorMask R
             HLSLPROGRAM
             #pragma target 3.0
+//#if GRASS
+            #pragma multi_compile_instancing
+//#end
             #pragma vertex vert
             #pragma fragment depth_frag
             #include "Packages/com.unity.render-pipelines.universal/ShaderLibrary/Core.hlsl"
-            #include "Terrain.hlsl"
+            #include "@TITLE@.hlsl"
             ENDHLSL
         }
 //#else
-        Tags { "RenderType" = "Opaque" "DisableBatching" = "True" }
+        Tags { @UNITY_QUEUE@ "DisableBatching" = "True" }
         Pass {
+//#if BLENDS
+            Blend SrcAlpha OneMinusSrcAlpha
+            ZWrite Off
+//#end
             CGPROGRAM
             #pragma target 3.0
+//#if GRASS
+            #pragma multi_compile_instancing
+//#end
             #pragma vertex vert
             #pragma fragment frag
             #include "UnityCG.cginc"
-            #include "Terrain.hlsl"
+            #include "@TITLE@.hlsl"
             ENDCG
         }
 //#end

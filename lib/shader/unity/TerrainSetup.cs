@@ -19,9 +19,10 @@ namespace Terrabake.Bake@STAMP@
         [Serializable] class Level { public string file; public float switch_distance_m; }
         [Serializable] class Chunk { public string name; public float[] origin_m; public Level[] levels; }
         [Serializable] class TextureEntry { public string file; public string uniform; public string wrap; }
-        [Serializable] class MaterialEntry { public TextureEntry[] textures; }
+        [Serializable] class MaterialEntry { public string name; public TextureEntry[] textures; }
         [Serializable] class View { public float fov_y_degrees; }
-        [Serializable] class Manifest { public View view; public MaterialEntry[] materials; public Chunk[] chunks; }
+        [Serializable] class Manifest { public View view; public MaterialEntry[] materials; public Chunk[] chunks; public Sheet[] liquids; public string[] files; }
+        [Serializable] class Sheet { public string name, material, file; public float[] origin_m; }
 #pragma warning restore 649
 
         static readonly bool Collision = @COLLISION@;
@@ -67,32 +68,46 @@ namespace Terrabake.Bake@STAMP@
             return AssetDatabase.LoadAssetAtPath<Texture2D>(path);
         }
 
-        // One for each palette. An asset that is there already is kept, so that scenes still refer to it.
-        static Material[] MakeMaterials(string folder, TextureEntry[] entries)
+        // An asset that is there already is kept, so that scenes still refer to it.
+        static Material Saved(Material model, string path)
+        {
+            Material material = AssetDatabase.LoadAssetAtPath<Material>(path);
+            if (material == null)
+            {
+                material = new Material(model);
+                AssetDatabase.CreateAsset(material, path);
+            }
+            material.shader = model.shader;
+            material.CopyPropertiesFromMaterial(model);
+            EditorUtility.SetDirty(material);
+            return material;
+        }
+
+        static string Title(MaterialEntry entry) => char.ToUpperInvariant(entry.name[0]) + entry.name.Substring(1);
+
+        static Material MakeModel(string folder, MaterialEntry source)
         {
             string pipeline = GraphicsSettings.currentRenderPipeline == null ? "BuiltIn" : "URP";
-            var model = new Material(AssetDatabase.LoadAssetAtPath<Shader>($"{folder}/shaders/unity/Terrain{pipeline}.shader"));
-            foreach (TextureEntry entry in entries.Where(texture => !string.IsNullOrEmpty(texture.uniform)))
+            var model = new Material(AssetDatabase.LoadAssetAtPath<Shader>($"{folder}/shaders/unity/{Title(source)}{pipeline}.shader"));
+            foreach (TextureEntry entry in source.textures.Where(texture => !string.IsNullOrEmpty(texture.uniform)))
             {
                 model.SetTexture(entry.uniform, ImportAsData($"{folder}/{entry.file}", entry));
             }
+            model.enableInstancing = source.name == "grass";
+            return model;
+        }
+
+        // One for each palette.
+        static Material[] MakeMaterials(string folder, Material model)
+        {
             return Palettes.Select((palette, number) =>
             {
                 string name = string.Concat(palette.Name.Select(letter => char.IsLetterOrDigit(letter) ? letter : '_'));
-                string path = $"{folder}/Terrain {number} {name}.mat";
-                Material material = AssetDatabase.LoadAssetAtPath<Material>(path);
-                if (material == null)
-                {
-                    material = new Material(model);
-                    AssetDatabase.CreateAsset(material, path);
-                }
-                material.shader = model.shader;
-                material.CopyPropertiesFromMaterial(model);
+                Material material = Saved(model, $"{folder}/Terrain {number} {name}.mat");
                 for (int i = 0; i < palette.Tints.Length; ++i)
                 {
                     material.SetVector($"u_tint{i + 1}", palette.Tints[i]);
                 }
-                EditorUtility.SetDirty(material);
                 return material;
             }).ToArray();
         }
@@ -130,6 +145,33 @@ namespace Terrabake.Bake@STAMP@
             }
         }
 
+//#if OTHERS
+        static void AddLandscape(GameObject root, string folder, Manifest manifest, Material ground)
+        {
+            var materials = manifest.materials.Skip(1).ToDictionary(
+                entry => entry.name, entry => Saved(MakeModel(folder, entry), $"{folder}/{Title(entry)}.mat"));
+            Mesh Find(string file, string name) =>
+                AssetDatabase.LoadAllAssetsAtPath($"{folder}/{file}").OfType<Mesh>().FirstOrDefault(mesh => mesh.name == name);
+            foreach (Sheet sheet in manifest.liquids ?? new Sheet[0])
+            {
+                var child = new GameObject(sheet.name);
+                child.transform.SetParent(root.transform);
+                child.transform.localPosition = new Vector3(-sheet.origin_m[0], sheet.origin_m[1], sheet.origin_m[2]);
+                child.AddComponent<MeshFilter>().sharedMesh = Find(sheet.file, sheet.name);
+                child.AddComponent<MeshRenderer>().sharedMaterial = materials[sheet.material];
+            }
+            var landscape = root.AddComponent<TerrainLandscape>();
+            landscape.manifestFile = AssetDatabase.LoadAssetAtPath<TextAsset>(folder + "/manifest.json");
+            landscape.tuftFiles = manifest.files.Where(file => file.EndsWith(".bytes"))
+                .Select(file => AssetDatabase.LoadAssetAtPath<TextAsset>($"{folder}/{file}")).ToArray();
+            landscape.materials = materials.Values.Append(ground).ToArray();
+            if (materials.TryGetValue("grass", out landscape.grass))
+            {
+                landscape.tuft = Find("tuft.glb", "tuft");
+            }
+        }
+
+//#end
         static void SetUp(string folder)
         {
             var manifest = JsonUtility.FromJson<Manifest>(File.ReadAllText(folder + "/manifest.json"));
@@ -142,7 +184,7 @@ namespace Terrabake.Bake@STAMP@
                 Debug.LogError($"terrabake: {folder} has no meshes; add the package com.unity.cloud.gltfast.");
                 return;
             }
-            Material material = MakeMaterials(folder, manifest.materials[0].textures)[0];
+            Material material = MakeMaterials(folder, MakeModel(folder, manifest.materials[0]))[0];
             var root = new GameObject("Terrain");
             try
             {
@@ -151,6 +193,9 @@ namespace Terrabake.Bake@STAMP@
                     Mesh[] meshes = chunk.levels.Select(level => files[level.file][chunk.name]).ToArray();
                     AddChunk(root, chunk, meshes, material, manifest.view);
                 }
+//#if OTHERS
+                AddLandscape(root, folder, manifest, material);
+//#end
                 PrefabUtility.SaveAsPrefabAsset(root, folder + "/Terrain.prefab");
             }
             finally

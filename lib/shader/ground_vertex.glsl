@@ -1,5 +1,5 @@
-//# The vertex stage of every engine. A wrapper gives it the attributes, u_chunk_origin and u_eye in the terrain's own
-//# space. It keeps to what GLSL ES 1.00, Godot's language and HLSL share: no mod, and every vector written out in full.
+//# The ground's vertex stage. A wrapper gives each stage the attributes, `hour`, and u_chunk_origin and u_eye in the
+//# terrain's own space. All keep to what GLSL ES 1.00, Godot's language and HLSL share: no mod, and every vector in full.
 //#if SPLAT
     v_splat_uv = a_splat_uv;
 //#end
@@ -7,7 +7,18 @@
     v_map_uv = a_splat_uv * vec2(@MAP_SCALE@) + vec2(@MAP_OFFSET@);
 //#end
 //#if VERTEX_COLOR
+//#if PROP
+//# Painted colours need not add up to 1. What they leave goes to the fourth layer, or else to the first.
+    vec3 painted = a_color.rgb * vec3(@PAINTED@);
+    painted /= max(painted.r + painted.g + painted.b, 1.0);
+//#if FOUR_LAYERS
+    v_color = vec4(painted, 1.0);
+//#else
+    v_color = vec4(1.0 - painted.g - painted.b, painted.gb, 1.0);
+//#end
+//#else
     v_color = a_color;
+//#end
 //#end
 //#if FROM_POSITION
 //# Only the part of a repeat is taken from the origin, so that the UV stays near zero.
@@ -22,10 +33,18 @@
 //#end
 //#end
 //#each TILINGS
+//#if PROP
+//#if SIZE
+    @UV@ = a_splat_uv * (@DETAIL_SIZE@ / @SIZE@);
+//#else
+    @UV@ = a_splat_uv;
+//#end
+//#else
 //#if SIZE
     @UV@ = place / @SIZE@ + fract(start / @SIZE@ + 0.5) - 0.5;
 //#else
     @UV@ = a_detail_uv;
+//#end
 //#end
 //#end
 //#if STOCHASTIC
@@ -46,8 +65,4 @@
 //#end
 //#if FLAT
     v_place = a_position;
-//#end
-//#if VIEW
-//# In steps of 16 m, which takes a half float beyond any horizon.
-    v_view = (u_eye - u_chunk_origin - a_position) / 16.0;
 //#end

@@ -1,9 +1,9 @@
-#include "support/noise.hpp"
+#include "landscape/noise.hpp"
 
 #include <cmath>
 #include <initializer_list>
 
-namespace terrabake::support {
+namespace terrabake {
 
 double hashed(int x, int y, std::uint32_t seed) {
     std::uint64_t bits = seed;
@@ -39,4 +39,25 @@ double fractal(double x, double y, std::uint32_t seed, int octaves, double gain,
     return sum;
 }
 
-} // namespace terrabake::support
+Cell cell_at(double x, double y, std::uint32_t seed, int period) {
+    Cell nearest{0, 0, HUGE_VAL, HUGE_VAL};
+    for (int i = 0; i < 9; ++i) {
+        const int column = static_cast<int>(std::floor(x)) + i % 3 - 1;
+        const int row = static_cast<int>(std::floor(y)) + i / 3 - 1;
+        const int u = (column % period + period) % period;
+        const int v = (row % period + period) % period;
+        const double across = column + hashed(u, v, seed) - x;
+        const double down = row + hashed(u, v, ~seed) - y;
+        // Both distances are squares until the end.
+        if (const double square = across * across + down * down; square < nearest.to_centre) {
+            nearest = {u, v, square, nearest.to_centre};
+        } else if (square < nearest.to_wall) {
+            nearest.to_wall = square;
+        }
+    }
+    nearest.to_centre = std::sqrt(nearest.to_centre);
+    nearest.to_wall = std::sqrt(nearest.to_wall) - nearest.to_centre;
+    return nearest;
+}
+
+} // namespace terrabake

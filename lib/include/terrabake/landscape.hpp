@@ -1,0 +1,73 @@
+#pragma once
+
+// What dresses the terrain. Each part is left out unless its first setting, or a liquid's mask, is given.
+// docs/settings.md has the default of whatever is unset.
+
+#include "terrabake/look.hpp"
+
+namespace terrabake {
+
+/// Water or lava.
+struct LiquidSettings {
+    std::optional<double> level_m; ///< with only a mask, each pool fills to its lowest bank
+    std::filesystem::path mask;    ///< image whose white parts may be flooded
+    std::optional<double> depth_m; ///< at which the bed is hidden
+    std::optional<double> foam_depth_m;
+    std::optional<Rgb> colour;
+    std::optional<Rgb> crest_colour;
+    std::optional<Rgb> bed_colour;
+    std::optional<Rgb> foam_colour;
+    std::filesystem::path texture; ///< foam, surface and bed in R, G and B
+    std::optional<double> tile_size_m;
+    std::optional<double> speed_m_s;
+    std::optional<double> distortion; ///< in repeats, 0 to 1
+    std::optional<double> rim;        ///< 0 to 1
+    std::optional<double> highlights; ///< 0 to 4
+    bool flow = false;
+    bool soft_edge = false;
+
+    bool operator==(const LiquidSettings&) const = default;
+};
+
+struct GrassSettings {
+    std::optional<double> density; ///< tufts on a square metre
+    std::optional<int> layer;      ///< from 1
+    std::optional<Rule> rule;
+    std::optional<double> height_m;
+    std::optional<double> clump_size_m;
+    std::optional<double> distance_m; ///< beyond which none is drawn
+    std::optional<int> blades;        ///< in a tuft
+    std::optional<Rgb> colour;
+    std::optional<Rgb> tip_colour;
+    bool gltf = false; ///< also with EXT_mesh_gpu_instancing
+
+    bool operator==(const GrassSettings&) const = default;
+};
+
+struct WeatherSettings {
+    std::optional<double> cloud_shadows; ///< 0 to 1
+    std::optional<double> fog_noise;     ///< 0 to 1
+    std::optional<double> cloud_size_m;
+    std::optional<double> wind_degrees; ///< where it comes from, measured like the sun's azimuth
+    std::optional<double> wind_speed_m_s;
+};
+
+/// Places that a game gives at run time, which bend the grass and ripple the water.
+struct ActorSettings {
+    std::optional<int> count; ///< 1 to 20
+    std::optional<double> radius_m;
+};
+
+/// Materials for the user's own meshes.
+enum class Prop { terrain, flame, clouds };
+
+struct LandscapeSettings {
+    LiquidSettings water;
+    LiquidSettings lava;
+    GrassSettings grass;
+    WeatherSettings weather;
+    ActorSettings actors;
+    std::set<Prop> props;
+};
+
+} // namespace terrabake
