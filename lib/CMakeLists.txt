@@ -8,7 +8,7 @@ terrabake_embed_text("${PROJECT_BINARY_DIR}/generated/shader/sources.hpp" "${CMA
     unity/Terrain.hlsl unity/Terrain.shader unity/TerrainLandscape.cs unity/TerrainSetup.cs)
 
 terrabake_embed_text("${PROJECT_BINARY_DIR}/generated/preview/sources.hpp" "${CMAKE_CURRENT_SOURCE_DIR}/preview/page"
-    camera.js data.js main.js page.html panel.js programs.js renderer.js)
+    camera.js data.js gpu.js landscape.js main.js page.html panel.js programs.js renderer.js)
 
 file(GLOB_RECURSE every_file CONFIGURE_DEPENDS *)
 set(source_hash "${PROJECT_BINARY_DIR}/generated/source_hash.hpp")

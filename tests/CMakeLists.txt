@@ -1,4 +1,5 @@
-set(suites audit budgets bundle check command_line documents foreign formats heightmap holes material mesher
+set(suites audit budgets bundle check command_line documents foreign formats grass heightmap holes
+    landscape_shaders liquids material mesher
     output_folder precision prediction preview project promises raw rebuild shading tiles weights)
 list(TRANSFORM suites APPEND _test.cpp OUTPUT_VARIABLE sources)
 
@@ -8,7 +9,7 @@ target_compile_options(fault_shim PRIVATE -fno-sanitize=all)
 target_link_options(fault_shim PRIVATE -fno-sanitize=all)
 
 add_executable(terrabake_tests main.cpp features.cpp fixtures.cpp reference.cpp stage.cpp unity/stand_in.cpp
-    engines_test.cpp godot_test.cpp ${sources})
+    engines_test.cpp godot_test.cpp landscape_engines_test.cpp ${sources})
 target_link_libraries(terrabake_tests
     PRIVATE terrabake_support doctest::doctest nlohmann_json::nlohmann_json PkgConfig::hwy PkgConfig::stb
             OpenEXR::OpenEXR PNG::PNG TIFF::TIFF)
@@ -19,7 +20,7 @@ add_dependencies(terrabake_tests terrabake fault_shim make_manual)
 
 # Mesa keeps memory to the end, which the leak checker would blame on us.
 if(TERRABAKE_SANITIZE)
-    list(REMOVE_ITEM suites bundle prediction shading)
+    list(REMOVE_ITEM suites bundle landscape_shaders prediction shading)
 endif()
 foreach(suite IN LISTS suites)
     add_test(NAME ${suite} COMMAND terrabake_tests --source-file=*/${suite}_test.cpp)
@@ -32,9 +33,11 @@ if(NOT TERRABAKE_SANITIZE)
         set_tests_properties(godot${version} PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED: ")
     endforeach()
     foreach(renderer IN ITEMS gles hlsl godot3_gles2 godot3_gles3 godot4 three)
-        add_test(NAME ${renderer}_draws COMMAND terrabake_tests "--test-case=${renderer} draws the terrain")
-        set_tests_properties(${renderer}_draws PROPERTIES
-            SKIP_REGULAR_EXPRESSION "SKIPPED: " FAIL_REGULAR_EXPRESSION "test cases: +0 ")
+        foreach(part IN ITEMS terrain landscape)
+            add_test(NAME ${renderer}_draws_${part} COMMAND terrabake_tests "--test-case=${renderer} draws the ${part}")
+            set_tests_properties(${renderer}_draws_${part} PROPERTIES
+                SKIP_REGULAR_EXPRESSION "SKIPPED: " FAIL_REGULAR_EXPRESSION "test cases: +0 ")
+        endforeach()
     endforeach()
     foreach(suite IN ITEMS preview three validator)
         add_test(NAME ${suite}_js COMMAND node --test "${CMAKE_CURRENT_SOURCE_DIR}/js/${suite}.test.js")

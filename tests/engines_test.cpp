@@ -13,17 +13,6 @@ bool within(const Difference& found) {
     return found.mean <= tolerance.mean && found.most <= tolerance.most;
 }
 
-/// Its Compatibility renderer takes every material to linear light by a cubic, and back by a curve without the straight
-/// foot of sRGB. That darkens the darkest tones by up to seven steps.
-Image8 through_godot4(Image8 picture) {
-    for (std::uint8_t& value : picture.values) {
-        const double x = value / 255.0;
-        const double light = 0.3053 * x * x * x + 0.6822 * x * x + 0.0125 * x;
-        value = static_cast<std::uint8_t>(std::lround(255 * std::max(1.055 * std::pow(light, 1 / 2.4) - 0.055, 0.0)));
-    }
-    return picture;
-}
-
 /// A shot, and what must be true of it.
 struct Claim {
     Shot shot;
@@ -45,7 +34,7 @@ struct Trial : Stage {
     }
 
     void expect(const Shot& shot, const std::string& what, const Image8& picture, bool alike = true) {
-        const Image8 shown = renderer == Renderer::godot4 ? through_godot4(picture) : picture;
+        const Image8 shown = as_shown_by(renderer, picture);
         claims.push_back({shot, [=](const Sight& sight) {
                               const Difference found = difference(sight.picture, shown);
                               INFO(what, ": mean ", found.mean, ", most ", found.most);

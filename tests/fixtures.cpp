@@ -98,6 +98,34 @@ void check_promises(const Heightfield& field, std::span<const ChunkMesh> chunks,
     CHECK(mesh.normal_step == 0);
 }
 
+std::optional<Double3> weights_in(const ChunkMesh& mesh, std::size_t first, double x_m, double z_m) {
+    Double3 areas{};
+    for (std::size_t i = 0; i < 3; ++i) {
+        const Float3& a = mesh.positions[mesh.indices[first + (i + 1) % 3]];
+        const Float3& b = mesh.positions[mesh.indices[first + (i + 2) % 3]];
+        areas[i] = (b[2] - a[2]) * (x_m - mesh.origin_m[0] - a[0]) - (b[0] - a[0]) * (z_m - mesh.origin_m[2] - a[2]);
+        if (areas[i] < 0) {
+            return std::nullopt;
+        }
+    }
+    const double sum = areas[0] + areas[1] + areas[2];
+    return Double3{areas[0] / sum, areas[1] / sum, areas[2] / sum};
+}
+
+std::optional<double> mesh_height_m(std::span<const ChunkMesh> chunks, double x_m, double z_m) {
+    for (const ChunkMesh& chunk : chunks) {
+        for (std::size_t i = 0; i < chunk.indices.size(); i += 3) {
+            if (const auto weights = weights_in(chunk, i, x_m, z_m)) {
+                const auto part = [&](std::size_t k) {
+                    return (*weights)[k] * chunk.positions[chunk.indices[i + k]][1];
+                };
+                return chunk.origin_m[1] + part(0) + part(1) + part(2);
+            }
+        }
+    }
+    return std::nullopt;
+}
+
 CheckReport check_of(const fs::path& input, const std::function<void(CheckSettings&)>& ask) {
     CheckSettings settings;
     settings.input = input;

@@ -49,6 +49,11 @@ void check_refusal(const Outcome& outcome, int status, const std::vector<std::st
 /// The bound, sound meshes, and seams in float32.
 void check_promises(const Heightfield& field, std::span<const ChunkMesh> chunks, double bound_m);
 
+/// Those of the corners of the triangle that starts at this index, if it holds the place.
+[[nodiscard]] std::optional<Double3> weights_in(const ChunkMesh& mesh, std::size_t first, double x_m, double z_m);
+
+[[nodiscard]] std::optional<double> mesh_height_m(std::span<const ChunkMesh> chunks, double x_m, double z_m);
+
 /// `ask` may change the settings first.
 [[nodiscard]] CheckReport check_of(const fs::path& input, const std::function<void(CheckSettings&)>& ask = {});
 [[nodiscard]] StorageReport model(const CheckReport& report, std::string_view name);

@@ -93,11 +93,28 @@ Image8 Stage::shoot_gles(const Shot& shot, const std::string& glb, Renderer rend
     if (!shot.palette.empty()) {
         use_palette(drawing, folder_of(shot.terrain), shot.palette, palette_share);
     }
-    View view = stage_view(shot.eye_height_m);
-    if (renderer == Renderer::hlsl) {
-        put_in_unity(drawing, view, folder_of(shot.terrain));
+    const fs::path folder = folder_of(shot.terrain);
+    std::vector drawings = load_landscape(folder, renderer == Renderer::gles3);
+    drawings.insert(drawings.begin(), drawing);
+    if (!shot.material.empty()) {
+        drawings[0] = load_material(folder, shot.material, renderer == Renderer::gles3);
+        drawings[0].chunks = drawing.chunks;
     }
-    return draw(std::span(&drawing, 1), view);
+    View view = stage_view(shot.eye_height_m);
+    const auto [x, z] = shot.centre_m;
+    view.view_projection =
+        from_above({x - shot.depth_m * 2 / 3, x + shot.depth_m * 2 / 3}, {z - shot.depth_m / 2, z + shot.depth_m / 2});
+    view.eye_m = {static_cast<float>(x), view.eye_m[1], static_cast<float>(z)};
+    view.time_s = static_cast<float>(shot.time_s);
+    for (Drawing& each : drawings) {
+        if (!shot.actors.empty()) {
+            set_actors(each, folder, shot.actors);
+        }
+    }
+    if (renderer == Renderer::hlsl) {
+        put_in_unity(drawings, view, folder);
+    }
+    return draw(drawings, view);
 }
 
 std::vector<Sight> Stage::shoot(Renderer renderer, const std::vector<Shot>& shots) const {
@@ -115,7 +132,12 @@ std::vector<Sight> Stage::shoot(Renderer renderer, const std::vector<Shot>& shot
                         {"eye", shot.eye_height_m},
                         {"moved", shot.moved},
                         {"palette", shot.palette},
-                        {"share", palette_share}});
+                        {"share", palette_share},
+                        {"centre", shot.centre_m},
+                        {"depth", shot.depth_m},
+                        {"time", shot.time_s},
+                        {"actors", shot.actors},
+                        {"material", shot.material}});
     }
     write_text(project / "shots.json", list.dump());
     const std::string log = run_script(renderer, project);
@@ -143,6 +165,18 @@ View stage_view(double eye_height_m) {
             static_cast<int>(width_m) * pixels_per_m,
             static_cast<int>(depth_m) * pixels_per_m,
             {static_cast<float>(width_m / 2), static_cast<float>(eye_height_m), static_cast<float>(depth_m / 2)}};
+}
+
+Image8 as_shown_by(Renderer renderer, Image8 picture) {
+    if (renderer != Renderer::godot4) {
+        return picture;
+    }
+    for (std::uint8_t& value : picture.values) {
+        const double x = value / 255.0;
+        const double light = 0.3053 * x * x * x + 0.6822 * x * x + 0.0125 * x;
+        value = static_cast<std::uint8_t>(std::lround(255 * std::max(1.055 * std::pow(light, 1 / 2.4) - 0.055, 0.0)));
+    }
+    return picture;
 }
 
 std::string layer_flags(int count) {

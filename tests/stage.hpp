@@ -11,7 +11,7 @@ namespace terrabake::tests {
 /// `hlsl` is the shader for Unity, run on GLES. Those after it load a scene.
 enum class Renderer { gles2, gles3, hlsl, godot3_gles2, godot3_gles3, godot4, three };
 
-/// Every picture looks straight down on the whole terrain.
+/// Every picture looks straight down, by default on the whole terrain.
 constexpr Double2 stage_size_m{120, 90};
 constexpr int pixels_per_m = 2;
 
@@ -20,6 +20,11 @@ struct Shot {
     double eye_height_m = 120;
     bool moved = false;    ///< the terrain and the camera are turned and carried away together
     std::string palette{}; ///< blended with the default one, three parts to one
+    Double2 centre_m{60, 45};
+    double depth_m = 90; ///< from the picture's top to its bottom
+    double time_s = 0;
+    std::vector<std::array<double, 4>> actors{}; ///< x and z, and those of the trail's start
+    std::string material{};                      ///< a prop's, to put on the chunks
 };
 
 struct Sight {
@@ -47,6 +52,10 @@ struct Stage {
 };
 
 [[nodiscard]] View stage_view(double eye_height_m);
+
+/// Godot 4's Compatibility renderer takes every material to linear light by a cubic, and back by a curve without the
+/// straight foot of sRGB. That darkens the darkest tones by up to seven steps.
+[[nodiscard]] Image8 as_shown_by(Renderer renderer, Image8 picture);
 
 /// "--layer 0.png --layer 1.png", and so on.
 [[nodiscard]] std::string layer_flags(int count);

@@ -33,7 +33,7 @@ Look default_look(Preset preset) {
     const char* name = preset_names.at(static_cast<std::size_t>(preset));
     switch (preset) {
     case Preset::water:
-        return {preset, name, 5, 0.5, {rgb(0x1668a4), rgb(0x48a8d4), rgb(0x98f0dc), rgb(0xffffff)}, 12, 0.5, 0.22, 0.7};
+        return {preset, name, 6, 0.8, {rgb(0x1668a4), rgb(0x48a8d4), rgb(0x98f0dc), rgb(0xffffff)}, 12, 0.5, 0.22, 0.7};
     case Preset::lava:
         return {preset, name, 2, 0.5, {rgb(0xe03800), rgb(0xffd848), rgb(0x40302c), rgb(0x241c1c)}, 16, 0.2, 0.18};
     case Preset::flame:

@@ -83,6 +83,58 @@ std::vector<fs::path> write_maps(const fs::path& folder, const Examination& foun
     return files;
 }
 
+using Assets = std::vector<std::string>;
+
+/// Its id.
+std::string add_asset(Assets& assets, ByteView bytes) {
+    std::string id = fmt::format("asset-{}", assets.size());
+    assets.push_back(asset_element(id, bytes));
+    return id;
+}
+
+Json add_meshes(Assets& assets, std::span<const Part> parts) {
+    Json meshes = Json::object();
+    for (const Part& part : parts) {
+        meshes[part.chunk] = {{"id", add_asset(assets, bytes_of(mesh_bytes(part)))},
+                              {"vertices", part.positions.size()},
+                              {"origin_m", part.axes[3]}};
+    }
+    return meshes;
+}
+
+/// The shaders, textures and instances, each by its name in the folder.
+Json add_files(Assets& assets, const fs::path& folder, const Json& manifest, const Record& record) {
+    std::set<std::string> names;
+    for (const Json& material : manifest.at("materials")) {
+        for (const char* stage : {"vert", "frag"}) {
+            names.insert(fmt::format("shaders/gles/{}_es3.{}", material.at("name").get<std::string>(), stage));
+        }
+        for (const Json& texture : material.at("textures")) {
+            if (!texture.at("uniform").is_null()) {
+                names.insert(texture.at("file").get<std::string>());
+            }
+        }
+    }
+    for (const auto& [chunk, grass] : record.grass) {
+        names.insert(grass.file);
+    }
+    Json ids;
+    for (const std::string& name : names) {
+        ids[name] = add_asset(assets, bytes_of(read_file(folder / name)));
+    }
+    return ids;
+}
+
+/// The liquids' meshes, and the tuft.
+Json add_landscape(Assets& assets, const fs::path& folder, const Record& record) {
+    Json meshes =
+        record.grass.empty() ? Json::object() : add_meshes(assets, read_scene(folder / tuft_file, Shading::read));
+    for (const LiquidRecord& liquid : record.liquids) {
+        meshes.update(add_meshes(assets, read_scene(folder / liquid.meshes.begin()->second.file, Shading::read)));
+    }
+    return meshes;
+}
+
 std::vector<fs::path> write_preview(const CheckSettings& settings) {
     const fs::path& folder = settings.input;
     const fs::path page = folder / "preview.html";
@@ -91,34 +143,24 @@ std::vector<fs::path> write_preview(const CheckSettings& settings) {
     const Json manifest = Json::parse(read_file(folder / manifest_file));
     const Frame frame = make_frame(manifest.at("settings").at("size_m"), map_side);
 
-    std::vector<std::string> assets;
-    for (const Json& texture : manifest.at("materials").at(0).at("textures")) {
-        const Bytes bytes =
-            texture.at("uniform").is_null() ? Bytes() : read_file(folder / texture.at("file").get<std::string>());
-        assets.push_back(asset_element(fmt::format("texture-{}", assets.size()), bytes_of(bytes)));
-    }
-    assets.push_back(asset_element("vertex", bytes_of(read_file(folder / "shaders/gles/terrain_es3.vert"))));
-    assets.push_back(asset_element("fragment", bytes_of(read_file(folder / "shaders/gles/terrain_es3.frag"))));
-
+    Assets assets;
     std::vector<fs::path> files;
     Json meshes = Json::array();
+    Json errors = Json::array();
     for (std::size_t index = 0; index < found.record->levels.size(); ++index) {
         const Level level = read_level(found, folder, frame, index);
         files = index == 0 ? write_maps(folder, found, frame, level) : files;
-        assets.push_back(asset_element(fmt::format("errors-{}", index),
-                                       bytes_of(encode_png(error_picture(level.errors_m, level.bound_m)))));
-        Json& chunks = meshes.emplace_back(Json::object());
-        for (const Part& part : level.parts) {
-            const std::string id = fmt::format("mesh-{}", assets.size());
-            chunks[part.chunk] = {{"id", id}, {"vertices", part.positions.size()}, {"origin_m", part.axes[3]}};
-            assets.push_back(asset_element(id, bytes_of(mesh_bytes(part))));
-        }
+        errors.push_back(add_asset(assets, bytes_of(encode_png(error_picture(level.errors_m, level.bound_m)))));
+        meshes.push_back(add_meshes(assets, level.parts));
     }
     const std::string start = page_start({{"name", fs::canonical(folder).filename().string()},
                                           {"manifest", manifest},
                                           {"check", Json::parse(check_json(found.report))},
                                           {"figures", figures_of(found)},
                                           {"meshes", meshes},
+                                          {"errors", errors},
+                                          {"files", add_files(assets, folder, manifest, *found.record)},
+                                          {"landscape", add_landscape(assets, folder, *found.record)},
                                           {"errors_by_sample", found.field.has_value()},
                                           {"heat_colours", heat_colours}});
     std::vector parts{bytes_of(start)};

@@ -68,6 +68,8 @@ std::string page_start(const Json& data) {
     Json imports;
     for (const auto& [name, source] : {std::pair{"camera", sources::camera_js},
                                        {"data", sources::data_js},
+                                       {"gpu", sources::gpu_js},
+                                       {"landscape", sources::landscape_js},
                                        {"main", sources::main_js},
                                        {"panel", sources::panel_js},
                                        {"programs", sources::programs_js},

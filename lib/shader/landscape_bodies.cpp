@@ -55,8 +55,8 @@ void add_scrolls(ShaderBody& body, const Look& look, const Double2& ahead, const
         add("v_second_uv", look.name, flame ? 1 : 0.77, flame ? 0.6 : 1, 0);
     }
     if (look.highlights > 0) {
-        add("v_glint_uv", "noise", 1.9, 0.6, 0.5);
-        add("v_sparkle_uv", "noise", 2.7, -0.5, 0.3);
+        add("v_glint_uv", "noise", 2.9, 0.6, 0.5);
+        add("v_sparkle_uv", "noise", 3.7, -0.5, 0.3);
     }
 }
 

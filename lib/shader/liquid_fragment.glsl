@@ -19,10 +19,10 @@
     vec2 within = v_cells.zw;
     float stir = 0.0;
 @ACTOR_LOOP@        float calming = max(1.0 - gap / 4.0, 0.0);
-        stir += calming * calming * strength * (0.5 + 0.5 * sin(gap * 7.0 - v_ripple));
+        stir += calming * calming * strength * (0.35 + 0.65 * sin(gap * 7.0 - v_ripple));
     }
-    foam += stir * 0.7;
-    moving.y += stir;
+    foam += max(stir, 0.0) * 0.8;
+    moving.y += stir * 2.0;
 //#end
     float bed = texture(@PATTERN@, v_still_uv + bend).b;
 //#if CRUST
@@ -35,10 +35,10 @@
 //#end
     vec3 color = mix(u_bed_color * bed, mix(u_color, u_crest_color, moving.y + broad.b * 0.3), cover);
     float froth = clamp((moving.x + foam * 1.05 - 1.0) * 4.0, 0.0, min(foam * 4.0, 1.0));
-    color = mix(color, u_foam_color, froth);
+    color = mix(color, u_foam_color * 1.15, froth);
 //#if HIGHLIGHTS
     float glitter = texture(u_noise, v_glint_uv + bend).r * texture(u_noise, v_sparkle_uv + bend).g;
-    color += clamp((glitter - 0.52) * 16.0, 0.0, 1.0) * @HIGHLIGHTS@;
+    color += clamp((glitter + broad.b * 0.35 - 0.56) * 16.0, 0.0, 1.0) * @HIGHLIGHTS@;
 //#end
 //#if SHEEN
     float sheen = (1.0 - froth) * (0.7 + 0.6 * moving.y) * @SHEEN@;
@@ -58,7 +58,7 @@
     float opacity = max(min(heat * 6.0, 1.0), spark) * v_color.a;
 //#else
     float density = moving.x * 0.75 + moving.y * 0.25 - dot(middle * middle, middle * middle) * 0.55;
-    vec3 color = mix(u_color, u_crest_color, clamp(density * 4.0 - 2.1, 0.0, 1.0)) * v_color.rgb;
+    vec3 color = mix(u_color, u_crest_color, clamp(density * 2.6 - 1.45, 0.0, 1.0)) * v_color.rgb;
     float opacity = smoothstep(0.45, 0.62, density) * v_color.a;
 //#end
 //#end

@@ -10,12 +10,13 @@ func _shoot():
 	var file = File.new()
 	file.open("res://shots.json", File.READ)
 	var grounds = []
+	VisualServer.set_default_clear_color(Color(0, 0, 0))
 	for shot in JSON.parse(file.get_as_text()).result:
 		var pivot = Spatial.new()
 		var terrain = load("res://%s/shaders/godot3/terrain.tscn" % shot.folder).instance()
 		var camera = Camera.new()
-		camera.set_orthogonal(90, shot.eye - 100, shot.eye + 100)
-		camera.transform = Transform(Basis(Vector3.RIGHT, -PI / 2), Vector3(60, shot.eye, 45))
+		camera.set_orthogonal(shot.depth, max(shot.eye - 100, 0.5), shot.eye + 100)
+		camera.transform = Transform(Basis(Vector3.RIGHT, -PI / 2), Vector3(shot.centre[0], shot.eye, shot.centre[1]))
 		pivot.add_child(terrain)
 		pivot.add_child(camera)
 		root.add_child(pivot)
@@ -24,6 +25,7 @@ func _shoot():
 			pivot.transform = Transform(Basis(Vector3.UP, 2), Vector3(310, 47, -123))
 		if shot.palette:
 			terrain.set_palette("default", shot.palette, shot.share)
+		_direct(terrain, shot)
 		yield(self, "physics_frame")
 		for _frame in 2:
 			yield(VisualServer, "frame_post_draw")
@@ -39,3 +41,18 @@ func _shoot():
 	file.close()
 	print("done")
 	quit()
+
+
+func _direct(terrain, shot):
+	for material in [terrain.material] + terrain.other_materials:
+		material.set_shader_param("u_time", shot.time)
+		material.set_shader_param("u_time_rate", 0.0)
+		if material.resource_path.get_file() == shot.material + ".tres":
+			for chunk in terrain.get_node("terrain").get_children():
+				chunk.material_override = material
+	var places = [[], []]
+	for actor in shot.actors:
+		for row in 2:
+			places[row].append(terrain.to_global(Vector3(actor[2 * row], 0, actor[2 * row + 1])))
+	if terrain.has_method("set_actors"):
+		terrain.set_actors(places[0], places[1])

@@ -8,12 +8,13 @@ func _init():
 
 func _shoot():
 	var grounds = []
+	RenderingServer.set_default_clear_color(Color(0, 0, 0))
 	for shot in JSON.parse_string(FileAccess.get_file_as_string("res://shots.json")):
 		var pivot = Node3D.new()
 		var terrain = load("res://%s/shaders/godot4/terrain.tscn" % shot.folder).instantiate()
 		var camera = Camera3D.new()
-		camera.set_orthogonal(90, shot.eye - 100, shot.eye + 100)
-		camera.transform = Transform3D(Basis(Vector3.RIGHT, -PI / 2), Vector3(60, shot.eye, 45))
+		camera.set_orthogonal(shot.depth, max(shot.eye - 100, 0.5), shot.eye + 100)
+		camera.transform = Transform3D(Basis(Vector3.RIGHT, -PI / 2), Vector3(shot.centre[0], shot.eye, shot.centre[1]))
 		pivot.add_child(terrain)
 		pivot.add_child(camera)
 		root.add_child(pivot)
@@ -22,6 +23,7 @@ func _shoot():
 			pivot.transform = Transform3D(Basis(Vector3.UP, 2), Vector3(310, 47, -123))
 		if shot.palette:
 			terrain.set_palette("default", shot.palette, shot.share)
+		_direct(terrain, shot)
 		await physics_frame
 		for frame in 2:
 			await RenderingServer.frame_post_draw
@@ -33,3 +35,18 @@ func _shoot():
 	FileAccess.open("res://grounds.json", FileAccess.WRITE).store_string(JSON.stringify(grounds))
 	print("done")
 	quit()
+
+
+func _direct(terrain, shot):
+	for material in [terrain.material] + terrain.other_materials:
+		material.set_shader_parameter("u_time", shot.time)
+		material.set_shader_parameter("u_time_rate", 0.0)
+		if material.resource_path.get_file() == shot.material + ".tres":
+			for chunk in terrain.get_node("terrain").get_children():
+				chunk.material_override = material
+	var places = [[], []]
+	for actor in shot.actors:
+		for row in 2:
+			places[row].append(terrain.to_global(Vector3(actor[2 * row], 0, actor[2 * row + 1])))
+	if terrain.has_method("set_actors"):
+		terrain.set_actors(places[0], places[1])

@@ -36,7 +36,7 @@ std::string stage_in_glsl(const fs::path& folder, const std::string& stage) {
     // Back from a block of uniforms and the members of structs to the plain names.
     for (const auto& [pattern, plain] :
          {std::pair{R"(layout\(.*\) uniform _Global\n\{|\n\} _\d+;|layout\(row_major\) )", ""},
-          {R"(\n    ((highp )?(vec3|mat4) u_\w+;))", "\nuniform $1"},
+          {R"(\n    ((highp )?(float|vec3|mat4) u_\w+;))", "\nuniform $1"},
           {R"(\b_\d+\.u_)", "u_"},
           {R"(\b(given|_entryPointOutput)_([av]_))", "$2"}}) {
         text = std::regex_replace(text, std::regex(pattern), plain);
@@ -44,12 +44,7 @@ std::string stage_in_glsl(const fs::path& folder, const std::string& stage) {
     return text;
 }
 
-} // namespace
-
-void put_in_unity(Drawing& drawing, View& view, const fs::path& folder) {
-    const fs::path shaders = folder / "shaders/unity";
-    fs::copy(SOURCE_DIR "/tests/unity/stand_in.hlsl", shaders, fs::copy_options::overwrite_existing);
-    drawing.shader = {stage_in_glsl(shaders, "vert"), stage_in_glsl(shaders, "frag")};
+void flip(Drawing& drawing) {
     for (ChunkMesh& chunk : drawing.chunks) {
         chunk.origin_m[0] *= -1;
         for (std::vector<Float3>* vectors : {&chunk.positions, &chunk.normals}) {
@@ -63,6 +58,30 @@ void put_in_unity(Drawing& drawing, View& view, const fs::path& folder) {
         const Image8 image = sampler.image;
         sampler.image = make_image(image.width, image.height,
                                    [&](int x, int y) { return texel_at(image, x, image.height - 1 - y); });
+    }
+}
+
+} // namespace
+
+ShaderPair unity_shader(const fs::path& folder, std::string material) {
+    const fs::path shaders = folder / "shaders/unity";
+    material[0] = static_cast<char>(std::toupper(material[0]));
+    write_text(shaders / "stand_in.hlsl",
+               read_text(SOURCE_DIR "/tests/unity/stand_in.hlsl") + "#include \"" + material + ".hlsl\"\n");
+    return {stage_in_glsl(shaders, "vert"), stage_in_glsl(shaders, "frag")};
+}
+
+void put_in_unity(std::span<Drawing> drawings, View& view, const fs::path& folder) {
+    for (Drawing& drawing : drawings) {
+        if (drawing.material == "grass") {
+            std::string& text = drawing.shader.vertex;
+            text = std::regex_replace(text, std::regex(R"(u_view_projection \* )"),
+                                      "$& mat4(-1,0,0,0, 0,1,0,0, 0,0,1,0, 0,0,0,1) * ");
+            text = std::regex_replace(text, std::regex(R"(\(u_eye )"), "(u_eye * vec3(-1, 1, 1) ");
+        } else {
+            drawing.shader = unity_shader(folder, drawing.material);
+            flip(drawing);
+        }
     }
     // A left-handed camera, which sees the mirrored terrain the right way round.
     view.eye_m[0] *= -1;

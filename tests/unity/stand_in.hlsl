@@ -1,4 +1,4 @@
-// The few names that Terrain.hlsl takes from Unity's shader library, over the uniforms that the tests set.
+// The few names that our HLSL takes from Unity's shader library, over the uniforms that the tests set.
 
 #define CBUFFER_START(name)
 #define CBUFFER_END
@@ -6,6 +6,11 @@
 #define UNITY_VERTEX_OUTPUT_STEREO
 #define UNITY_SETUP_INSTANCE_ID(input)
 #define UNITY_INITIALIZE_VERTEX_OUTPUT_STEREO(output)
+#define UNITY_INSTANCING_BUFFER_START(name)
+#define UNITY_INSTANCING_BUFFER_END(name)
+#define UNITY_DEFINE_INSTANCED_PROP(type, name) static type name = 0.5;
+#define UNITY_ACCESS_INSTANCED_PROP(buffer, name) name
+static float4 _Time = 0;
 
 row_major float4x4 u_view_projection;
 float3 u_chunk_origin;
@@ -20,4 +25,3 @@ float3 camera_position() { return u_eye; }
 #define UNITY_MATRIX_VP transpose(u_view_projection)
 #define _WorldSpaceCameraPos camera_position()
 
-#include "Terrain.hlsl"

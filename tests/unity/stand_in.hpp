@@ -7,7 +7,10 @@
 
 namespace terrabake::tests {
 
-/// `folder` is the output that the drawing came from. The picture should stay the same.
-void put_in_unity(support::Drawing& drawing, support::View& view, const std::filesystem::path& folder);
+[[nodiscard]] support::ShaderPair unity_shader(const std::filesystem::path& folder, std::string material);
+
+/// `folder` is the output that the drawings came from. The picture should stay the same. Grass keeps its own shader,
+/// since there is no stand-in for Unity's instancing.
+void put_in_unity(std::span<support::Drawing> drawings, support::View& view, const std::filesystem::path& folder);
 
 } // namespace terrabake::tests

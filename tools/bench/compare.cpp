@@ -125,6 +125,17 @@ void print_rebuild(const Comparison& comparison, const fs::path& scratch) {
     fmt::print("An unchanged rebuild takes {:.3f} of the build's time.\n", timings[1].wall_s / timings[0].wall_s);
 }
 
+void print_grass(const Comparison& comparison, const fs::path& scratch, const Heightfield& field) {
+    const std::string density = fmt::to_string(1e6 / (field.size_x_m * field.size_z_m));
+    const std::vector<Timing> timings =
+        time_in_turn({bake(comparison, scratch / "bare", {}),
+                      bake(comparison, scratch / "grass", {"--grass-density", density, "--grass-rule", "slope=..100"})},
+                     comparison.runs);
+    fmt::print("{} instances of grass add {:.2f} s, or {:.2f} of the build's time.\n",
+               (fs::file_size(scratch / "grass/grass.bytes") - 8) / 12, timings[1].wall_s - timings[0].wall_s,
+               timings[1].wall_s / timings[0].wall_s - 1);
+}
+
 } // namespace
 
 void compare(const Comparison& comparison) {
@@ -149,6 +160,7 @@ void compare(const Comparison& comparison) {
     print_sizes(comparison, scratch.path, field);
     print_budgets(comparison, scratch.path);
     print_rebuild(comparison, scratch.path);
+    print_grass(comparison, scratch.path, field);
 }
 
 } // namespace terrabake::bench

@@ -26,6 +26,7 @@ struct Drawing {
     std::map<std::string, Float3> uniforms{};
     bool wireframe = false;
     bool two_sided = false;
+    std::string material{};
     std::vector<std::vector<Tuft>> tufts{}; ///< for each chunk its instances, or empty
 };
 

@@ -26,9 +26,13 @@ const Json& named(const Json& list, const std::string& name) {
 
 Drawing without_meshes(const fs::path& folder, const Json& material, const std::string& shader) {
     const fs::path stages = folder / "shaders/gles";
-    Drawing drawing{{},    {read_text(stages / (shader + ".vert")), read_text(stages / (shader + ".frag"))},
-                    {},    material["uniforms"].get<std::map<std::string, Float3>>(),
-                    false, material.value("two_sided", false)};
+    Drawing drawing{{},
+                    {read_text(stages / (shader + ".vert")), read_text(stages / (shader + ".frag"))},
+                    {},
+                    material["uniforms"].get<std::map<std::string, Float3>>(),
+                    false,
+                    material.value("two_sided", false),
+                    material["name"]};
     for (const Json& texture : material["textures"]) {
         if (!texture["uniform"].is_null()) {
             drawing.samplers[texture["uniform"]] = {read_image(folder / texture["file"].get<std::string>()),

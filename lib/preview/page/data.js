@@ -2,9 +2,17 @@
 
 /**
  * @typedef {{ triangles: number, vertices: number, max_error_m: number, switch_distance_m: number }} ChunkLevel
- * @typedef {{ name: string, bounds_m: { min: number[], max: number[] }, levels: ChunkLevel[] }} Chunk
+ * @typedef {object} Chunk
+ * @property {string} name
+ * @property {number[]} origin_m
+ * @property {{ min: number[], max: number[] }} bounds_m
+ * @property {ChunkLevel[]} levels
+ * @property {{ file: string, offset: number, count: number }} [grass]
  * @typedef {object} Material
- * @property {{ uniform: string | null, wrap: string }[]} textures
+ * @property {string} name
+ * @property {boolean} [blends]
+ * @property {unknown[]} [scrolls]
+ * @property {{ file: string, uniform: string | null, wrap: string }[]} textures
  * @property {Record<string, number[]>} uniforms
  * @property {{ name: string, tints: number[][] }[]} palettes
  * @typedef {object} Manifest
@@ -13,6 +21,8 @@
  * @property {{ bound_m: number }[]} levels
  * @property {Material[]} materials
  * @property {Chunk[]} chunks
+ * @property {{ name: string, material: string }[]} [liquids]
+ * @property {{ thinning_m: number, far_m: number }} [grass]
  * @typedef {Record<string, number | null | undefined>} Figures null is an overflow
  * @typedef {object} Check
  * @property {string} target
@@ -27,6 +37,9 @@
  * @property {Check} check
  * @property {Record<string, Figures>[]} figures by level and chunk
  * @property {Record<string, MeshEntry>[]} meshes by level and chunk
+ * @property {Record<string, MeshEntry>} landscape by name
+ * @property {Record<string, string>} files the asset of each
+ * @property {string[]} errors the asset of each level
  * @property {boolean} errors_by_sample
  * @property {number[][]} heat_colours
  */

@@ -1,7 +1,8 @@
 import { eyeOf, overview, steer } from 'preview/camera.js';
 import { data, element } from 'preview/data.js';
+import { makeRenderer } from 'preview/gpu.js';
 import { fillPanel, updatePanel } from 'preview/panel.js';
-import { draw, makeRenderer, pick } from 'preview/renderer.js';
+import { draw, pick } from 'preview/renderer.js';
 
 const canvas = /** @type {HTMLCanvasElement} */ (document.getElementById('canvas'));
 const camera = overview(data.manifest.bounds_m);
@@ -16,7 +17,7 @@ function levelOf({ bounds_m: { min, max }, levels }) {
   return levels.filter((level) => level.switch_distance_m <= distance).length - 1;
 }
 
-/** @returns {import('preview/renderer.js').View} */
+/** @returns {import('preview/gpu.js').View} */
 function currentView() {
   return {
     camera,
@@ -27,6 +28,8 @@ function currentView() {
     borders: element('borders').checked,
     half: element('half').checked,
     heat: element('heat').checked,
+    landscape: element('landscape').checked,
+    time: element('animate').checked ? (performance.now() / 1000) % 3600 : 0,
   };
 }
 
@@ -35,13 +38,16 @@ async function start() {
   const renderer = await makeRenderer(canvas);
   let frame = 0;
   const redraw = () => {
+    updatePanel(currentView());
+    requestFrame();
+  };
+  const requestFrame = () => {
     frame ||= requestAnimationFrame(() => {
       frame = 0;
       const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) => Math.ceil(side * devicePixelRatio));
       if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-      const view = currentView();
-      draw(renderer, view);
-      updatePanel(view);
+      draw(renderer, currentView());
+      if (element('animate').checked) requestFrame();
     });
   };
   /** @param {MouseEvent} event */

@@ -37,6 +37,7 @@ export function fillPanel() {
   document.title = element('name').textContent = data.name;
   element('level').append(...manifest.levels.map((_, i) => new Option(String(i))), new Option('by distance', 'auto'));
   element('palette').append(...manifest.materials[0].palettes.map(({ name }, i) => new Option(name, String(i))));
+  element('moving').hidden = !manifest.grass && !manifest.materials.some((material) => material.scrolls);
   element('ramp').style.background = `linear-gradient(90deg, ${data.heat_colours.map((rgb) => `rgb(${rgb})`)})`;
   element('verdict').textContent = `${check.failures.length > 0 ? 'Over budget' : 'Within budget'} under ${check.target}`;
   element('verdict').className = check.failures.length > 0 ? 'over' : '';
@@ -53,7 +54,7 @@ export function fillPanel() {
   }
 }
 
-/** @param {import('preview/renderer.js').View} view */
+/** @param {import('preview/gpu.js').View} view */
 export function updatePanel(view) {
   const triangles = view.shown.reduce((sum, { chunk, level }) => sum + chunk.levels[level].triangles, 0);
   element('status').textContent = `${triangles.toLocaleString('en')} triangles in ${view.shown.length} chunks`;

@@ -1,7 +1,7 @@
-import { asset } from 'preview/data.js';
+import { asset, data } from 'preview/data.js';
 
 /** Their places in this list are their locations in every program. */
-export const attributes = ['a_position', 'a_splat_uv', 'a_detail_uv', 'a_normal', 'a_color'];
+export const attributes = ['a_position', 'a_splat_uv', 'a_detail_uv', 'a_normal', 'a_color', 'a_root', 'a_form', 'a_look'];
 
 // Towards zero, which is the worse of the ways that engines convert.
 const stored = `
@@ -73,15 +73,20 @@ function link(gl, vertex, fragment) {
 /**
  * @param {WebGL2RenderingContext} gl
  * @param {boolean} half whether positions, UVs and the UVs' varyings are half floats; if not, the shader is the bundle's
- * @returns {Record<string, WebGLProgram>} the terrain's, and each overlay's
+ * @returns {Record<string, WebGLProgram>} each material's, and each overlay's
  */
 export function makePrograms(gl, half) {
-  const [vertex, fragment] = ['vertex', 'fragment'].map((id) => new TextDecoder().decode(asset(id)));
   /** @param {string} source */
   const vertexOf = (source) => (half ? wrapped(source, stored, /\ba_(position|\w+_uv)\b/g, 'stored') : source);
   const start = '#version 300 es\nprecision highp float; precision highp int; in vec3 v_world; in float v_light;\n';
+  const materials = data.manifest.materials.map(({ name }) => {
+    const [vertex, fragment] = ['vert', 'frag'].map((stage) =>
+      new TextDecoder().decode(asset(data.files[`shaders/gles/${name}_es3.${stage}`])),
+    );
+    return [name, link(gl, vertexOf(vertex), half ? wrapped(fragment, rounded, /\bv_\w*uv\w*/g, 'rounded') : fragment)];
+  });
   return Object.fromEntries([
-    ['terrain', link(gl, vertexOf(vertex), half ? wrapped(fragment, rounded, /\bv_\w*uv\w*/g, 'rounded') : fragment)],
+    ...materials,
     ...Object.entries(overlays).map(([name, text]) => [name, link(gl, vertexOf(overlayVertex), start + text)]),
   ]);
 }

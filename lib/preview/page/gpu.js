@@ -1,0 +1,163 @@
+// What the page keeps on the GPU.
+
+import { eyeOf, viewProjection } from 'preview/camera.js';
+import { asset, data } from 'preview/data.js';
+import { makePrograms } from 'preview/programs.js';
+
+/**
+ * @typedef {{ chunk: import('preview/data.js').Chunk, level: number }} Shown
+ * @typedef {object} View
+ * @property {import('preview/camera.js').Camera} camera
+ * @property {Shown[]} shown
+ * @property {string | undefined} chosen
+ * @property {number} palette
+ * @property {boolean} wireframe
+ * @property {boolean} borders
+ * @property {boolean} half
+ * @property {boolean} heat
+ * @property {boolean} landscape
+ * @property {number} time in seconds
+ * @typedef {{ array: WebGLVertexArrayObject, indices: Uint32Array, triangles: WebGLBuffer, lines?: WebGLBuffer }} Mesh
+ * @typedef {object} Renderer
+ * @property {WebGL2RenderingContext} gl
+ * @property {Record<string, WebGLProgram>[]} programs exact, and in half floats
+ * @property {Map<string, WebGLTexture>} textures by file
+ * @property {WebGLTexture[]} errors by level
+ * @property {Map<string, Mesh>} meshes those that have been drawn
+ * @property {Map<string, WebGLBuffer>} tufts by file
+ * @property {WebGLFramebuffer} probe one pixel
+ * @typedef {(name: string) => WebGLUniformLocation | null} Uniforms
+ */
+
+const vertexBytes = 40;
+
+/**
+ * @param {WebGL2RenderingContext} gl
+ * @param {string} id
+ * @param {boolean} repeats
+ */
+async function loadTexture(gl, id, repeats) {
+  const image = await createImageBitmap(new Blob([asset(id)]), { colorSpaceConversion: 'none', premultiplyAlpha: 'none' });
+  const texture = gl.createTexture();
+  gl.bindTexture(gl.TEXTURE_2D, texture);
+  gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, image);
+  gl.generateMipmap(gl.TEXTURE_2D);
+  gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR_MIPMAP_LINEAR);
+  for (const axis of [gl.TEXTURE_WRAP_S, gl.TEXTURE_WRAP_T]) {
+    gl.texParameteri(gl.TEXTURE_2D, axis, repeats ? gl.REPEAT : gl.CLAMP_TO_EDGE);
+  }
+  return texture;
+}
+
+/** @param {WebGL2RenderingContext} gl */
+function makeProbe(gl) {
+  const probe = gl.createFramebuffer();
+  gl.bindFramebuffer(gl.FRAMEBUFFER, probe);
+  for (const [attachment, format] of [[gl.COLOR_ATTACHMENT0, gl.RGBA32UI], [gl.DEPTH_ATTACHMENT, gl.DEPTH_COMPONENT24]]) {
+    const buffer = gl.createRenderbuffer();
+    gl.bindRenderbuffer(gl.RENDERBUFFER, buffer);
+    gl.renderbufferStorage(gl.RENDERBUFFER, format, 1, 1);
+    gl.framebufferRenderbuffer(gl.FRAMEBUFFER, attachment, gl.RENDERBUFFER, buffer);
+  }
+  return probe;
+}
+
+/**
+ * @param {HTMLCanvasElement} canvas
+ * @returns {Promise<Renderer>}
+ */
+export async function makeRenderer(canvas) {
+  const gl = canvas.getContext('webgl2', { alpha: false });
+  if (!gl) throw new Error('This browser has no WebGL 2.');
+  gl.enable(gl.DEPTH_TEST);
+  gl.depthFunc(gl.LEQUAL);
+  gl.enable(gl.POLYGON_OFFSET_FILL);
+  gl.blendFunc(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA);
+  const textures = new Map();
+  for (const { file, uniform, wrap } of data.manifest.materials.flatMap((material) => material.textures)) {
+    if (uniform && !textures.has(file)) textures.set(file, await loadTexture(gl, data.files[file], wrap === 'repeat'));
+  }
+  return {
+    gl,
+    programs: [makePrograms(gl, false), makePrograms(gl, true)],
+    textures,
+    errors: await Promise.all(data.errors.map((id) => loadTexture(gl, id, false))),
+    meshes: new Map(),
+    tufts: new Map(),
+    probe: makeProbe(gl),
+  };
+}
+
+/**
+ * @param {WebGL2RenderingContext} gl
+ * @param {number} target
+ * @param {ArrayBufferView} content
+ */
+export function upload(gl, target, content) {
+  const buffer = gl.createBuffer();
+  gl.bindBuffer(target, buffer);
+  gl.bufferData(target, content, gl.STATIC_DRAW);
+  return buffer;
+}
+
+/**
+ * @param {WebGL2RenderingContext} gl
+ * @param {import('preview/data.js').MeshEntry} entry
+ * @returns {Mesh}
+ */
+function loadMesh(gl, { id, vertices }) {
+  const bytes = asset(id);
+  const array = gl.createVertexArray();
+  gl.bindVertexArray(array);
+  upload(gl, gl.ARRAY_BUFFER, bytes.subarray(0, vertices * vertexBytes));
+  const layout = [[3, gl.FLOAT, 0], [2, gl.FLOAT, 12], [2, gl.FLOAT, 20], [3, gl.SHORT, 28], [4, gl.UNSIGNED_BYTE, 36]];
+  layout.forEach(([size, type, offset], location) => {
+    gl.enableVertexAttribArray(location);
+    gl.vertexAttribPointer(location, size, type, type !== gl.FLOAT, vertexBytes, offset);
+  });
+  const indices = new Uint32Array(bytes.buffer.slice(vertices * vertexBytes));
+  return { array, indices, triangles: upload(gl, gl.ELEMENT_ARRAY_BUFFER, indices) };
+}
+
+/**
+ * Makes it the one to draw.
+ * @param {Renderer} renderer
+ * @param {import('preview/data.js').MeshEntry} entry
+ */
+export function bindMesh({ gl, meshes }, entry) {
+  const mesh = meshes.get(entry.id) ?? loadMesh(gl, entry);
+  meshes.set(entry.id, mesh);
+  gl.bindVertexArray(mesh.array);
+  gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, mesh.triangles);
+  return mesh;
+}
+
+/**
+ * @param {Renderer} renderer
+ * @param {View} view
+ * @param {string} name of a material or an overlay
+ * @returns {Uniforms}
+ */
+export function useProgram({ gl, programs, textures }, view, name) {
+  const program = programs[Number(view.half)][name];
+  /** @type {Record<string, WebGLUniformLocation | null>} */
+  const locations = {};
+  /** @type {Uniforms} */
+  const uniform = (key) => (locations[key] ??= gl.getUniformLocation(program, key));
+  gl.useProgram(program);
+  gl.uniformMatrix4fv(uniform('u_view_projection'), false, viewProjection(view.camera, gl.canvas.width / gl.canvas.height));
+  gl.uniform3fv(uniform('u_eye'), eyeOf(view.camera));
+  gl.uniform1f(uniform('u_time'), view.time);
+  const { materials } = data.manifest;
+  const material = materials.find((entry) => entry.name === name);
+  for (const [key, value] of Object.entries(material?.uniforms ?? {})) gl.uniform3fv(uniform(key), value);
+  materials[0].palettes[view.palette].tints.forEach((tint, i) => gl.uniform3fv(uniform(`u_tint${i + 1}`), tint));
+  material?.textures
+    .filter((texture) => texture.uniform)
+    .forEach((texture, unit) => {
+      gl.activeTexture(gl.TEXTURE0 + unit);
+      gl.bindTexture(gl.TEXTURE_2D, textures.get(texture.file) ?? null);
+      gl.uniform1i(uniform(texture.uniform ?? ''), unit);
+    });
+  return uniform;
+}

@@ -1,0 +1,174 @@
+#include "stage.hpp"
+
+#include "pipeline/shares.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace terrabake::tests {
+namespace {
+
+struct Planted {
+    Double3 at_m{};
+    double share = 0; ///< how far into its chunk's list it comes
+    Tuft tuft;
+};
+
+/// Decoded as docs/grass.md says.
+std::vector<Planted> planted_in(const fs::path& folder) {
+    const Double3 box_m = nlohmann::json::parse(read_text(folder / "manifest.json"))["grass"]["box_m"];
+    const Drawing grass = load_material(folder, "grass");
+    std::vector<Planted> all;
+    for (std::size_t chunk = 0; chunk < grass.chunks.size(); ++chunk) {
+        for (double place = 0; const Tuft& tuft : grass.tufts[chunk]) {
+            Planted& planted =
+                all.emplace_back(Planted{{}, ++place / static_cast<double>(grass.tufts[chunk].size()), tuft});
+            for (int axis = 0; axis < 3; ++axis) {
+                planted.at_m[axis] =
+                    grass.chunks[chunk].origin_m[axis] + (tuft.root[axis] / 65535.0 - 0.5) * box_m[axis];
+            }
+        }
+    }
+    return all;
+}
+
+/// Level ground of 40 m in four chunks, with 8 tufts on a square metre.
+struct Lawn : ScratchFolder {
+    BuildSettings settings = settings_for(make_field(41, 41, 40, 40, 10, [](int, int) { return 0.5; }), path);
+
+    Lawn() {
+        settings.chunk_size_m = 20;
+        settings.landscape.grass.density = 8;
+    }
+
+    [[nodiscard]] std::vector<Planted> plant() const {
+        build(settings);
+        return planted_in(settings.output_dir);
+    }
+};
+
+} // namespace
+
+TEST_CASE("grass stands on the simplified mesh to a centimetre, and none is under water or in a hole") {
+    const Stage stage;
+    write_png(stage.scratch.path / "hole.png",
+              make_image(8, 8, [](int x, int y) { return Texel{x == 1 && y == 1 ? 255 : 0}; }));
+    stage.bake("meadow", "--grass-density 0.5 --max-error 1 --lods 2 --water-level 14 --holes hole.png");
+    const std::vector<ChunkMesh> chunks = read_chunks(stage.folder_of("meadow") / "terrain.glb");
+    const std::vector<Planted> all = planted_in(stage.folder_of("meadow"));
+    REQUIRE(all.size() > 1000);
+    CHECK(fs::file_size(stage.folder_of("meadow") / "grass.bytes") == 8 + 12 * all.size());
+    double worst_m = 0;
+    double off_heightmap_m = 0;
+    for (const Planted& planted : all) {
+        const auto [x, y, z] = planted.at_m;
+        worst_m = std::max(worst_m, std::abs(mesh_height_m(chunks, x, z).value_or(HUGE_VAL) - y));
+        off_heightmap_m = std::max(off_heightmap_m, std::abs(surface_m(stage.field, x, z) - y));
+        REQUIRE(y > 14);
+    }
+    CHECK(worst_m < 0.01);
+    CHECK(off_heightmap_m > 0.3);
+    const CheckReport report =
+        check_of(stage.folder_of("meadow"), [](CheckSettings& asked) { asked.budgets.target = Target::float32; });
+    CHECK(std::abs(report.grass_gap_m.value() - worst_m) < 1e-6);
+    CHECK(report.failures.empty());
+
+    const fs::path file = stage.folder_of("meadow") / "grass.bytes";
+    for (const std::string& damaged : {read_text(file).replace(100, 2, "ab"), read_text(file).substr(0, 50)}) {
+        write_text(file, damaged);
+        CHECK(check_of(stage.folder_of("meadow")).failures.at(0).figure == "stale");
+    }
+}
+
+TEST_CASE_FIXTURE(Lawn, "any prefix is an even cover, across borders too") {
+    const std::vector<Planted> all = plant();
+    CHECK(all.size() == 8 * 1600);
+    for (const Planted& planted : all) {
+        REQUIRE(std::pow(planted.tuft.rank / 255.0, 2) >= planted.share);
+    }
+    for (const double share : {1.0, 0.3, 0.1}) {
+        // Squares that should hold 16, in a row along a border and in one away from it.
+        const double side_m = std::sqrt(16 / (8 * share));
+        for (const double middle_m : {20.0, 11.0}) {
+            std::vector<double> counts(static_cast<std::size_t>(40 / side_m));
+            for (const Planted& planted : all) {
+                const auto square = static_cast<std::size_t>(planted.at_m[0] / side_m);
+                if (planted.share <= share && std::abs(planted.at_m[2] - middle_m) < side_m / 2 &&
+                    square < counts.size()) {
+                    ++counts[square];
+                }
+            }
+            double variance = 0;
+            for (const double count : counts) {
+                variance += (count - 16) * (count - 16) / static_cast<double>(counts.size());
+            }
+            // Places drawn at random would give 16.
+            CHECK_MESSAGE(variance < 6, share, " at ", middle_m);
+        }
+    }
+}
+
+TEST_CASE_FIXTURE(Lawn, "neighbours share a clump's height, which distant tufts do not") {
+    const std::vector<Planted> all = plant();
+    std::array<double, 2> sums{};
+    std::array<int, 2> pairs{};
+    for (std::size_t i = 0; i < all.size(); i += 40) {
+        for (const Planted& other : all) {
+            if (const double apart_m = distance_m(all[i].at_m, other.at_m);
+                apart_m > 0 && (apart_m < 0.5 || apart_m > 9)) {
+                sums[apart_m > 9 ? 1 : 0] += std::abs(all[i].tuft.height - other.tuft.height);
+                ++pairs[apart_m > 9 ? 1 : 0];
+            }
+        }
+    }
+    CHECK(sums[0] / pairs[0] < 0.6 * sums[1] / pairs[1]);
+}
+
+TEST_CASE("grass follows its layer, and its rule for slope and height") {
+    const Stage stage;
+    write_png(stage.scratch.path / "right.png", make_image(61, 2, [](int x, int) { return Texel{x > 30 ? 255 : 0}; }));
+    stage.bake("meadow",
+               layer_flags(2) +
+                   " --weight-map right.png --grass-density 2 --grass-layer 2 --grass-rule height=15..~0,slope=..10~0");
+    const std::vector<Planted> all = planted_in(stage.folder_of("meadow"));
+    CHECK(all.size() > 100);
+    double slopes = 0;
+    for (const Planted& planted : all) {
+        REQUIRE(planted.at_m[0] > 59);
+        REQUIRE(planted.at_m[1] > 14.3);
+        const auto [x, z] = gradient(stage.field, planted.at_m[0], planted.at_m[2]);
+        slopes += std::hypot(x, z) / static_cast<double>(all.size());
+    }
+    CHECK(slopes < 0.17);
+}
+
+TEST_CASE("the landscape is the same when rebuilt, compressed, split or merged from shares") {
+    const ScratchFolder scratch;
+    BuildSettings settings = settings_for(make_field(61, 46, 240, 180, 30, hills), scratch.path);
+    settings.landscape.water.level_m = 14;
+    settings.landscape.grass.density = 0.2;
+    settings.threads = 1;
+    build(settings);
+    const Snapshot clean = snapshot(settings.output_dir);
+    settings.threads = 3;
+    settings.landscape.grass.height_m = 1;
+    CHECK(build(settings).work.meshed_chunks == 0);
+    settings.landscape.grass.height_m = {};
+    build(settings);
+    CHECK((snapshot(settings.output_dir) == clean));
+
+    settings.output_dir = scratch.path / "shares";
+    for (const int number : {1, 2}) {
+        std::ignore = build_share(settings, {number, 2}, {});
+    }
+    std::ignore = merge({{settings.output_dir}, scratch.path / "merged", {}}, {});
+    CHECK((snapshot(scratch.path / "merged") == clean));
+
+    settings.output_dir = scratch.path / "split";
+    settings.split = settings.compress = true;
+    build(settings);
+    CHECK(clean.at("grass.bytes").find(read_text(settings.output_dir / "chunks/grass_1_1.bytes").substr(8)) !=
+          std::string::npos);
+    CHECK(check_of(settings.output_dir).failures.empty());
+}
+
+} // namespace terrabake::tests

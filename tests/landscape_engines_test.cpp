@@ -1,0 +1,178 @@
+// The two examples in each engine: what must move between two frames, and what must not.
+
+#include "stage.hpp"
+
+#include "heightmap/read.hpp"
+#include "project/project.hpp"
+
+namespace terrabake::tests {
+namespace {
+
+using Place = std::function<bool(double x_m, double z_m)>;
+
+/// Of the pixels at such places, the share that differ.
+double changed(const Shot& shot, const Image8& a, const Image8& b, const Place& counts) {
+    int pixels = 0;
+    int differing = 0;
+    for (int i = 0; i < a.width * a.height; ++i) {
+        const int row = i / a.width;
+        const double metres = shot.depth_m / a.height;
+        if (counts(shot.centre_m[0] + (i % a.width + 0.5 - a.width / 2.0) * metres,
+                   shot.centre_m[1] + (row + 0.5 - a.height / 2.0) * metres)) {
+            ++pixels;
+            differing += texel_at(a, i % a.width, row) != texel_at(b, i % a.width, row) ? 1 : 0;
+        }
+    }
+    REQUIRE(pixels > 100);
+    return 1.0 * differing / pixels;
+}
+
+struct Film : Stage {
+    Renderer renderer;
+    std::vector<Shot> shots;
+    std::vector<std::function<void(const std::vector<Sight>&)>> claims;
+
+    explicit Film(Renderer chosen) : renderer(chosen) {}
+
+    /// Its heights.
+    Heightfield bake_example(const std::string& terrain, const std::string& example, const std::string& flags) {
+        const std::string project = fmt::format(SOURCE_DIR "/examples/{0}/{0}.toml", example);
+        Launch launch = command(
+            scratch.path, fmt::format("build -o project/art/{} --engine {} {}", terrain, engine_of(renderer), flags));
+        launch.arguments.push_back(project);
+        REQUIRE(run_process(launch).status == 0);
+        return read_heightmap(read_project(project).heightmap);
+    }
+
+    /// Each engine must draw what raw GLES does, to within `steps` on average.
+    std::size_t take(const Shot& shot, double steps = 1.5) {
+        const Image8 expected = as_shown_by(renderer, shoot_gles(shot));
+        claims.emplace_back([=, index = shots.size()](const std::vector<Sight>& sights) {
+            CHECK_MESSAGE(difference(sights[index].picture, expected).mean <= steps, "shot ", index);
+        });
+        shots.push_back(shot);
+        return shots.size() - 1;
+    }
+
+    /// Over `least` of the pixels there must differ or, if that is 0, none.
+    void compare(const char* what, std::size_t a, std::size_t b, const Place& where, double least) {
+        claims.emplace_back([=, shot = shots[a]](const std::vector<Sight>& sights) {
+            const double share = changed(shot, sights[a].picture, sights[b].picture, where);
+            CHECK_MESSAGE((least > 0 ? share > least : share == 0), std::string(what), ": ", share);
+        });
+    }
+};
+
+Place heights(const Heightfield& field, double low_m, double high_m) {
+    return [=](double x, double z) { return surface_m(field, x, z) > low_m && surface_m(field, x, z) < high_m; };
+}
+
+Shot later(Shot shot, double time_s) {
+    shot.time_s = time_s;
+    return shot;
+}
+
+void film_island(Film& film) {
+    // Godot 3's GLES2 makes a draw call for each tuft.
+    const Heightfield field = film.bake_example(
+        "shore", "island", "--grass-density 3 --grass-distance 50 --chunk-size 50 --cloud-shadows 0 --max-error 0.2");
+    Shot shot{"shore", 22, true, "", {372, 532}, 21};
+    const std::size_t first = film.take(shot);
+    const std::size_t second = film.take(later(shot, 1.3));
+    const Place anywhere = heights(field, -1, 99);
+    film.compare("water", first, second, heights(field, -1, 7.5), 0.6);
+    film.compare("sand", first, second, heights(field, 8.3, 9), 0);
+    film.compare("an hour on", first, film.take(later(shot, 3600)), anywhere, 0);
+    if (film.renderer == Renderer::hlsl) {
+        return;
+    }
+    film.compare("grass", first, second, heights(field, 11.5, 99), 0.1);
+
+    constexpr Double2 walker{362, 525};
+    constexpr Double2 swimmer{382, 539};
+    REQUIRE(surface_m(field, walker[0], walker[1]) > 11.5);
+    REQUIRE(surface_m(field, swimmer[0], swimmer[1]) < 7.5);
+    shot.actors = {{walker[0], walker[1], walker[0], walker[1]}, {swimmer[0], swimmer[1], swimmer[0], swimmer[1]}};
+    const std::size_t trodden = film.take(shot);
+    const auto within = [](const Double2& actor, double reach_m) {
+        return [=](double x, double z) { return std::hypot(x - actor[0], z - actor[1]) < reach_m; };
+    };
+    film.compare("grass at an actor", first, trodden, within(walker, 1), 0.2);
+    film.compare("water at an actor", first, trodden, within(swimmer, 2), 0.7);
+    // A tuft within the radius reaches further, with its blades.
+    film.compare(
+        "away from the actors", first, trodden,
+        [=](double x, double z) { return !within(walker, 2.4)(x, z) && !within(swimmer, 4.1)(x, z); }, 0);
+    shot.actors[0][2] += 3;
+    film.compare("along a trail", trodden, film.take(shot), within({walker[0] + 2.5, walker[1]}, 0.9), 0.1);
+}
+
+void film_lava(Film& film) {
+    const Heightfield field = film.bake_example("lava", "lava", "--fog-noise 0 --max-error 0.2");
+    const Shot shot{"lava", 100, true, "", {165, 305}, 45};
+    const std::size_t first = film.take(shot);
+    const std::size_t second = film.take(later(shot, 4));
+    film.compare("lava", first, second, heights(field, -1, 9), 0.15);
+    film.compare("rock", first, second, heights(field, 10.5, 99), 0);
+}
+
+void film_weather_and_props(Film& film) {
+    const Place anywhere = [](double, double) { return true; };
+    const std::string engine = fmt::format("{} --engine {}", layer_flags(3), engine_of(film.renderer));
+    film.bake("shadows",
+              engine +
+                  " --cloud-shadows 0.5 --cloud-size 90 --vertex-weights --props terrain,flame,clouds --specular 0.5");
+    film.bake("mist", engine + " --fog 150 --fog-noise 1 --cloud-size 90");
+    for (const char* terrain : {"shadows", "mist"}) {
+        const Shot shot{terrain, 120, true};
+        film.compare(terrain, film.take(shot), film.take(later(shot, 5)), anywhere, 0.3);
+    }
+    for (const std::string material : {"prop", "flame", "clouds"}) {
+        Shot shot{"shadows"};
+        shot.material = material;
+        // Godot 3's GLES3 blends in linear light.
+        const double steps = material != "prop" && film.renderer == Renderer::godot3_gles3 ? 10 : 1.5;
+        film.compare("a prop", film.take(shot, steps), film.take(later(shot, 7.3), steps), anywhere, 0.1);
+    }
+}
+
+void try_renderer(Renderer renderer) {
+    Film film(renderer);
+    film_island(film);
+    film_lava(film);
+    film_weather_and_props(film);
+    const std::vector<Sight> sights = film.shoot(renderer, film.shots);
+    for (const auto& claim : film.claims) {
+        claim(sights);
+    }
+}
+
+} // namespace
+
+TEST_CASE("gles draws the landscape") {
+    try_renderer(Renderer::gles3);
+}
+
+TEST_CASE("hlsl draws the landscape") {
+    try_renderer(Renderer::hlsl);
+}
+
+TEST_CASE("godot3_gles2 draws the landscape") {
+    try_renderer(Renderer::godot3_gles2);
+}
+
+TEST_CASE("godot3_gles3 draws the landscape") {
+    try_renderer(Renderer::godot3_gles3);
+}
+
+TEST_CASE("godot4 draws the landscape") {
+    if (find_godot4() != nullptr) {
+        try_renderer(Renderer::godot4);
+    }
+}
+
+TEST_CASE("three draws the landscape") {
+    try_renderer(Renderer::three);
+}
+
+} // namespace terrabake::tests

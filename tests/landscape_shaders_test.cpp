@@ -1,0 +1,153 @@
+// The landscape's shaders on raw GLES.
+
+#include "stage.hpp"
+
+#include "support/half_device.hpp"
+#include "unity/stand_in.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace terrabake::tests {
+namespace {
+
+const std::string everything =
+    layer_flags(5) + " --water-level 15 --lava-level 13 --grass-density 1 --props terrain,flame,clouds";
+
+View square_about(double x_m, double z_m, double reach_m, int pixels, float time_s = 0) {
+    return {from_above({x_m - reach_m, x_m + reach_m}, {z_m - reach_m, z_m + reach_m}),
+            pixels,
+            pixels,
+            {static_cast<float>(x_m), 30, static_cast<float>(z_m)},
+            {},
+            time_s};
+}
+
+/// Level ground at 0 m, which is all under water if there is any.
+BuildSettings plain(const fs::path& folder, double size_m) {
+    return settings_for(make_field(9, 9, size_m, 100, 1, [](int, int) { return 0; }), folder);
+}
+
+} // namespace
+
+TEST_CASE("every material compiles for GLES 2 and 3 and as HLSL, with no pow and no branch") {
+    const Stage stage;
+    std::vector<ShaderPair> shaders;
+    for (const char* flags :
+         {"--lighting unlit --water-rim 0",
+          "--lighting baked-map --water-soft-edge --lava-flow --specular 1 --bake normals",
+          "--lighting baked-vertex --water-flow --water-highlights 1 --lava-rim 1 --actors 20 --fog 90 --fog-noise 1 "
+          "--cloud-shadows 1 --rim 1 --gradient 102030,405060 --tile-size 7 --stochastic"}) {
+        stage.bake("all", everything + " --engine unity " + flags);
+        for (const std::string name : {"terrain", "water", "lava", "grass", "flame", "clouds", "prop"}) {
+            shaders.push_back(load_material(stage.folder_of("all"), name).shader);
+            shaders.push_back(load_material(stage.folder_of("all"), name, true).shader);
+            shaders.push_back(unity_shader(stage.folder_of("all"), name));
+        }
+    }
+    compile(shaders);
+    for (std::size_t i = 0; i < shaders.size(); i += 3) {
+        for (const char* word : {"pow(", "if (", "?", "discard"}) {
+            CHECK((shaders[i].vertex + shaders[i].fragment).find(word) == std::string::npos);
+        }
+    }
+}
+
+TEST_CASE("the bed stays still, and foam and surface move the way they are told") {
+    const ScratchFolder scratch;
+    BuildSettings settings = plain(scratch.path, 100);
+    LiquidSettings& water = settings.landscape.water;
+    const auto frames = [&](float later_s, double shift_m) {
+        build(settings);
+        const std::vector drawings = load_landscape(settings.output_dir);
+        return difference(draw(drawings, square_about(50, 50, 6, 96)),
+                          draw(drawings, square_about(50 + shift_m, 50, 6, 96, later_s)));
+    };
+    water.level_m = 0.01;
+    water.foam_depth_m = water.rim = 0;
+    CHECK(frames(2, 0).most <= 1);
+    CHECK(frames(0, 1).mean > 3);
+
+    water.level_m = 20;
+    water.distortion = 0;
+    settings.landscape.weather.wind_degrees = 270;
+    CHECK(frames(2, 1).mean < frames(2, 0).mean / 3);
+    CHECK(frames(3600, 0).most == 0);
+    // No jump where time wraps.
+    for (const bool flow : {false, true}) {
+        water.flow = flow;
+        CHECK(frames(3599.99F, 0).mean < frames(2, 0).mean / 10);
+    }
+}
+
+TEST_CASE("far grass shrinks away, and leaving out what the manifest allows changes nothing") {
+    const ScratchFolder scratch;
+    BuildSettings settings = plain(scratch.path, 100);
+    settings.landscape.grass.density = 3;
+    build(settings);
+    const nlohmann::json reach = nlohmann::json::parse(read_text(settings.output_dir / "manifest.json"))["grass"];
+    const std::vector all = load_landscape(settings.output_dir);
+    View view = square_about(50, 50, 8, 200);
+    const Image8 bare = draw({}, view);
+    const auto cover_from = [&](float height_m) {
+        view.eye_m[1] = height_m;
+        return difference(draw(all, view), bare).mean;
+    };
+    CHECK(cover_from(80) == 0);
+    // Fewer and wider blades cover about as much.
+    CHECK(cover_from(45) / cover_from(15) == doctest::Approx(1).epsilon(0.35));
+    CHECK(std::abs(cover_from(70.2F) - cover_from(70)) < 0.03 * cover_from(15));
+    for (const float height_m : {30.0F, 65.0F}) {
+        view.eye_m[1] = height_m;
+        const double root = reach["thinning_m"].get<double>() / height_m *
+                            std::min((reach["far_m"].get<double>() - height_m) / reach["fading_m"].get<double>(), 1.0);
+        std::vector fewer = all;
+        fewer[0].tufts[0].resize(static_cast<std::size_t>(std::ceil(30000 * root * root)));
+        CHECK((draw(fewer, view) == draw(all, view)));
+        fewer[0].tufts[0].resize(fewer[0].tufts[0].size() * 3 / 4);
+        CHECK_FALSE((draw(fewer, view) == draw(all, view)));
+    }
+}
+
+TEST_CASE("an actor's place comes through half floats within the stated error") {
+    for (const double size_m : {200.0, 2000.0, 8000.0}) {
+        const ScratchFolder scratch;
+        BuildSettings settings = plain(scratch.path, size_m);
+        settings.landscape.water.level_m = 1;
+        settings.landscape.actors.count = 20;
+        build(settings);
+        const double span_m = size_m + 16;
+        const double stated_m = span_m / 131072 + (50 + span_m / 256) / 2048;
+
+        // The real shader, with its varying in half floats, shows the way from the last actor instead of a colour.
+        Drawing drawing = load_material(settings.output_dir, "water", true);
+        std::string& text = drawing.shader.fragment;
+        text = replaced(text, "vec2 within = v_cells.zw;",
+                        "vec2 within = unpackHalf2x16(packHalf2x16(v_cells.zw)), found;");
+        text = replaced(text, "float calming", "found = away; float calming");
+        text = replaced(text, "vec4(color, 1.0)", "vec4(found * 2.0 + 0.5, 0.0, 1.0)");
+        // The control decodes to metres first.
+        Drawing naive = drawing;
+        naive.shader.fragment = replaced(text, "found = away;",
+                                         fmt::format("found = floor((cell + within) * 256.0) / 256.0 * {0:f} - "
+                                                     "floor((now.rb + now.ga / 256.0) * 256.0) / 256.0 * {0:f};",
+                                                     span_m / 256));
+
+        const auto worst_m = [&](Drawing& shown) {
+            double worst = 0;
+            for (int trial = 0; trial < 12; ++trial) {
+                const double x = 1 + (size_m - 2) * hashed(trial, 0, 1);
+                const double z = 1 + 98 * hashed(trial, 1, 1);
+                set_actors(shown, settings.output_dir, std::vector(20, std::array{x, z, x, z}));
+                const Texel texel = texel_at(draw(std::span(&shown, 1), square_about(x, z, 2, 1)), 0, 0);
+                worst = std::max({worst, std::abs(texel[0] - 127.5) / 510, std::abs(texel[1] - 127.5) / 510});
+            }
+            return worst;
+        };
+        CHECK_MESSAGE(worst_m(drawing) <= stated_m + 0.001, size_m);
+        if (size_m == 2000 && worst_m(naive) <= stated_m + span_m / 65536) {
+            MESSAGE("SKIPPED in part: mediump is float32 here, so only the varying was in half floats");
+        }
+    }
+}
+
+} // namespace terrabake::tests
