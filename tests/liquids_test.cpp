@@ -80,8 +80,15 @@ TEST_CASE("water is flat, covers what is below it, stops at the shore, and is co
 
 TEST_CASE("a mask alone fills each pool to its own bank, even where two nearly touch") {
     const ScratchFolder scratch;
-    // Two pits in terraces at 10 m and at 20 m, with one sample of wall between them.
-    const auto in_pit = [](int x, int y) { return y > 4 && y < 15 && x > 4 && x < 35 && x != 20; };
+    // Two pits in terraces at 10 m and at 20 m, with a wall between them.
+    int wall_end = 0;
+    SUBCASE("three samples of wall leave each a shore") {
+        wall_end = 22;
+    }
+    SUBCASE("with one, the higher pool stops short, so that no triangle joins the two") {
+        wall_end = 20;
+    }
+    const auto in_pit = [=](int x, int y) { return y > 4 && y < 15 && x > 4 && x < 35 && (x < 20 || x > wall_end); };
     const Heightfield field = make_field(41, 21, 40, 20, 65.535, [&](int x, int y) {
         return (in_pit(x, y) ? 5 : x < 20 ? 10 : 20) / 65.535;
     });
@@ -94,7 +101,7 @@ TEST_CASE("a mask alone fills each pool to its own bank, even where two nearly t
     CHECK(pools[0].origin_m[1] == doctest::Approx(10));
     CHECK(pools[1].origin_m[1] == doctest::Approx(20));
     CHECK(bounds_of(pools[0].positions, pools[0].origin_m).max[0] == 20);
-    CHECK(bounds_of(pools[1].positions, pools[1].origin_m).min[0] == 21);
+    CHECK(bounds_of(pools[1].positions, pools[1].origin_m).min[0] == 22);
     CHECK(check_of(settings.output_dir).failures.empty());
 
     settings.landscape.lava.level_m = 7;

@@ -23,9 +23,11 @@ bool beside_hole(const Heightfield& field, double x_m, double z_m) {
     if (field.holes.empty()) {
         return false;
     }
-    const int column = between(x_m / spacing_x_m(field), field.columns).index;
-    const int row = between(z_m / spacing_z_m(field), field.rows).index;
-    return any_hole(field, {column - 1, column + 2}, {row - 1, row + 2});
+    // The edge is one sample from the hole, and the next sample is free.
+    const auto around = [](double sample) {
+        return SampleSpan{static_cast<int>(std::ceil(sample - 1.99)), static_cast<int>(std::floor(sample + 1.99))};
+    };
+    return any_hole(field, around(x_m / spacing_x_m(field)), around(z_m / spacing_z_m(field)));
 }
 
 WorstTexel worst_texel(const Heightfield& field, const Image8& map, const std::array<PaintedCorner, 3>& corners) {
