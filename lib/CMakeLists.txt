@@ -137,6 +137,7 @@ add_library(terrabake_lib STATIC
     shader/landscape_bodies.cpp
     shader/template.cpp
 )
+terrabake_compile_by_folder(terrabake_lib mesh io/platform.cpp)
 add_dependencies(terrabake_lib hash_sources)
 set_target_properties(terrabake_lib PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden
                                                VISIBILITY_INLINES_HIDDEN ON)

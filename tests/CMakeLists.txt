@@ -13,6 +13,7 @@ add_executable(terrabake_tests main.cpp features.cpp fixtures.cpp reference.cpp 
 target_link_libraries(terrabake_tests
     PRIVATE terrabake_support doctest::doctest nlohmann_json::nlohmann_json PkgConfig::hwy PkgConfig::stb
             OpenEXR::OpenEXR PNG::PNG TIFF::TIFF)
+terrabake_compile_by_folder(terrabake_tests main.cpp)
 target_compile_options(terrabake_tests PRIVATE -O0)
 target_compile_definitions(terrabake_tests PRIVATE
     PROGRAM="$<TARGET_FILE:terrabake>" FAULT_SHIM="$<TARGET_FILE:fault_shim>" SOURCE_DIR="${PROJECT_SOURCE_DIR}")

@@ -74,8 +74,10 @@ Shot later(Shot shot, double time_s) {
 
 void film_island(Film& film) {
     // Godot 3's GLES2 makes a draw call for each tuft.
-    const Heightfield field = film.bake_example(
-        "shore", "island", "--grass-density 3 --grass-height 1.2 --grass-distance 60 --chunk-size 50 --cloud-shadows 0 --max-error 0.2");
+    const Heightfield field =
+        film.bake_example("shore", "island",
+                          "--grass-density 3 --grass-height 1.2 --grass-blades 12 --grass-distance 60 --chunk-size 50 "
+                          "--cloud-shadows 0 --max-error 0.2");
     Shot shot{"shore", 22, true, "", {372, 532}, 21};
     const std::size_t first = film.take(shot);
     const std::size_t second = film.take(later(shot, 1.3));

@@ -15,7 +15,7 @@ void add_gradient(Fields& fields, const std::vector<GradientStep>& gradient) {
     }
     const double lowest_m = gradient.front().heights_m.low;
     const double relief_m = gradient.back().heights_m.high - lowest_m;
-    fields.texts.insert({{"LOWEST", literal(lowest_m)},
+    fields.texts.insert({{"LIFT", literal(-lowest_m)},
                          {"RELIEF", literal(relief_m)},
                          {"FIRST_COLOR", literals(gradient.front().colour)}});
     for (const GradientStep& step : std::span(gradient).subspan(1)) {

@@ -12,7 +12,7 @@
     float gust = 0.5 + 0.35 * waves.x + 0.15 * waves.y;
     vec2 push = vec2(cos(a_form.y * 6.283185), sin(a_form.y * 6.283185)) * (a_look.y * 0.5) + vec2(@WIND@) * gust;
 //#if ACTORS
-    vec2 cells = (root.xz - (@ACTOR_START@)) / @ACTOR_CELL@;
+    vec2 cells = (root.xz + @ACTOR_MARGIN@) / @ACTOR_CELL@;
     vec2 cell = floor(cells);
     vec2 within = cells - cell;
 @ACTOR_LOOP@        push += away / max(gap, 0.05) * (max(1.0 - gap * gap, 0.0) * strength * 3.0);

@@ -55,7 +55,7 @@
              + fract(along_x * u_chunk_origin.x + along_z * u_chunk_origin.z)) * 6.283185;
 //#end
 //#if GRADIENT
-    v_height = (a_position.y + u_chunk_origin.y - (@LOWEST@)) / @RELIEF@;
+    v_height = (a_position.y + u_chunk_origin.y + @LIFT@) / @RELIEF@;
 //#end
 //#if VERTEX_SUN
     v_sun = dot(a_normal, u_sun_direction);

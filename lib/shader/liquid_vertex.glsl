@@ -26,7 +26,7 @@
     v_sun = u_sun_direction.y;
 //#end
 //#if ACTORS
-    vec2 corner = floor((u_chunk_origin.xz - (@ACTOR_START@)) / @ACTOR_CELL@);
-    v_cells = vec4(corner, (u_chunk_origin.xz - (@ACTOR_START@)) / @ACTOR_CELL@ - corner + a_position.xz / @ACTOR_CELL@);
+    vec2 corner = floor((u_chunk_origin.xz + @ACTOR_MARGIN@) / @ACTOR_CELL@);
+    v_cells = vec4(corner, (u_chunk_origin.xz + @ACTOR_MARGIN@) / @ACTOR_CELL@ - corner + a_position.xz / @ACTOR_CELL@);
     v_ripple = fract(hour * 4320.0) * 6.283185;
 //#end

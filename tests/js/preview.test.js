@@ -96,14 +96,19 @@ test('the half-float switch shows UVs that lose their detail', () =>
     assert.ok(changedShare(exact, await pixelsOf(page)) > 0.1);
   }));
 
-test('water and grass are drawn, and move when they are told to', () =>
-  withPreview('--size 60 --height 10 --water-level 0.8 --grass-density 1 --grass-distance 500', async (page) => {
-    const still = await pixelsOf(page);
-    assert.deepEqual(await pixelsOf(page), still);
-    await page.check('#animate');
-    await page.waitForTimeout(500);
-    assert.ok(changedShare(still, await pixelsOf(page)) > 0.01);
-    await page.uncheck('#animate');
-    await page.uncheck('#landscape');
-    assert.ok(changedShare(still, await pixelsOf(page)) > 0.1);
-  }));
+for (const [name, options] of Object.entries({
+  water: '--water-level 5',
+  grass: '--grass-density 6 --grass-rule slope=..90 --grass-height 1 --grass-colour c040c0 --grass-distance 900',
+})) {
+  test(`${name} is drawn, and moves when it is told to`, () =>
+    withPreview(`--size 60 --height 10 ${options}`, async (page) => {
+      const still = await pixelsOf(page);
+      assert.deepEqual(await pixelsOf(page), still);
+      await page.check('#animate');
+      await page.waitForTimeout(500);
+      assert.ok(changedShare(still, await pixelsOf(page)) > 0.01);
+      await page.uncheck('#animate');
+      await page.uncheck('#landscape');
+      assert.ok(changedShare(still, await pixelsOf(page)) > 0.1);
+    }));
+}
