@@ -19,13 +19,13 @@ struct Claim {
     std::function<void(const Sight&)> check;
 };
 
-struct Trial : Stage {
+struct Gallery : Stage {
     Renderer renderer;
     bool has_scene = renderer >= Renderer::godot3_gles2;
     bool is_godot = has_scene && renderer != Renderer::three;
     std::vector<Claim> claims;
 
-    explicit Trial(Renderer chosen) : renderer(chosen) {}
+    explicit Gallery(Renderer chosen) : renderer(chosen) {}
 
     [[nodiscard]] Shot baked(const std::string& flags) const {
         Shot shot{fmt::format("terrain{}", claims.size())};
@@ -56,7 +56,7 @@ Recipe four_packed() {
     return {{0, 1, 2, 3}, {12, 12, 19, 12}};
 }
 
-void claim_reference_pictures(Trial& trial) {
+void claim_reference_pictures(Gallery& trial) {
     const auto claim = [&](const Recipe& recipe, const std::string& flags) {
         Shot shot = trial.baked(flags_of(recipe) + " " + flags);
         shot.palette = recipe.palette;
@@ -74,7 +74,7 @@ void claim_reference_pictures(Trial& trial) {
     claim({{0, 1, 2}, {12, 12, 12}, SplatMode::sum, false, true}, "--vertex-weights --max-weight-error 0.02");
 }
 
-void claim_planted_faults_show(Trial& trial) {
+void claim_planted_faults_show(Gallery& trial) {
     const Image8 right = reference_picture(trial, four_packed());
     const auto plant = [&](const char* fault, const char* file, const auto& texel) {
         const Shot shot = trial.baked(flags_of(four_packed()));
@@ -102,7 +102,7 @@ void claim_planted_faults_show(Trial& trial) {
     }
 }
 
-void claim_features_match_gles(Trial& trial) {
+void claim_features_match_gles(Gallery& trial) {
     for (const Mix& mix : covering_mixes(std::string_view(engine_of(trial.renderer)) == "godot3" ? "flat" : "")) {
         Shot shot = trial.baked(flags_of(mix));
         shot.moved = true;
@@ -110,7 +110,7 @@ void claim_features_match_gles(Trial& trial) {
     }
 }
 
-void claim_scene_works(Trial& trial) {
+void claim_scene_works(Gallery& trial) {
     const std::string levels = layer_flags(3) + " --lods 2 --lod-factor 16";
     const Shot whole = trial.baked(levels);
     const Image8 fine = trial.shoot_gles(whole);
@@ -130,7 +130,7 @@ void claim_scene_works(Trial& trial) {
 }
 
 void try_renderer(Renderer renderer) {
-    Trial trial(renderer);
+    Gallery trial(renderer);
     claim_reference_pictures(trial);
     claim_planted_faults_show(trial);
     if (renderer != Renderer::gles2) {

@@ -14,8 +14,8 @@
 namespace terrabake::tests {
 namespace {
 
-constexpr int columns = 37;
-constexpr int rows = 21;
+constexpr int map_columns = 37;
+constexpr int map_rows = 21;
 
 /// Whole metres, from 0 to 255.
 int level(int x, int z) {
@@ -24,9 +24,9 @@ int level(int x, int z) {
 
 template <typename Value>
 std::vector<Value> levels(double factor = 1) {
-    std::vector<Value> values(columns * rows);
-    for (int i = 0; i < columns * rows; ++i) {
-        values[i] = static_cast<Value>(factor * level(i % columns, i / columns));
+    std::vector<Value> values(map_columns * map_rows);
+    for (int i = 0; i < map_columns * map_rows; ++i) {
+        values[i] = static_cast<Value>(factor * level(i % map_columns, i / map_columns));
     }
     return values;
 }
@@ -44,8 +44,8 @@ void write_tiff(const fs::path& path, std::vector<Value> values, const char* mod
     const int format = std::is_floating_point_v<Value> ? SAMPLEFORMAT_IEEEFP
                        : std::is_signed_v<Value>       ? SAMPLEFORMAT_INT
                                                        : SAMPLEFORMAT_UINT;
-    for (const auto& [tag, value] : {std::pair<int, int>{TIFFTAG_IMAGEWIDTH, columns},
-                                     {TIFFTAG_IMAGELENGTH, rows},
+    for (const auto& [tag, value] : {std::pair<int, int>{TIFFTAG_IMAGEWIDTH, map_columns},
+                                     {TIFFTAG_IMAGELENGTH, map_rows},
                                      {TIFFTAG_BITSPERSAMPLE, 8 * sizeof(Value)},
                                      {TIFFTAG_SAMPLEFORMAT, format},
                                      {TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK},
@@ -68,21 +68,21 @@ void write_tiff(const fs::path& path, std::vector<Value> values, const char* mod
         TIFFSetField(tiff, TIFFTAG_TILEWIDTH, 16);
         TIFFSetField(tiff, TIFFTAG_TILELENGTH, 16);
     }
-    for (int i = 0; i < (tiled ? 6 : rows); ++i) {
+    for (int i = 0; i < (tiled ? 6 : map_rows); ++i) {
         std::array<Value, 256> tile{};
         for (int j = 0; tiled && j < 256; ++j) {
-            tile[j] =
-                values[std::min(i / 3 * 16 + j / 16, rows - 1) * columns + std::min(i % 3 * 16 + j % 16, columns - 1)];
+            tile[j] = values[std::min(i / 3 * 16 + j / 16, map_rows - 1) * map_columns +
+                             std::min(i % 3 * 16 + j % 16, map_columns - 1)];
         }
         CHECK((tiled ? TIFFWriteTile(tiff, tile.data(), i % 3 * 16, i / 3 * 16, 0, 0)
-                     : TIFFWriteScanline(tiff, &values[i * columns], i, 0)) > 0);
+                     : TIFFWriteScanline(tiff, &values[i * map_columns], i, 0)) > 0);
     }
     TIFFClose(tiff);
 }
 
 /// Alpha is opaque, and the data window is not at the origin.
 void write_exr(const fs::path& path, const std::vector<const char*>& channels) {
-    const Imath::Box2i window({-3, 5}, {columns - 4, rows + 4});
+    const Imath::Box2i window({-3, 5}, {map_columns - 4, map_rows + 4});
     Imf::Header header(window, window);
     const std::vector<float> heights = levels<float>();
     const std::vector<float> opaque(heights.size(), 1);
@@ -93,7 +93,7 @@ void write_exr(const fs::path& path, const std::vector<const char*>& channels) {
     }
     Imf::OutputFile file(path.c_str(), header, 0);
     file.setFrameBuffer(frame);
-    file.writePixels(rows);
+    file.writePixels(map_rows);
 }
 
 void write_odd_png(const fs::path& path, bool palette) {
@@ -101,7 +101,7 @@ void write_odd_png(const fs::path& path, bool palette) {
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, nullptr, nullptr);
     png_infop about = png_create_info_struct(png);
     png_init_io(png, file.get());
-    png_set_IHDR(png, about, columns, rows, 8, palette ? PNG_COLOR_TYPE_PALETTE : PNG_COLOR_TYPE_GRAY,
+    png_set_IHDR(png, about, map_columns, map_rows, 8, palette ? PNG_COLOR_TYPE_PALETTE : PNG_COLOR_TYPE_GRAY,
                  PNG_INTERLACE_ADAM7, 0, 0);
     std::array<png_color, 256> shuffled{};
     std::vector<png_byte> pixels = levels<png_byte>();
@@ -120,15 +120,15 @@ void write_odd_png(const fs::path& path, bool palette) {
     const std::string profile("x\0\0\x78\x9c\x03\0\0\0\0\x01", 11);
     png_write_chunk(png, reinterpret_cast<png_const_bytep>("iCCP"), reinterpret_cast<png_const_bytep>(profile.data()),
                     profile.size());
-    for (int row = 0, passes = png_set_interlace_handling(png); row < passes * rows; ++row) {
-        png_write_row(png, &pixels[row % rows * columns]);
+    for (int row = 0, passes = png_set_interlace_handling(png); row < passes * map_rows; ++row) {
+        png_write_row(png, &pixels[row % map_rows * map_columns]);
     }
     png_write_end(png, nullptr);
     png_destroy_write_struct(&png, &about);
 }
 
 Image8 in_colours(const std::function<int(int)>& code_of) {
-    return make_image(columns, rows, [&](int x, int z) {
+    return make_image(map_columns, map_rows, [&](int x, int z) {
         const int code = code_of(level(x, z));
         return Texel{code >> 16, code >> 8 & 255, code & 255};
     });
@@ -149,12 +149,14 @@ struct Saved {
 } // namespace
 
 TEST_CASE_FIXTURE(Saved, "the same heights, saved in any way, give the same terrain.glb") {
-    write_png(here / "gray.png", make_image(columns, rows, [](int x, int z) { return Texel{level(x, z)}; }));
-    write_png(here / "rgba.png", make_image(columns, rows, [](int x, int z) {
+    write_png(here / "gray.png", make_image(map_columns, map_rows, [](int x, int z) { return Texel{level(x, z)}; }));
+    write_png(here / "rgba.png", make_image(map_columns, map_rows, [](int x, int z) {
                   return Texel{level(x, z), level(x, z) + x % 2, level(x, z), x};
               }));
-    write_png(here / "blue.png", make_image(columns, rows, [](int x, int z) { return Texel{x, 200, level(x, z)}; }));
-    write_png(here / "地形.PNG", Heightfield{columns, rows, levels<std::uint16_t>(257)});
+    write_png(here / "blue.png", make_image(map_columns, map_rows, [](int x, int z) {
+                  return Texel{x, 200, level(x, z)};
+              }));
+    write_png(here / "地形.PNG", Heightfield{map_columns, map_rows, levels<std::uint16_t>(257)});
     write_odd_png(here / "palette.png", true);
     write_odd_png(here / "gamma.png", false);
     write_file(here / "bytes.raw", bytes_of(levels<std::uint8_t>()));

@@ -138,7 +138,7 @@ void film_weather_and_props(Film& film) {
     }
 }
 
-void try_renderer(Renderer renderer) {
+void try_landscape(Renderer renderer) {
     Film film(renderer);
     film_island(film);
     film_lava(film);
@@ -152,29 +152,29 @@ void try_renderer(Renderer renderer) {
 } // namespace
 
 TEST_CASE("gles draws the landscape") {
-    try_renderer(Renderer::gles3);
+    try_landscape(Renderer::gles3);
 }
 
 TEST_CASE("hlsl draws the landscape") {
-    try_renderer(Renderer::hlsl);
+    try_landscape(Renderer::hlsl);
 }
 
 TEST_CASE("godot3_gles2 draws the landscape") {
-    try_renderer(Renderer::godot3_gles2);
+    try_landscape(Renderer::godot3_gles2);
 }
 
 TEST_CASE("godot3_gles3 draws the landscape") {
-    try_renderer(Renderer::godot3_gles3);
+    try_landscape(Renderer::godot3_gles3);
 }
 
 TEST_CASE("godot4 draws the landscape") {
     if (find_godot4() != nullptr) {
-        try_renderer(Renderer::godot4);
+        try_landscape(Renderer::godot4);
     }
 }
 
 TEST_CASE("three draws the landscape") {
-    try_renderer(Renderer::three);
+    try_landscape(Renderer::three);
 }
 
 } // namespace terrabake::tests

@@ -11,12 +11,12 @@ constexpr double layer_texels = 256;
 constexpr double splat_texels = 512;
 
 /// Twenty chunks in a row, which reach out to where world-space UVs are coarse.
-struct Strip {
+struct Ribbon {
     ScratchFolder scratch;
     Heightfield field = make_field(201, 11, 2000, 100, 30, hills);
     BuildSettings settings = settings_for(field, scratch.path);
 
-    Strip() {
+    Ribbon() {
         settings.material.layers = {{SOURCE_DIR "/examples/island/rock.png", {}}};
         settings.material.splats = {scratch.path / "splat.png"};
         write_png(settings.material.splats[0], make_image(512, 512, [](int, int) { return Texel{255, 0, 0}; }));
@@ -65,7 +65,7 @@ void check_bracketed(double measured, double predicted, double full_scale) {
 
 } // namespace
 
-TEST_CASE_FIXTURE(Strip, "the measured texel shift is at most the prediction, and at least half of it") {
+TEST_CASE_FIXTURE(Ribbon, "the measured texel shift is at most the prediction, and at least half of it") {
     settings.detail_size_m = 3;
     SUBCASE("plain UV2") {}
     SUBCASE("exact UV2, where only the varying rounds") {
@@ -91,7 +91,7 @@ TEST_CASE_FIXTURE(Strip, "the measured texel shift is at most the prediction, an
     }
 }
 
-TEST_CASE_FIXTURE(Strip, "so is that of a shader that multiplies the UV in half floats") {
+TEST_CASE_FIXTURE(Ribbon, "so is that of a shader that multiplies the UV in half floats") {
     settings.detail_size_m = 3;
     build(settings);
     const double predicted =
@@ -103,7 +103,7 @@ TEST_CASE_FIXTURE(Strip, "so is that of a shader that multiplies the UV in half 
                     1.5 * predicted);
 }
 
-TEST_CASE_FIXTURE(Strip, "the first UV set is judged by the textures that are sampled through it") {
+TEST_CASE_FIXTURE(Ribbon, "the first UV set is judged by the textures that are sampled through it") {
     settings.material.vertex_weights = true;
     settings.budgets.max_texel_error = 0.2;
     settings.detail_size_m = 100;
@@ -117,7 +117,7 @@ TEST_CASE_FIXTURE(Strip, "the first UV set is judged by the textures that are sa
     CHECK_THROWS_WITH(build(settings), doctest::Contains("baked maps"));
 }
 
-TEST_CASE_FIXTURE(Strip, "a flat chunk 2 km out keeps its budget with a repeat of 1 m") {
+TEST_CASE_FIXTURE(Ribbon, "a flat chunk 2 km out keeps its budget with a repeat of 1 m") {
     write_file(settings.heightmap.file, bytes_of(std::vector<std::uint16_t>(field.values.size())));
     settings.detail_size_m = 1;
     settings.budgets.max_texel_error = 1;
@@ -126,7 +126,7 @@ TEST_CASE_FIXTURE(Strip, "a flat chunk 2 km out keeps its budget with a repeat o
           1.01);
 }
 
-TEST_CASE_FIXTURE(Strip, "world-space UVs fail where terrabake's keep the budget") {
+TEST_CASE_FIXTURE(Ribbon, "world-space UVs fail where terrabake's keep the budget") {
     settings.budgets.max_texel_error = 1;
     build(settings);
     const Drawing baked = load_drawing(settings.output_dir);

@@ -46,14 +46,14 @@ Values weights_of(const Recipe& recipe, const std::array<Image8, 2>& splats, int
     return weights;
 }
 
-struct Ground {
+struct TrueGround {
     Image8 image;
     double mean = 0;
     double deviation = 0;
 };
 
-Ground ground_of(const fs::path& file) {
-    Ground ground{read_image(file)};
+TrueGround ground_of(const fs::path& file) {
+    TrueGround ground{read_image(file)};
     for (int i = 0; i < 256; ++i) {
         const double gray = luminance(texel_at(ground.image, i % 16, i / 16));
         ground.mean += gray / 256;
@@ -83,7 +83,7 @@ std::string flags_of(const Recipe& recipe) {
 Image8 reference_picture(const Stage& stage, const Recipe& recipe) {
     const std::array splats{read_image(stage.scratch.path / "a.png"), read_image(stage.scratch.path / "b.png")};
     const int layers = static_cast<int>(recipe.images.size());
-    std::vector<Ground> grounds;
+    std::vector<TrueGround> grounds;
     for (const int image : recipe.images) {
         grounds.push_back(ground_of(stage.scratch.path / fmt::format("{}.png", image)));
     }
@@ -103,7 +103,7 @@ Image8 reference_picture(const Stage& stage, const Recipe& recipe) {
             const auto along = [&](int axis) {
                 return place((at_m[axis] - 25) / recipe.tile_sizes_m[layer] * 16 - 0.5);
             };
-            const Ground& ground = grounds[layer];
+            const TrueGround& ground = grounds[layer];
             const auto sample = [&](const auto& value_of) {
                 return bilinear(along(0), along(1),
                                 [&](int x, int y) { return value_of(texel_at(ground.image, x & 15, y & 15)); });

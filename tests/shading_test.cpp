@@ -13,12 +13,12 @@ constexpr Double3 sky{0.3, 0.34, 0.42};
 constexpr Double3 sunlight{0.7, 0.66, 0.58};
 
 /// 40 m square and evenly gray, at a pixel a metre.
-struct Ground {
+struct Plot {
     ScratchFolder scratch;
     BuildSettings settings;
     View view{from_above({0, 40}, {0, 40}), 40, 40, {20, 100, 20}};
 
-    explicit Ground(const Shape& shape = [](int, int) { return 0; })
+    explicit Plot(const Shape& shape = [](int, int) { return 0; })
         : settings(settings_for(make_field(41, 41, 40, 40, 30, shape), scratch.path)) {
         settings.material.layers = {{scratch.path / "gray.png", Rgb{1, 1, 1}}};
         write_png(settings.material.layers[0].file, make_image(2, 2, [](int, int) { return Texel{128}; }));
@@ -56,7 +56,7 @@ double change_over(const Image8& picture, int pixels) {
 
 TEST_CASE("the sun lights a slope by its cosine, wherever the normal comes from") {
     // It rises 3 m in 4 along +X, so its normal is (-0.6, 0.8, 0).
-    Ground ground([](int x, int) { return x / 40.0; });
+    Plot ground([](int x, int) { return x / 40.0; });
     SUBCASE("the vertices") {}
     SUBCASE("the triangles") {
         ground.settings.shading.flat = true;
@@ -71,7 +71,7 @@ TEST_CASE("the sun lights a slope by its cosine, wherever the normal comes from"
 }
 
 TEST_CASE("a normal map keeps a ripple that the mesh has lost") {
-    Ground ground([](int, int z) { return 0.5 + std::sin(z * std::numbers::pi / 4) / 30; });
+    Plot ground([](int, int z) { return 0.5 + std::sin(z * std::numbers::pi / 4) / 30; });
     ground.settings.max_error_m = 3;
     ground.settings.shading.maps = {BakedMap::normals};
     build(ground.settings);
@@ -83,7 +83,7 @@ TEST_CASE("a normal map keeps a ripple that the mesh has lost") {
 }
 
 TEST_CASE("baked light casts a wall's shadow as far as the sun says, and darkens its foot") {
-    Ground ground([](int x, int) { return x < 5 ? 0.4 : 0; });
+    Plot ground([](int x, int) { return x < 5 ? 0.4 : 0; });
     ground.settings.shading.sun_degrees = {270, 45};
     SUBCASE("in a map") {
         ground.settings.shading.lighting = Lighting::baked_map;
@@ -102,7 +102,7 @@ TEST_CASE("baked light casts a wall's shadow as far as the sun says, and darkens
 }
 
 TEST_CASE("fog hides half at its distance, and a quarter is left at twice that") {
-    Ground ground;
+    Plot ground;
     ground.settings.shading.lighting = Lighting::unlit;
     ground.settings.shading.sky_colour = Rgb{1, 0, 0.5F};
     ground.settings.shading.fog_m = 2000;
@@ -115,7 +115,7 @@ TEST_CASE("fog hides half at its distance, and a quarter is left at twice that")
 }
 
 TEST_CASE("the highlight is where the sun is mirrored, and the rim light where the view grazes") {
-    Ground ground;
+    Plot ground;
     ground.settings.shading.lighting = Lighting::unlit;
     ground.settings.shading.sun_degrees = {90, 45};
     SUBCASE("highlight") {
@@ -138,7 +138,7 @@ TEST_CASE("the highlight is where the sun is mirrored, and the rim light where t
 }
 
 TEST_CASE("a gradient tints the layers by height") {
-    Ground ground([](int x, int) { return x / 40.0; });
+    Plot ground([](int x, int) { return x / 40.0; });
     ground.settings.heightmap.height_offset_m = 3000;
     ground.settings.shading.lighting = Lighting::unlit;
     ground.settings.shading.gradient = {{{1, 0, 0}, 3009.375}, {{0, 0, 1}, 3021.375}};
@@ -150,7 +150,7 @@ TEST_CASE("a gradient tints the layers by height") {
 }
 
 TEST_CASE("without layers the colour follows the height, and no texture is needed") {
-    Ground ground([](int x, int) { return x < 10 ? 0 : x < 30 ? 0.2 : 1; });
+    Plot ground([](int x, int) { return x < 10 ? 0 : x < 30 ? 0.2 : 1; });
     ground.settings.material.layers.clear();
     ground.settings.shading.lighting = Lighting::unlit;
     const Image8 picture = ground.picture();
@@ -172,7 +172,7 @@ TEST_CASE("without layers the colour follows the height, and no texture is neede
 }
 
 TEST_CASE("the map of ridges is bright on a crest, dark in a hollow, and mid-gray on a plane") {
-    Ground ground([](int x, int) { return 0.5 + (std::abs(x - 31) - std::abs(x - 9) + x) / 200.0; });
+    Plot ground([](int x, int) { return 0.5 + (std::abs(x - 31) - std::abs(x - 9) + x) / 200.0; });
     ground.settings.shading.maps = {BakedMap::ridges};
     build(ground.settings);
     const Image8 ridges = read_image(ground.settings.output_dir / "textures/ridges.png");

@@ -11,31 +11,31 @@
 namespace terrabake {
 namespace {
 
-using Json = nlohmann::json;
+using Parsed = nlohmann::json;
 
 template <typename Value>
-std::optional<Value> unless_null(const Json& json) {
+std::optional<Value> unless_null(const Parsed& json) {
     return json.is_null() ? std::nullopt : std::optional(json.get<Value>());
 }
 
-std::optional<int> whole_unless_null(const Json& json) {
+std::optional<int> whole_unless_null(const Parsed& json) {
     const std::optional<double> value = unless_null<double>(json);
     return !value                         ? std::nullopt
            : *value >= 0 && *value <= 1e9 ? std::optional(static_cast<int>(*value))
                                           : throw std::invalid_argument(json.dump());
 }
 
-std::array<int, 2> sides(const Json& json) {
+std::array<int, 2> sides(const Parsed& json) {
     return {whole_unless_null(json.at(0)).value_or(0), whole_unless_null(json.at(1)).value_or(0)};
 }
 
 template <typename Enum>
-Enum one_of(const auto& names, const Json& json) {
+Enum one_of(const auto& names, const Parsed& json) {
     const auto name = std::ranges::find(names, json.get<std::string>());
     return name != names.end() ? static_cast<Enum>(name - names.begin()) : throw std::invalid_argument(json.dump());
 }
 
-ChunkRecord chunk_record(const Json& chunk, const Json& level) {
+ChunkRecord chunk_record(const Parsed& chunk, const Parsed& level) {
     // JSON has no infinity, so an overflow is written as null.
     const auto error_m = [&](const char* key) {
         return level.contains(key) ? unless_null<double>(level.at(key)).value_or(HUGE_VAL) : NAN;
@@ -48,14 +48,14 @@ ChunkRecord chunk_record(const Json& chunk, const Json& level) {
 
 /// A key that is absent is as one that is null.
 template <typename Enum>
-std::optional<Enum> named(const auto& names, const Json& object, const char* key) {
-    const Json name = object.value(key, Json());
+std::optional<Enum> named(const auto& names, const Parsed& object, const char* key) {
+    const Parsed name = object.value(key, Parsed());
     return name.is_null() ? std::nullopt : std::optional(one_of<Enum>(names, name));
 }
 
-HeightmapSettings heightmap_settings_of(const Json& manifest) {
-    const Json& settings = manifest.at("settings");
-    const Json found = manifest.value("heightmap", Json::object());
+HeightmapSettings heightmap_settings_of(const Parsed& manifest) {
+    const Parsed& settings = manifest.at("settings");
+    const Parsed found = manifest.value("heightmap", Parsed::object());
     HeightmapSettings map;
     map.size_x_m = settings.at("size_m").at(0);
     map.size_z_m = settings.at("size_m").at(1);
@@ -77,28 +77,28 @@ HeightmapSettings heightmap_settings_of(const Json& manifest) {
     return map;
 }
 
-double length_m(const Json& json) {
+double length_m(const Parsed& json) {
     return json.get<double>() >= 1e-6 ? json.get<double>() : throw std::invalid_argument(json.dump());
 }
 
-OwnUvs uvs_of(const Json& material, Uv2 uv2) {
-    const Json& detail = material.at("detail_uv");
+OwnUvs uvs_of(const Parsed& material, Uv2 uv2) {
+    const Parsed& detail = material.at("detail_uv");
     const UvMapping mapping{material.at("splat_uv").at("per_m"), material.at("splat_uv").at("offset"),
                             length_m(detail.at("size_m")), detail.at("anchor_m")};
-    const Json& textures = material.at("textures");
+    const Parsed& textures = material.at("textures");
     OwnTextures sizes;
-    for (const Json& texture : textures) {
+    for (const Parsed& texture : textures) {
         note_texture(sizes, unless_null<std::string>(texture.at("uniform")).value_or(""), sides(texture.at("size")));
     }
-    for (const Json& layer : material.at("layers")) {
+    for (const Parsed& layer : material.at("layers")) {
         sizes.layers.push_back({length_m(layer.at("tile_size_m")),
                                 sides(textures.at(whole_unless_null(layer.at("texture")).value_or(0)).at("size"))});
     }
     return {mapping, detail.at("islands"), own_uv_paths(uv2, mapping, sizes, material.at("stochastic"))};
 }
 
-void add_scrolls(OwnUvs& uvs, const Json& material) {
-    for (const Json& scroll : material.value("scrolls", Json::array())) {
+void add_scrolls(OwnUvs& uvs, const Parsed& material) {
+    for (const Parsed& scroll : material.value("scrolls", Parsed::array())) {
         const double shift = scroll.at("shift");
         uvs.paths.push_back({true,
                              computed_set,
@@ -111,12 +111,12 @@ void add_scrolls(OwnUvs& uvs, const Json& material) {
     }
 }
 
-void read_landscape(const Json& manifest, Record& record) {
+void read_landscape(const Parsed& manifest, Record& record) {
     add_scrolls(record.uvs, manifest.at("materials").at(0));
-    for (const Json& material : manifest.at("materials")) {
+    for (const Parsed& material : manifest.at("materials")) {
         LiquidRecord liquid{material.at("name"), {record.uvs.mapping, false, {}}};
         add_scrolls(liquid.uvs, material);
-        for (const Json& sheet : manifest.value("liquids", Json::array())) {
+        for (const Parsed& sheet : manifest.value("liquids", Parsed::array())) {
             if (sheet.at("material") == liquid.name) {
                 liquid.meshes[sheet.at("name")] = chunk_record(sheet, sheet);
             }
@@ -125,8 +125,8 @@ void read_landscape(const Json& manifest, Record& record) {
             record.liquids.push_back(std::move(liquid));
         }
     }
-    for (const Json& chunk : manifest.at("chunks")) {
-        if (const Json grass = chunk.value("grass", Json()); !grass.is_null()) {
+    for (const Parsed& chunk : manifest.at("chunks")) {
+        if (const Parsed grass = chunk.value("grass", Parsed()); !grass.is_null()) {
             record.grass[chunk.at("name")] = {grass.at("file"), whole(grass.at("offset")), whole(grass.at("count")),
                                               static_cast<std::uint32_t>(whole(grass.at("crc32")))};
             record.grass_box_m = manifest.at("grass").at("box_m");
@@ -134,9 +134,9 @@ void read_landscape(const Json& manifest, Record& record) {
     }
 }
 
-Record record_of(const Json& manifest) {
-    const Json& settings = manifest.at("settings");
-    const Json& budgets = manifest.at("budgets");
+Record record_of(const Parsed& manifest) {
+    const Parsed& settings = manifest.at("settings");
+    const Parsed& budgets = manifest.at("budgets");
     Record record;
     record.heightmap = heightmap_settings_of(manifest);
 
@@ -152,7 +152,7 @@ Record record_of(const Json& manifest) {
     record.uv2 = one_of<Uv2>(uv2_names, settings.at("uv2"));
     record.uvs = uvs_of(manifest.at("materials").at(0), record.uv2);
     record.levels.resize(manifest.at("levels").size());
-    for (const Json& chunk : manifest.at("chunks")) {
+    for (const Parsed& chunk : manifest.at("chunks")) {
         for (std::size_t level = 0; level < record.levels.size() && !chunk.at("levels").empty(); ++level) {
             record.levels[level][chunk.at("name")] = chunk_record(chunk, chunk.at("levels").at(level));
         }
@@ -173,13 +173,13 @@ Record read_record(const std::filesystem::path& folder) {
                   manifest_file);
     }
     try {
-        const Json manifest = Json::parse(read_file(path));
+        const Parsed manifest = Parsed::parse(read_file(path));
         if (manifest.at("format") == manifest_format && manifest.at("version") > manifest_version) {
             bad_input("{}: its version {} is from a later terrabake; upgrade to check it", path.string(),
                       manifest.at("version").dump());
         }
         return record_of(manifest);
-    } catch (const Json::exception&) {
+    } catch (const Parsed::exception&) {
     } catch (const std::logic_error&) {
     }
     bad_input("{} is damaged, or not terrabake's; build again, or name the .glb file itself", path.string());

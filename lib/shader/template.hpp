@@ -26,6 +26,7 @@ struct Fields {
 [[nodiscard]] std::string expand(std::string_view source, const Fields& fields);
 
 /// With a point and no exponent, which every language here reads as a float32 of this value.
+/// A shader must not subtract a negative one, since Godot 3 prints `a - (-1.0)` as `a--1.0`.
 [[nodiscard]] std::string literal(double value);
 
 /// The literals with commas between them.

@@ -9,7 +9,7 @@
 namespace terrabake::example {
 namespace {
 
-constexpr int side = 256;
+constexpr int texture_side = 256;
 
 /// Fractal noise with this many features across one repeat.
 double tiling(double u, double v, int features, std::uint32_t seed, int octaves, double gain) {
@@ -17,10 +17,10 @@ double tiling(double u, double v, int features, std::uint32_t seed, int octaves,
 }
 
 Image8 paint(double (*gray_at)(double u, double v)) {
-    Image8 image{side, side, 1, {}};
-    for (int row = 0; row < side; ++row) {
-        for (int column = 0; column < side; ++column) {
-            const double gray = std::clamp(gray_at(1.0 * column / side, 1.0 * row / side), 0.0, 1.0);
+    Image8 image{texture_side, texture_side, 1, {}};
+    for (int row = 0; row < texture_side; ++row) {
+        for (int column = 0; column < texture_side; ++column) {
+            const double gray = std::clamp(gray_at(1.0 * column / texture_side, 1.0 * row / texture_side), 0.0, 1.0);
             image.values.push_back(static_cast<std::uint8_t>(std::lround(255 * gray)));
         }
     }
