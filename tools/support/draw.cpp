@@ -186,8 +186,10 @@ Image8 draw(std::span<const Drawing> drawings, const View& view) {
         glEnable(feature);
     }
     glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
-    // Lets a wireframe show on its own triangles.
-    glPolygonOffset(1, 1);
+    // Lets a wireframe show on its own triangles. It also moves a shore by a pixel.
+    if (std::ranges::any_of(drawings, &Drawing::wireframe)) {
+        glPolygonOffset(1, 1);
+    }
     for (const Drawing& drawing : drawings) {
         const GLuint program = link_program(drawing.shader);
         glUseProgram(program);
