@@ -22,13 +22,19 @@ add_dependencies(terrabake_tests terrabake fault_shim make_manual)
 # Mesa keeps memory to the end, which the leak checker would blame on us.
 if(TERRABAKE_SANITIZE)
     list(REMOVE_ITEM suites bundle landscape_shaders prediction shading)
+    target_compile_definitions(terrabake_tests PRIVATE SANITIZED)
 endif()
 foreach(suite IN LISTS suites)
     add_test(NAME ${suite} COMMAND terrabake_tests --source-file=*/${suite}_test.cpp)
     set_tests_properties(${suite} PROPERTIES TIMEOUT 600 FAIL_REGULAR_EXPRESSION "test cases: +0 ")
 endforeach()
+# The longest starts first.
+set_tests_properties(promises PROPERTIES COST 100 TIMEOUT 1200)
 
-if(NOT TERRABAKE_SANITIZE)
+if(TERRABAKE_SANITIZE)
+    # Each seed takes eight times as long here. The rare corners' seeds are always run.
+    set_tests_properties(promises PROPERTIES ENVIRONMENT TERRABAKE_SEEDS=3)
+else()
     foreach(version IN ITEMS 3 4)
         add_test(NAME godot${version} COMMAND terrabake_tests "--test-case=Godot ${version} *")
         set_tests_properties(godot${version} PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED: ")

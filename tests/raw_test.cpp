@@ -153,7 +153,7 @@ TEST_CASE_FIXTURE(Raw, "coarse steps are found in any type, and --smooth turns t
     CHECK(run(scratch.path, "check out --heightmap a.r16").status == 0);
 }
 
-#ifndef __SANITIZE_ADDRESS__
+#ifndef SANITIZED
 TEST_CASE_FIXTURE(Raw,
                   "under a memory cap of 1 GB, a map past the limits is refused and one within them fails clearly") {
     const auto capped = [&](std::uint64_t side) {
