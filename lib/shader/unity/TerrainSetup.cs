@@ -146,18 +146,19 @@ namespace Terrabake.Bake@STAMP@
         }
 
 //#if OTHERS
+        static Mesh FindMesh(string path, string name) =>
+            AssetDatabase.LoadAllAssetsAtPath(path).OfType<Mesh>().FirstOrDefault(mesh => mesh.name == name);
+
         static void AddLandscape(GameObject root, string folder, Manifest manifest, Material ground)
         {
             var materials = manifest.materials.Skip(1).ToDictionary(
                 entry => entry.name, entry => Saved(MakeModel(folder, entry), $"{folder}/{Title(entry)}.mat"));
-            Mesh Find(string file, string name) =>
-                AssetDatabase.LoadAllAssetsAtPath($"{folder}/{file}").OfType<Mesh>().FirstOrDefault(mesh => mesh.name == name);
             foreach (Sheet sheet in manifest.liquids ?? new Sheet[0])
             {
                 var child = new GameObject(sheet.name);
                 child.transform.SetParent(root.transform);
                 child.transform.localPosition = new Vector3(-sheet.origin_m[0], sheet.origin_m[1], sheet.origin_m[2]);
-                child.AddComponent<MeshFilter>().sharedMesh = Find(sheet.file, sheet.name);
+                child.AddComponent<MeshFilter>().sharedMesh = FindMesh($"{folder}/{sheet.file}", sheet.name);
                 child.AddComponent<MeshRenderer>().sharedMaterial = materials[sheet.material];
             }
             var landscape = root.AddComponent<TerrainLandscape>();
@@ -167,7 +168,7 @@ namespace Terrabake.Bake@STAMP@
             landscape.materials = materials.Values.Append(ground).ToArray();
             if (materials.TryGetValue("grass", out landscape.grass))
             {
-                landscape.tuft = Find("tuft.glb", "tuft");
+                landscape.tuft = FindMesh(folder + "/tuft.glb", "tuft");
             }
         }
 
