@@ -68,6 +68,15 @@ TEST_CASE_FIXTURE(Built, "an output stored at manifest version 1 passes its budg
     CHECK_FALSE(fs::exists(here / "out/terrain_lod1.glb"));
 }
 
+TEST_CASE_FIXTURE(Built, "a project stored at version 1, with water and grass, passes its budgets and builds again") {
+    const std::string project = SOURCE_DIR "/tests/stored/project-1/shore.toml";
+    const Json stored = result(project, 0);
+    CHECK(stored.at("budgets").at("seam_gap_m") == 0);
+    CHECK(stored.at("grass_gap_m") < 0.01);
+    REQUIRE(run(here, "build -o again " + project).status == 0);
+    CHECK(result("again", 0).at("grass_gap_m") < 0.01);
+}
+
 TEST_CASE_FIXTURE(Built, "the target picks the model that gates") {
     for (const auto& [target, status] :
          {std::pair{"float", 0}, {"half", 1}, {"godot3", 1}, {"godot4", 0}, {"unity", 0}}) {
