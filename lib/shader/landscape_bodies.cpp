@@ -22,7 +22,6 @@ void add_actors(Fields& fields, const ActorSettings& actors, const Heightfield& 
     const ActorFrame frame = actor_frame(actors, field);
     const double cell_m = frame.span_m / 256;
     fields.texts.insert({{"ACTORS", actors.count ? std::to_string(*actors.count) : ""},
-
                          {"ACTOR_MARGIN", literal(-frame.start_m)},
                          {"ACTOR_CELL", literal(cell_m)},
                          {"ACTOR_RADII", literal(4 * cell_m / frame.radius_m)},
