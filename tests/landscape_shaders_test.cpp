@@ -119,19 +119,30 @@ TEST_CASE("an actor's place comes through half floats within the stated error") 
         const double span_m = size_m + 16;
         const double stated_m = span_m / 131072 + (50 + span_m / 256) / 2048;
 
-        // The real shader, with its varying in half floats, shows the way from the last actor instead of a colour.
+        // The real shader shows the way from the last actor instead of a colour. Each step of its decoder is rounded
+        // explicitly, since Mesa's mediump is float32 on some processors.
         Drawing drawing = load_material(settings.output_dir, "water", true);
         std::string& text = drawing.shader.fragment;
-        text = replaced(text, "vec2 within = v_cells.zw;",
-                        "vec2 within = unpackHalf2x16(packHalf2x16(v_cells.zw)), found;");
-        text = replaced(text, "float calming", "found = away; float calming");
-        text = replaced(text, "vec4(color, 1.0)", "vec4(found * 2.0 + 0.5, 0.0, 1.0)");
-        // The control decodes to metres first.
+        for (const auto& [from, to] : std::vector<std::array<const char*, 2>>{
+                 {"void main()", "vec2 h(vec2 v) { return unpackHalf2x16(packHalf2x16(v)); }\n"
+                                 "vec4 h(vec4 v) { return vec4(h(v.xy), h(v.zw)); }\nvoid main()"},
+                 {"v_cells.xy + 0.5", "h(h(v_cells.xy) + 0.5)"},
+                 {"v_cells.zw;", "h(v_cells.zw), found;"},
+                 {"texture(u_actors, vec2(slot, 0.25)) * 255.0 + 0.5",
+                  "h(h(h(texture(u_actors, vec2(slot, 0.25))) * 255.0) + 0.5)"},
+                 {"within - floor(now.rb - cell + 0.5) - now.ga / 256.0",
+                  "h(h(within - floor(h(h(now.rb - cell) + 0.5))) - h(now.ga / 256.0))"},
+                 {"(here - trail * back)", "h(h(here - trail * back)"},
+                 {", -8.0, 8.0)", "), -8.0, 8.0)"},
+                 {"float calming", "found = away; float calming"},
+                 {"vec4(color, 1.0)", "vec4(found * 2.0 + 0.5, 0.0, 1.0)"}}) {
+            text = replaced(text, from, to);
+        }
+        // The control adds the two bytes first.
         Drawing naive = drawing;
-        naive.shader.fragment = replaced(text, "found = away;",
-                                         fmt::format("found = floor((cell + within) * 256.0) / 256.0 * {0:f} - "
-                                                     "floor((now.rb + now.ga / 256.0) * 256.0) / 256.0 * {0:f};",
-                                                     span_m / 256));
+        naive.shader.fragment =
+            replaced(text, "found = away;",
+                     fmt::format("found = (cell - h(now.rb + now.ga / 256.0) + within) * {:f};", span_m / 256));
 
         const auto worst_m = [&](Drawing& shown) {
             double worst = 0;
@@ -145,8 +156,8 @@ TEST_CASE("an actor's place comes through half floats within the stated error") 
             return worst;
         };
         CHECK_MESSAGE(worst_m(drawing) <= stated_m + 0.001, size_m);
-        if (size_m == 2000 && worst_m(naive) <= stated_m + span_m / 65536) {
-            MESSAGE("SKIPPED in part: mediump is float32 here, so only the varying was in half floats");
+        if (size_m == 2000) {
+            CHECK(worst_m(naive) > stated_m + span_m / 65536);
         }
     }
 }
