@@ -20,8 +20,9 @@ double height_of_value_m(const GisFile& file) {
 
 /// Of a file that holds its heights in colours. What has no data is black.
 Samples decoded_piece(const GisFile& file, const GisPiece& piece, const HeightmapSettings& settings) {
-    StoredImage image{
-        {{piece.box.width, piece.box.height, std::min(file.bands, 4), {}}, 8}, {}, file.format, file.type};
+    StoredImage image = blank_image(piece.box, std::min(file.bands, 4), 8);
+    image.type = file.type;
+    image.format = file.format;
     for (std::size_t i = 0; file.type == "u8" && i < piece.values.size(); ++i) {
         image.values.push_back(static_cast<std::uint16_t>(257 * piece.values[i]));
     }

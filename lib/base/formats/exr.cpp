@@ -69,10 +69,7 @@ StoredImage decode_exr(const std::filesystem::path& path, const ChoosePart& choo
     const std::vector<std::string> names = image_channels(path, list);
     const Imf::PixelType type = list[list.findChannel(names[0]) != nullptr ? names[0] : names[1]].type;
 
-    StoredImage image;
-    image.width = box.width;
-    image.height = box.height;
-    image.channels = static_cast<int>(names.size());
+    StoredImage image = blank_image(box, static_cast<int>(names.size()), 16);
     image.type = type == Imf::HALF ? "f16" : type == Imf::FLOAT ? "f32" : "u32";
     // The file's own blocks hold up to this many rows.
     constexpr int rows_at_once = 256;

@@ -89,15 +89,12 @@ StoredImage decode_png(const std::filesystem::path& path, const ChoosePart& choo
     }
     const png_uint_32 height = png_get_image_height(decoder.png, decoder.info);
     const PixelBox box = choose(png_get_image_width(decoder.png, decoder.info), height);
-    StoredImage image;
-    image.width = box.width;
-    image.height = box.height;
-    const bool palette = png_get_color_type(decoder.png, decoder.info) == PNG_COLOR_TYPE_PALETTE;
-    image.source_bits = palette ? 8 : png_get_bit_depth(decoder.png, decoder.info);
     if (static_cast<double>(png_get_rowbytes(decoder.png, decoder.info)) * height >
         deflate_limit * static_cast<double>(std::filesystem::file_size(path))) {
         fail(true);
     }
+    const bool palette = png_get_color_type(decoder.png, decoder.info) == PNG_COLOR_TYPE_PALETTE;
+    StoredImage image = blank_image(box, 0, palette ? 8 : png_get_bit_depth(decoder.png, decoder.info));
     std::vector<std::uint16_t> row;
     if (!attempt(decoder, [&] { read_pixels(decoder, box, row, image); })) {
         fail(std::feof(file.get()) != 0);

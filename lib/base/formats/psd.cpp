@@ -119,11 +119,7 @@ StoredImage decode_psd(const std::filesystem::path& path, const ChoosePart& choo
     }
     const int colours = mode == rgb ? 3 : 1;
     require(psd, channels >= colours);
-    StoredImage image;
-    image.width = box.width;
-    image.height = box.height;
-    image.channels = std::min(channels, colours + 1);
-    image.source_bits = std::min(bits, 16);
+    StoredImage image = blank_image(box, std::min(channels, colours + 1), std::min(bits, 16));
     image.type = bits == 32 ? "f32" : "";
     const std::size_t size = bits / 8;
     const std::vector rows = find_rows(psd, channels * height, width * size, compression == 1);

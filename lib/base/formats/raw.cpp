@@ -46,11 +46,7 @@ StoredImage decode_raw(const std::filesystem::path& path, const RawLayout& layou
     const PixelBox box = choose(layout.columns, layout.rows);
     const File file = open_input(path);
     const bool is_unsigned = layout.type == RawType::u8 || layout.type == RawType::u16;
-    StoredImage image;
-    image.width = box.width;
-    image.height = box.height;
-    image.channels = layout.channels;
-    image.source_bits = layout.type == RawType::u8 ? 8 : 16;
+    StoredImage image = blank_image(box, layout.channels, layout.type == RawType::u8 ? 8 : 16);
     image.format = "raw";
     image.type = raw_type_names[static_cast<std::size_t>(layout.type)];
     image.values.reserve(is_unsigned ? texel_count(image) * image.channels : 0);

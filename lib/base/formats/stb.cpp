@@ -47,7 +47,6 @@ StoredImage decode_with_stb(const std::filesystem::path& path, const ChoosePart&
         bad_input("{}: the {} is truncated, damaged or of a rare kind ({}); save it as PNG", path.string(),
                   format.title, stbi_failure_reason());
     };
-    StoredImage image;
     int width = 0;
     int height = 0;
     if (stbi_info_from_file(file.get(), &width, &height, nullptr) == 0) {
@@ -65,6 +64,7 @@ StoredImage decode_with_stb(const std::filesystem::path& path, const ChoosePart&
         most_pixels_a_byte(format.id) * static_cast<double>(std::filesystem::file_size(path))) {
         truncated();
     }
+    StoredImage image = blank_image(box, 0, 8);
     Source source{file.get()};
     const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(
         stbi_load_from_callbacks(&watched_reads, &source, &width, &height, &image.channels, 0), &stbi_image_free);
@@ -77,9 +77,6 @@ StoredImage decode_with_stb(const std::filesystem::path& path, const ChoosePart&
     if (!pixels || box.left + box.width > width || box.top + box.height > height) {
         undecodable();
     }
-    image.width = box.width;
-    image.height = box.height;
-    image.source_bits = 8;
     image.lossy = format.id == "jpeg";
     append_box(pixels.get(), width, image.channels, box, image.values, 257);
     return image;

@@ -11,9 +11,9 @@
 namespace terrabake {
 
 struct StoredImage : Image16 {
-    std::vector<float> floats; ///< instead of `values`, for all but unsigned numbers of up to 16 bits
-    std::string format;
-    std::string type; ///< of a number in the file, such as u8, i16 or f32
+    std::vector<float> floats{}; ///< instead of `values`, for all but unsigned numbers of up to 16 bits
+    std::string format{};
+    std::string type{}; ///< of a number in the file, such as u8, i16 or f32
     bool lossy = false;
 };
 
@@ -25,6 +25,11 @@ struct PixelBox {
 
     bool operator==(const PixelBox&) const = default;
 };
+
+/// As large as the box, and still without values.
+[[nodiscard]] inline StoredImage blank_image(const PixelBox& box, int channels, int source_bits) {
+    return {{{box.width, box.height, channels, {}}, source_bits}};
+}
 
 /// Is told a file's size before any memory is spent on it. It refuses that, or says which part to read.
 using ChoosePart = std::function<PixelBox(std::int64_t width, std::int64_t height)>;

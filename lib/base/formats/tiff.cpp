@@ -200,11 +200,8 @@ StoredImage decode_tiff(const std::filesystem::path& path, const ChoosePart& cho
     const auto colours = field<std::uint16_t>(tiff, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
     const bool inverted = colours == PHOTOMETRIC_MINISWHITE;
     const bool gray = inverted || colours == PHOTOMETRIC_MINISBLACK;
-    StoredImage image;
-    image.width = box.width;
-    image.height = box.height;
-    image.channels = std::min<int>(field<std::uint16_t>(tiff, TIFFTAG_SAMPLESPERPIXEL), 4);
-    image.source_bits = colours == PHOTOMETRIC_PALETTE ? 8 : std::min<int>(bits, 16);
+    StoredImage image = blank_image(box, std::min<int>(field<std::uint16_t>(tiff, TIFFTAG_SAMPLESPERPIXEL), 4),
+                                    colours == PHOTOMETRIC_PALETTE ? 8 : std::min<int>(bits, 16));
     image.lossy = field<std::uint16_t>(tiff, TIFFTAG_COMPRESSION) == COMPRESSION_JPEG;
     if (colours == PHOTOMETRIC_PALETTE || colours == PHOTOMETRIC_YCBCR || (gray && bits < 8)) {
         image.channels = gray ? 1 : 3;

@@ -21,11 +21,7 @@ StoredImage decode_webp(const std::filesystem::path& path, const ChoosePart& cho
     require(WebPInitDecoderConfig(&config) != 0 ? WebPGetFeatures(bytes.data(), bytes.size(), &config.input)
                                                 : VP8_STATUS_INVALID_PARAM);
     const PixelBox box = choose(config.input.width, config.input.height);
-    StoredImage image;
-    image.width = box.width;
-    image.height = box.height;
-    image.channels = config.input.has_alpha != 0 ? 4 : 3;
-    image.source_bits = 8;
+    StoredImage image = blank_image(box, config.input.has_alpha != 0 ? 4 : 3, 8);
     image.lossy = config.input.format == 1;
     config.output.colorspace = image.channels == 4 ? MODE_RGBA : MODE_RGB;
     const std::unique_ptr<WebPDecBuffer, void (*)(WebPDecBuffer*)> pixels(&config.output, WebPFreeDecBuffer);
