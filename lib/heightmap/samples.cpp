@@ -8,13 +8,8 @@
 namespace terrabake {
 
 void check_sample_limits(const std::filesystem::path& file, std::int64_t columns, std::int64_t rows) {
-    if (columns < 1 || rows < 1) {
-        bad_input("{}: it has no samples; export it again", file.string());
-    }
-    if (std::max(columns, rows) > max_samples_a_side || columns * rows > max_pixels) {
-        bad_input("{}: {} x {} is over the limit of {} a side and {} in all; scale it down, or take a part with --crop",
-                  file.string(), columns, rows, max_samples_a_side, max_pixels);
-    }
+    constexpr int max_samples_a_side = 65537;
+    check_image_limits(file, columns, rows, max_samples_a_side, "scale it down, or take a part with --crop");
 }
 
 std::string size_text(Double2 size_m) {

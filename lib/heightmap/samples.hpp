@@ -41,8 +41,6 @@ struct Samples {
     return samples.floats.empty() ? static_cast<float>(samples.integers[index]) : samples.floats[index];
 }
 
-constexpr int max_samples_a_side = 65537;
-
 // A little beyond the Earth's deepest trench and highest peak.
 constexpr double deepest_m = -12000;
 constexpr double highest_m = 9500;

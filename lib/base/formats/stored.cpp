@@ -103,13 +103,14 @@ double full_scale_of(std::string_view type) {
     return type[0] == 'f' ? 1 : std::exp2(std::stoi(std::string(type.substr(1)))) - 1;
 }
 
-void check_image_limits(const std::filesystem::path& path, std::int64_t width, std::int64_t height, int max_side) {
+void check_image_limits(const std::filesystem::path& path, std::int64_t width, std::int64_t height, int max_side,
+                        const char* advice) {
     if (width < 1 || height < 1) {
         bad_input("{}: it has no samples; export it again", path.string());
     }
     if (std::max(width, height) > max_side || width * height > max_pixels) {
-        bad_input("{}: {} x {} is over the limit of {} a side and {} in all; scale it down or cut it up", path.string(),
-                  width, height, max_side, std::min(max_pixels, std::int64_t{max_side} * max_side));
+        bad_input("{}: {} x {} is over the limit of {} a side and {} in all; {}", path.string(), width, height,
+                  max_side, std::min(max_pixels, std::int64_t{max_side} * max_side), advice);
     }
 }
 

@@ -61,7 +61,8 @@ struct FileFormat {
 [[nodiscard]] double full_scale_of(std::string_view type);
 
 /// Refuses more than `max_side` a side, or `max_pixels` in all.
-void check_image_limits(const std::filesystem::path& path, std::int64_t width, std::int64_t height, int max_side);
+void check_image_limits(const std::filesystem::path& path, std::int64_t width, std::int64_t height, int max_side,
+                        const char* advice = "scale it down or cut it up");
 
 /// Up to that many of the file's first bytes.
 [[nodiscard]] std::string first_bytes(const std::filesystem::path& path, std::size_t count);
