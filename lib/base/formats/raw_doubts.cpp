@@ -1,8 +1,7 @@
 // A RAW file can look like smooth ground in a layout that is not its own. These are the signs of that.
 
-#include "base/formats/raw_doubts.hpp"
-
 #include "base/fail.hpp"
+#include "base/formats/raw_guess.hpp"
 
 #include <cmath>
 

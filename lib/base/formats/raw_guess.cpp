@@ -3,7 +3,6 @@
 #include "base/formats/raw_guess.hpp"
 
 #include "base/fail.hpp"
-#include "base/formats/raw_doubts.hpp"
 
 #include <fmt/ranges.h>
 
@@ -138,24 +137,21 @@ std::vector<Reading> distinct_readings(std::vector<Reading> readings) {
             *twin = std::move(reading);
         }
     }
-    for (std::size_t i = kept.size() - 1; i > 0; --i) {
-        if (std::any_of(kept.begin(), kept.begin() + static_cast<std::ptrdiff_t>(i),
-                        [&](const Reading& other) { return other.values == kept[i].values; })) {
-            kept.erase(kept.begin() + static_cast<std::ptrdiff_t>(i));
+    std::vector<Reading> distinct;
+    for (Reading& reading : kept) {
+        if (std::ranges::count(distinct, reading.values, &Reading::values) == 0) {
+            distinct.push_back(std::move(reading));
         }
     }
-    return kept;
+    return distinct;
 }
 
 [[noreturn]] void refuse_guessing(const HeightmapSettings& settings, const std::vector<Reading>& readings) {
+    std::vector<std::string> options;
     for (const Reading& reading : readings) {
         if (const std::string doubt = raw_doubt(settings, reading.layout, true); !doubt.empty()) {
             bad_input("{}: {}{}", settings.file.string(), doubt, channel_options(settings));
         }
-    }
-    std::vector<std::string> options;
-    options.reserve(readings.size());
-    for (const Reading& reading : readings) {
         options.push_back(
             fmt::format("{} ({} x {})", flags_for(reading.layout), reading.layout.columns, reading.layout.rows));
     }

@@ -12,14 +12,12 @@ StoredImage decode_raw_mask(const std::filesystem::path& path, const ChoosePart&
     const File exists = open_input(path);
     HeightmapSettings settings;
     settings.file = path;
-    // The reader's own advice is about flags that only a heightmap has.
-    const auto guess = [&]() -> std::optional<RawGuess> {
-        try {
-            return guess_raw_layout(settings);
-        } catch (const Error&) {
-            return std::nullopt;
-        }
-    }();
+    std::optional<RawGuess> guess;
+    try {
+        guess = guess_raw_layout(settings);
+    } catch (const Error&) {
+        // The reader's own advice is about flags that only a heightmap has.
+    }
     if (std::error_code absent;
         !guess || !(guess->doubt.empty() || std::filesystem::exists(sidecar_of(path), absent))) {
         bad_input("{}: the size and type of this RAW image are unclear, or it is truncated; save one channel of a "
