@@ -137,8 +137,11 @@ StoredImage decode_psd(const std::filesystem::path& path, const ChoosePart& choo
         for (std::size_t x = 0; x < static_cast<std::size_t>(box.width); ++x) {
             const auto value = static_cast<std::uint32_t>(big_endian(row.subspan((box.left + x) * size, size)));
             const std::size_t i = (y * box.width + x) * image.channels + channel;
-            bits == 32 ? void(image.floats[i] = std::bit_cast<float>(value))
-                       : void(image.values[i] = static_cast<std::uint16_t>(bits == 8 ? 257 * value : value));
+            if (bits == 32) {
+                image.floats[i] = std::bit_cast<float>(value);
+            } else {
+                image.values[i] = static_cast<std::uint16_t>(bits == 8 ? 257 * value : value);
+            }
         }
     }
     if (transparent && image.channels > colours) {

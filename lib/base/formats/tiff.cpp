@@ -13,7 +13,7 @@ namespace terrabake {
 namespace {
 
 // GeoTIFF's tags, and GDAL's.
-enum Tag {
+enum Tag : std::uint32_t {
     pixel_scale = 33550,
     tiepoint = 33922,
     transformation = 34264,
@@ -43,17 +43,15 @@ auto options_for(Tiff& tiff) {
         *static_cast<std::string*>(failure) = text.data();
         return 1;
     };
+    const auto on_warning = [](TIFF*, void* failure, const char*, const char* format, va_list) {
+        if (std::string_view(format).starts_with("IO error")) {
+            *static_cast<std::string*>(failure) = "a tag is cut off";
+        }
+        return 1;
+    };
     std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)> options(TIFFOpenOptionsAlloc(), TIFFOpenOptionsFree);
     TIFFOpenOptionsSetErrorHandlerExtR(options.get(), on_error, &tiff.failure);
-    TIFFOpenOptionsSetWarningHandlerExtR(
-        options.get(),
-        [](TIFF*, void* failure, const char*, const char* format, va_list) {
-            if (std::string_view(format).starts_with("IO error")) {
-                *static_cast<std::string*>(failure) = "a tag is cut off";
-            }
-            return 1;
-        },
-        &tiff.failure);
+    TIFFOpenOptionsSetWarningHandlerExtR(options.get(), on_warning, &tiff.failure);
     return options;
 }
 
@@ -83,11 +81,9 @@ std::span<const Value> list(const Tiff& tiff, Tag tag, TIFFDataType type) {
 }
 
 bool has_geo_tags(const Tiff& tiff) {
+    constexpr std::array tags{pixel_scale, tiepoint, transformation, geo_keys, metadata, nodata};
     for (int i = 0; i < TIFFGetTagListCount(tiff.handle.get()); ++i) {
-        const std::uint32_t tag = TIFFGetTagListEntry(tiff.handle.get(), i);
-        if (std::ranges::count(
-                std::array<std::uint32_t, 6>{pixel_scale, tiepoint, transformation, geo_keys, metadata, nodata}, tag) >
-            0) {
+        if (std::ranges::count(tags, TIFFGetTagListEntry(tiff.handle.get(), i)) > 0) {
             return true;
         }
     }
@@ -136,9 +132,10 @@ std::vector<Value> read_box(const Tiff& tiff, const PixelBox& box, std::size_t c
     std::vector<Stored> block(blocks.width * blocks.height * blocks.channels);
     require(tiff,
             (blocks.tiled ? TIFFTileSize64 : TIFFScanlineSize64)(tiff.handle.get()) == block.size() * sizeof(Stored));
-    const auto [x0, y0, x1, y1] =
-        std::array{std::size_t{0} + box.left, std::size_t{0} + box.top, std::size_t{0} + box.left + box.width,
-                   std::size_t{0} + box.top + box.height};
+    const std::size_t x0 = box.left;
+    const std::size_t y0 = box.top;
+    const std::size_t x1 = x0 + box.width;
+    const std::size_t y1 = y0 + box.height;
     // A compressed strip can be read only from its start.
     const std::size_t stride =
         blocks.tiled ? blocks.height : std::max(field<std::uint32_t>(tiff, TIFFTAG_ROWSPERSTRIP), 1U);
