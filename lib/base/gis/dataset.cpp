@@ -2,11 +2,8 @@
 
 #include "base/fail.hpp"
 #include "base/gis/files.hpp"
-#include "base/gis/height_scale.hpp"
-#include "base/gis/length.hpp"
-#include "base/gis/netcdf.hpp"
+#include "base/gis/quirks.hpp"
 #include "base/gis/stored_bytes.hpp"
-#include "base/gis/text_grid.hpp"
 
 #include <fmt/ranges.h>
 
@@ -82,20 +79,6 @@ Crs find_crs(GisFile& file, GDALDatasetH dataset) {
             "its .prj cannot be read, so its cells are taken as metres; mend that, or give --size");
     }
     return own;
-}
-
-void apply_axes(GisFile& file, const NetcdfAxes& axes) {
-    if (axes.swapped && file.grid) {
-        for (Double2* pair : {&file.grid->corner, &file.grid->across, &file.grid->down}) {
-            std::swap((*pair)[0], (*pair)[1]);
-        }
-    }
-    if (file.crs.kind == Crs::Kind::local && axes.unit.starts_with("degree")) {
-        file.crs =
-            crs_from_gdal(GdalHandle(gdal().OSRNewSpatialReference(SRS_WKT_WGS84_LAT_LONG), gdal().OSRRelease).get());
-    } else if (file.crs.kind == Crs::Kind::local) {
-        file.crs.unit = unit_named(axes.unit).value_or(file.crs.unit);
-    }
 }
 
 std::optional<double> no_data_of(const GisFile& file, GDALRasterBandH band) {
@@ -200,12 +183,13 @@ GisFile open_gis_file(const fs::path& path, const std::string& name, const std::
     find_grid(file, dataset, tags);
     file.crs = find_crs(file, dataset);
     if (file.format == "netcdf") {
-        apply_axes(file, netcdf_axes(file, gdal_name));
+        mend_netcdf_axes(file, gdal_name);
         if (const std::string missing = item_of(band, "missing_value"); !missing.empty()) {
             file.missing_value = gdal().CPLAtofM(missing.c_str());
         }
     }
-    find_height_scale(file, band, tags);
+    find_height_unit(file, band, tags);
+    find_height_scale(file, band);
     file.no_data = no_data_of(file, band);
     if (session.tag_cut_off) {
         refuse_unopened(path, name, session.failure);

@@ -1,12 +1,31 @@
-#include "base/gis/height_scale.hpp"
-
 #include "base/fail.hpp"
+#include "base/gis/quirks.hpp"
 #include "base/gis/stored_bytes.hpp"
 
 #include <cmath>
 #include <map>
 
 namespace terrabake {
+namespace {
+
+std::optional<double> unit_of_crs_m(const GisFile& file, const OverlookedTags& tags) {
+    // EPSG's codes for the two feet.
+    if (tags.vertical_unit == 9002 || tags.vertical_unit == 9003) {
+        return tags.vertical_unit == 9002 ? foot_m : survey_foot_m;
+    }
+    // GDAL passes over this line of Arc/Info's .prj, which has a name or the units in a metre.
+    const std::string prj = file.format == "arcgrid"
+                                ? std::filesystem::path(file.gdal_name).replace_filename("prj.adf").string()
+                                : name_beside(file.gdal_name, ".prj");
+    const std::string stated = file.crs.height_unit_m ? "" : word_after(prj, "zunits");
+    const double in_a_metre = gdal().CPLAtofM(stated.c_str());
+    return stated.empty()     ? file.crs.height_unit_m
+           : stated == "feet" ? survey_foot_m
+           : in_a_metre > 0   ? 1 / in_a_metre
+                              : unit_named(stated);
+}
+
+} // namespace
 
 std::optional<double> unit_named(const std::string& name) {
     static const std::map<std::string, double> units{{"m", 1},
@@ -46,25 +65,6 @@ std::optional<double> unit_named(const std::string& name) {
     return unit != units.end() ? std::optional(unit->second) : std::nullopt;
 }
 
-namespace {
-
-std::optional<double> unit_of_crs_m(const GisFile& file, const OverlookedTags& tags) {
-    // EPSG's codes for the two feet.
-    if (tags.vertical_unit == 9002 || tags.vertical_unit == 9003) {
-        return tags.vertical_unit == 9002 ? foot_m : survey_foot_m;
-    }
-    // GDAL passes over this line of Arc/Info's .prj, which has a name or the units in a metre.
-    const std::string prj = file.format == "arcgrid"
-                                ? std::filesystem::path(file.gdal_name).replace_filename("prj.adf").string()
-                                : name_beside(file.gdal_name, ".prj");
-    const std::string stated = file.crs.height_unit_m ? "" : word_after(prj, "zunits");
-    const double in_a_metre = gdal().CPLAtofM(stated.c_str());
-    return stated.empty()     ? file.crs.height_unit_m
-           : stated == "feet" ? survey_foot_m
-           : in_a_metre > 0   ? 1 / in_a_metre
-                              : unit_named(stated);
-}
-
 void find_height_unit(GisFile& file, GDALRasterBandH band, const OverlookedTags& tags) {
     const std::optional<double> of_crs = unit_of_crs_m(file, tags);
     const std::string name = text_or_empty(gdal().GDALGetRasterUnitType(band));
@@ -87,7 +87,7 @@ void find_height_unit(GisFile& file, GDALRasterBandH band, const OverlookedTags&
     }
 }
 
-void find_scale(GisFile& file, GDALRasterBandH band) {
+void find_height_scale(GisFile& file, GDALRasterBandH band) {
     const double sign = file.crs.holds_depths || item_of(band, "positive") == "down" ? -1 : 1;
     file.scale = sign * gdal().GDALGetRasterScale(band, nullptr);
     file.offset = sign * gdal().GDALGetRasterOffset(band, nullptr);
@@ -101,13 +101,6 @@ void find_scale(GisFile& file, GDALRasterBandH band) {
         bad_input("{}: its scale of {} and offset of {} give no heights; export it again", file.name, file.scale,
                   file.offset);
     }
-}
-
-} // namespace
-
-void find_height_scale(GisFile& file, GDALRasterBandH band, const OverlookedTags& tags) {
-    find_height_unit(file, band, tags);
-    find_scale(file, band);
 }
 
 } // namespace terrabake

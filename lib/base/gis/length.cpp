@@ -1,6 +1,5 @@
-#include "base/gis/length.hpp"
-
 #include "base/fail.hpp"
+#include "base/gis/quirks.hpp"
 #include "base/gis/stored_bytes.hpp"
 
 #include <utility>

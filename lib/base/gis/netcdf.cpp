@@ -1,6 +1,4 @@
-#include "base/gis/netcdf.hpp"
-
-#include "base/gis/gdal.hpp"
+#include "base/gis/quirks.hpp"
 #include "base/text.hpp"
 
 #include <algorithm>
@@ -33,10 +31,10 @@ std::vector<std::string> dimension_names(const GisFile& file, const std::string&
 
 } // namespace
 
-NetcdfAxes netcdf_axes(const GisFile& file, const std::string& container) {
+void mend_netcdf_axes(GisFile& file, const std::string& container) {
     const std::vector<std::string> names = dimension_names(file, container);
     if (names.size() < 2) {
-        return {};
+        return;
     }
     const auto attribute = [&](const std::string& name, const char* key) {
         return lower_case(item_of(file.dataset.get(), (name + '#' + key).c_str()));
@@ -48,8 +46,20 @@ NetcdfAxes netcdf_axes(const GisFile& file, const std::string& container) {
                unit.starts_with("degrees_e") || unit.starts_with("degree_e");
     };
     const std::string& of_rows = names[names.size() - 2];
+    // Stored as (x, y), so that GDAL's columns run north.
     const bool swapped = runs_east(of_rows) && !runs_east(names.back());
-    return {swapped, attribute(swapped ? of_rows : names.back(), "units")};
+    if (swapped && file.grid) {
+        for (Double2* pair : {&file.grid->corner, &file.grid->across, &file.grid->down}) {
+            std::swap((*pair)[0], (*pair)[1]);
+        }
+    }
+    const std::string unit_of_x = attribute(swapped ? of_rows : names.back(), "units");
+    if (file.crs.kind == Crs::Kind::local && unit_of_x.starts_with("degree")) {
+        file.crs =
+            crs_from_gdal(GdalHandle(gdal().OSRNewSpatialReference(SRS_WKT_WGS84_LAT_LONG), gdal().OSRRelease).get());
+    } else if (file.crs.kind == Crs::Kind::local) {
+        file.crs.unit = unit_named(unit_of_x).value_or(file.crs.unit);
+    }
 }
 
 } // namespace terrabake

@@ -1,6 +1,5 @@
 #include "base/fail.hpp"
-#include "base/gis/gdal.hpp"
-#include "base/gis/text_grid.hpp"
+#include "base/gis/quirks.hpp"
 
 #include <cmath>
 
