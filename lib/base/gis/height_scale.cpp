@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <map>
+#include <set>
 
 namespace terrabake {
 namespace {
@@ -28,41 +29,26 @@ std::optional<double> unit_of_crs_m(const GisFile& file, const OverlookedTags& t
 } // namespace
 
 std::optional<double> unit_named(const std::string& name) {
-    static const std::map<std::string, double> units{{"m", 1},
-                                                     {"metre", 1},
-                                                     {"meter", 1},
-                                                     {"dm", 0.1},
-                                                     {"decimetre", 0.1},
-                                                     {"decimeter", 0.1},
-                                                     {"cm", 0.01},
-                                                     {"centimetre", 0.01},
-                                                     {"centimeter", 0.01},
-                                                     {"mm", 0.001},
-                                                     {"millimetre", 0.001},
-                                                     {"millimeter", 0.001},
-                                                     {"km", 1000},
-                                                     {"kilometre", 1000},
-                                                     {"kilometer", 1000},
-                                                     {"ft", foot_m},
-                                                     {"foot", foot_m},
-                                                     {"internationalfoot", foot_m},
-                                                     {"footinternational", foot_m},
-                                                     {"sft", survey_foot_m},
-                                                     {"usft", survey_foot_m},
-                                                     {"ftu", survey_foot_m},
-                                                     {"footu", survey_foot_m},
-                                                     {"usfoot", survey_foot_m},
-                                                     {"surveyfoot", survey_foot_m},
-                                                     {"ussurveyfoot", survey_foot_m},
-                                                     {"fathom", 6 * foot_m},
-                                                     {"yard", 3 * foot_m}};
+    static const std::map<double, std::set<std::string>> spellings{
+        {1, {"m", "metre", "meter"}},
+        {0.1, {"dm", "decimetre", "decimeter"}},
+        {0.01, {"cm", "centimetre", "centimeter"}},
+        {0.001, {"mm", "millimetre", "millimeter"}},
+        {1000, {"km", "kilometre", "kilometer"}},
+        {foot_m, {"ft", "foot", "internationalfoot", "footinternational"}},
+        {survey_foot_m, {"sft", "usft", "ftu", "footu", "usfoot", "surveyfoot", "ussurveyfoot"}},
+        {6 * foot_m, {"fathom"}},
+        {3 * foot_m, {"yard"}}};
     std::string key = lower_case(name);
     std::erase_if(key, [](char sign) { return sign < 'a' || sign > 'z'; });
     if (const std::size_t feet = key.find("feet"); feet != std::string::npos) {
         key.replace(feet, 4, "foot");
     }
-    const auto unit = units.find(key.size() > 3 && key.ends_with('s') ? key.substr(0, key.size() - 1) : key);
-    return unit != units.end() ? std::optional(unit->second) : std::nullopt;
+    if (key.size() > 3 && key.ends_with('s')) {
+        key.pop_back();
+    }
+    const auto unit = std::ranges::find_if(spellings, [&](const auto& one) { return one.second.contains(key); });
+    return unit != spellings.end() ? std::optional(unit->first) : std::nullopt;
 }
 
 void find_height_unit(GisFile& file, GDALRasterBandH band, const OverlookedTags& tags) {
