@@ -10,10 +10,6 @@ namespace {
 
 constexpr double radians_a_degree = std::numbers::pi / 180;
 
-GdalHandle own_crs(OGRSpatialReferenceH crs) {
-    return crs != nullptr ? GdalHandle(crs, gdal().OSRRelease) : nullptr;
-}
-
 /// A usual unit is the same to the last bit, however many digits the file has of it.
 double exact_unit(double unit) {
     for (const double usual : {1.0, foot_m, survey_foot_m}) {
@@ -55,7 +51,8 @@ std::array<Double2, 2> projected_axes(OGRSpatialReferenceH crs) {
 
 Crs crs_from_gdal(void* spatial_reference) {
     Crs crs;
-    crs.horizontal = spatial_reference != nullptr ? own_crs(gdal().OSRClone(spatial_reference)) : nullptr;
+    crs.horizontal =
+        owned(spatial_reference != nullptr ? gdal().OSRClone(spatial_reference) : nullptr, gdal().OSRRelease);
     void* flat = crs.horizontal.get();
     if (flat == nullptr) {
         return crs;
@@ -80,7 +77,7 @@ Crs crs_from_gdal(void* spatial_reference) {
         return crs;
     }
     crs.axes = crs.kind == Crs::Kind::projected ? projected_axes(flat) : crs.axes;
-    crs.whole = own_crs(gdal().OSRClone(spatial_reference));
+    crs.whole = owned(gdal().OSRClone(spatial_reference), gdal().OSRRelease);
     const std::string whole_name = text_or_empty(gdal().OSRGetName(spatial_reference));
     crs.name = whole_name.ends_with(" + unknown") ? text_or_empty(gdal().OSRGetName(flat)) : whole_name;
     // The Earth's ellipsoids are all within a five-thousandth of WGS 84.
@@ -134,14 +131,13 @@ Double2 degree_m(const Crs& crs, double latitude) {
 
 std::optional<double> ground_length_m(const Crs& crs, Double2 from, Double2 step) {
     const GdalSession session("");
-    const GdalHandle globe = own_crs(gdal().OSRCloneGeogCS(crs.horizontal.get()));
+    const auto globe = owned(gdal().OSRCloneGeogCS(crs.horizontal.get()), gdal().OSRRelease);
     if (!globe) {
         return std::nullopt;
     }
     gdal().OSRSetAxisMappingStrategy(globe.get(), OAMS_TRADITIONAL_GIS_ORDER);
-    const std::unique_ptr<void, decltype(gdal().OCTDestroyCoordinateTransformation)> unproject(
-        gdal().OCTNewCoordinateTransformation(crs.horizontal.get(), globe.get()),
-        gdal().OCTDestroyCoordinateTransformation);
+    const auto unproject = owned(gdal().OCTNewCoordinateTransformation(crs.horizontal.get(), globe.get()),
+                                 gdal().OCTDestroyCoordinateTransformation);
     Double2 x{from[0], from[0] + step[0]};
     Double2 y{from[1], from[1] + step[1]};
     if (!unproject || gdal().OCTTransform(unproject.get(), 2, x.data(), y.data(), nullptr) == 0) {

@@ -70,8 +70,8 @@ Crs find_crs(GisFile& file, GDALDatasetH dataset) {
         return own;
     }
     if (const std::string name = name_beside(file.gdal_name, ".prj"); !name.empty()) {
-        const std::unique_ptr<char*, decltype(Gdal::CSLDestroy)> lines(gdal().CSLLoad(name.c_str()), gdal().CSLDestroy);
-        const GdalHandle stated(gdal().OSRNewSpatialReference(nullptr), gdal().OSRRelease);
+        const auto lines = owned(gdal().CSLLoad(name.c_str()), gdal().CSLDestroy);
+        const auto stated = owned(gdal().OSRNewSpatialReference(nullptr), gdal().OSRRelease);
         if (lines && gdal().OSRImportFromESRI(stated.get(), lines.get()) == OGRERR_NONE) {
             return crs_from_gdal(stated.get());
         }
@@ -221,9 +221,7 @@ std::vector<GisFile> open_gis_files(const fs::path& path) {
     }
     const GdalSession session(path.string());
     const std::string archive = extension_of(path) == ".zip" ? "/vsizip/" + whole : "/vsizip/{" + whole + '}';
-    char** list = gdal().VSIReadDirRecursive(archive.c_str());
-    std::vector<std::string> entries = texts_in(list);
-    gdal().CSLDestroy(list);
+    std::vector entries = texts_in(owned(gdal().VSIReadDirRecursive(archive.c_str()), gdal().CSLDestroy).get());
     std::ranges::sort(entries);
     std::vector<GisFile> files;
     const auto start_of = [&](const fs::path& entry) { return start_of_text(archive + '/' + entry.generic_string()); };

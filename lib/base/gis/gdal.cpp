@@ -39,9 +39,7 @@ bool close_remote_file_systems(const Gdal& api) {
     const std::set<std::string> local{"/vsimem/", "/vsizip/", "/vsigzip/", "/vsitar/", "/vsisubfile/"};
     // GDAL keeps pointers to them.
     static auto& prefixes = *new std::set<std::string>;
-    char** all = api.VSIGetFileSystemsPrefixes();
-    const std::vector<std::string> names = texts_in(all);
-    api.CSLDestroy(all);
+    const std::vector names = texts_in(owned(api.VSIGetFileSystemsPrefixes(), api.CSLDestroy).get());
     VSIFilesystemPluginCallbacksStruct* nothing = api.VSIAllocFilesystemPluginCallbacksStruct();
     nothing->open = [](void*, const char*, const char*) -> void* { return nullptr; };
     nothing->stat = [](void*, const char*, VSIStatBufL*, int) { return -1; };

@@ -70,6 +70,12 @@ class GdalSession {
 /// A dataset or a coordinate system, which the last copy closes.
 using GdalHandle = std::shared_ptr<void>;
 
+/// Anything else of GDAL's, which may be null, with the function that frees it.
+template <typename Object, typename Release>
+[[nodiscard]] std::unique_ptr<Object, Release> owned(Object* object, Release release) {
+    return {object, release};
+}
+
 /// Null for null.
 [[nodiscard]] GdalHandle own_dataset(GDALDatasetH dataset);
 

@@ -12,12 +12,10 @@ std::vector<std::string> dimension_names(const GisFile& file, const std::string&
     constexpr std::array<const char*, 2> drivers{"netCDF", nullptr};
     const GdalHandle dataset =
         own_dataset(gdal().GDALOpenEx(container.c_str(), GDAL_OF_MULTIDIM_RASTER, drivers.data(), nullptr, nullptr));
-    const std::unique_ptr<GDALGroupHS, decltype(Gdal::GDALGroupRelease)> root(
-        dataset ? gdal().GDALDatasetGetRootGroup(dataset.get()) : nullptr, gdal().GDALGroupRelease);
+    const auto root = owned(dataset ? gdal().GDALDatasetGetRootGroup(dataset.get()) : nullptr, gdal().GDALGroupRelease);
     const std::string variable = item_of(gdal().GDALGetRasterBand(file.dataset.get(), 1), "NETCDF_VARNAME");
-    const std::unique_ptr<GDALMDArrayHS, decltype(Gdal::GDALMDArrayRelease)> array(
-        root ? gdal().GDALGroupResolveMDArray(root.get(), variable.c_str(), "", nullptr) : nullptr,
-        gdal().GDALMDArrayRelease);
+    const auto array = owned(root ? gdal().GDALGroupResolveMDArray(root.get(), variable.c_str(), "", nullptr) : nullptr,
+                             gdal().GDALMDArrayRelease);
     if (!array) {
         return {};
     }
@@ -55,8 +53,7 @@ void mend_netcdf_axes(GisFile& file, const std::string& container) {
     }
     const std::string unit_of_x = attribute(swapped ? of_rows : names.back(), "units");
     if (file.crs.kind == Crs::Kind::local && unit_of_x.starts_with("degree")) {
-        file.crs =
-            crs_from_gdal(GdalHandle(gdal().OSRNewSpatialReference(SRS_WKT_WGS84_LAT_LONG), gdal().OSRRelease).get());
+        file.crs = crs_from_gdal(owned(gdal().OSRNewSpatialReference(SRS_WKT_WGS84_LAT_LONG), gdal().OSRRelease).get());
     } else if (file.crs.kind == Crs::Kind::local) {
         file.crs.unit = unit_named(unit_of_x).value_or(file.crs.unit);
     }
