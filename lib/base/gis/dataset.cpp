@@ -32,13 +32,9 @@ std::string type_of(const GisFile& file, GDALRasterBandH band) {
     const bool floating = gdal().GDALDataTypeIsFloating(type) != 0;
     const bool is_signed =
         gdal().GDALDataTypeIsSigned(type) != 0 || item_of(band, "PIXELTYPE", "IMAGE_STRUCTURE") == "SIGNEDBYTE";
-    return floating && item_of(band, "NBITS", "IMAGE_STRUCTURE") == "16"
-               ? "f16"
-               : fmt::format("{}{}",
-                             floating    ? 'f'
-                             : is_signed ? 'i'
-                                         : 'u',
-                             gdal().GDALGetDataTypeSizeBits(type));
+    const char kind = floating ? 'f' : is_signed ? 'i' : 'u';
+    const bool half = floating && item_of(band, "NBITS", "IMAGE_STRUCTURE") == "16";
+    return fmt::format("{}{}", kind, half ? 16 : gdal().GDALGetDataTypeSizeBits(type));
 }
 
 void find_grid(GisFile& file, GDALDatasetH dataset, const OverlookedTags& tags) {
@@ -116,7 +112,8 @@ std::string height_variable(const GisFile& file) {
         format != nullptr && format->decode == nullptr && format->id != "zip" && format->id != "jp2") {
         refuse_format(path, *format);
     }
-    if (extension_of(name).starts_with(".nc") && gdal().GDALGetDriverByName("netCDF") == nullptr) {
+    const std::string extension = extension_of(name);
+    if (extension.starts_with(".nc") && gdal().GDALGetDriverByName("netCDF") == nullptr) {
         bad_input("{}: it is netCDF, and the GDAL of this terrabake was built without the library for that; convert it "
                   "to GeoTIFF, as QGIS can",
                   name);
@@ -125,12 +122,12 @@ std::string height_variable(const GisFile& file) {
         bad_input("{}: it starts with a byte-order mark; save it as ANSI, or as UTF-8 without a BOM", name);
     }
     const std::string cause = failure.empty() ? "" : fmt::format(" ({:.200})", failure.substr(0, failure.find('\n')));
-    if (extension_of(name) == ".xyz" || extension_of(name) == ".csv") {
+    if (extension == ".xyz" || extension == ".csv") {
         bad_input("{}: it is truncated, or no grid of points{}; write bare numbers for X, Y and Z on each line, in the "
                   "order of the grid's rows and under at most one line of names",
                   name, cause);
     }
-    if (const std::string last = extension_of(name); last == ".gz" || last == ".tgz" || last == ".tar") {
+    if (extension == ".gz" || extension == ".tgz" || extension == ".tar") {
         bad_input("{}: it is truncated, a tar archive, or a grid that needs its header file{}; unpack it, and name the "
                   "file or the folder of the heights",
                   name, cause);

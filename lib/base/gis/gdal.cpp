@@ -119,16 +119,6 @@ CPLHTTPResult* refuse_fetch(const char* /*url*/, CSLConstList /*options*/, GDALP
     return result;
 }
 
-void enter(GdalSession& session, std::vector<std::optional<std::string>>& earlier) {
-    for (const auto& [key, value] : session_options) {
-        const char* before = gdal().CPLGetThreadLocalConfigOption(key, nullptr);
-        earlier.push_back(before != nullptr ? std::optional<std::string>(before) : std::nullopt);
-        gdal().CPLSetThreadLocalConfigOption(key, value);
-    }
-    gdal().CPLPushErrorHandlerEx(note_error, &session);
-    gdal().CPLHTTPPushFetchCallback(refuse_fetch, nullptr);
-}
-
 } // namespace
 
 const Gdal& gdal() {
@@ -141,7 +131,13 @@ GdalSession::GdalSession(const std::string& file) {
                   "file to a 16-bit PNG",
                   file, loaded_gdal().fault);
     }
-    enter(*this, earlier_options_);
+    for (const auto& [key, value] : session_options) {
+        const char* before = gdal().CPLGetThreadLocalConfigOption(key, nullptr);
+        earlier_options_.push_back(before != nullptr ? std::optional<std::string>(before) : std::nullopt);
+        gdal().CPLSetThreadLocalConfigOption(key, value);
+    }
+    gdal().CPLPushErrorHandlerEx(note_error, this);
+    gdal().CPLHTTPPushFetchCallback(refuse_fetch, nullptr);
 }
 
 GdalSession::~GdalSession() {

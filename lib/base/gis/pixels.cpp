@@ -92,7 +92,9 @@ Orientation orientation_of(const GisFile& file) {
     const Double2 across = east_and_north(file.crs, file.grid->across);
     const Double2 down = east_and_north(file.crs, file.grid->down);
     const bool transposed = std::abs(across[0] * down[1]) < std::abs(across[1] * down[0]);
-    return {transposed, (transposed ? down : across)[0]<0, (transposed ? across : down)[1]> 0};
+    const bool runs_west = (transposed ? down : across)[0] < 0;
+    const bool runs_north = (transposed ? across : down)[1] > 0;
+    return {transposed, runs_west, runs_north};
 }
 
 } // namespace terrabake
