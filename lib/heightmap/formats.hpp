@@ -1,6 +1,6 @@
 #pragma once
 
-// From a file of any format to its samples. All throw a bad-input error that names the file and the cause.
+// From files of any format to their samples. All throw a bad-input error that names the file and the cause.
 
 #include "heightmap/samples.hpp"
 
@@ -20,6 +20,13 @@ namespace terrabake {
 
 /// One file, or the crop of it.
 [[nodiscard]] Samples read_file_samples(const HeightmapSettings& settings);
+
+/// Of whatever the settings name: a file, a folder of georeferenced tiles, or a pattern.
+[[nodiscard]] Samples read_samples(const HeightmapSettings& settings);
+
+/// A RAW file's type is guessed from some of its rows, so a few negative samples may pass for the highest of unsigned
+/// ones. This looks at all of them, and reads them as signed or warns.
+void settle_sign(Samples& samples);
 
 [[nodiscard]] std::string lossy_warning(const std::string& format);
 

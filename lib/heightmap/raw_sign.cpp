@@ -1,4 +1,4 @@
-#include "heightmap/raw_sign.hpp"
+#include "heightmap/formats.hpp"
 
 #include <fmt/format.h>
 

@@ -2,7 +2,7 @@
 
 #include "base/fail.hpp"
 #include "heightmap/crop.hpp"
-#include "heightmap/sources.hpp"
+#include "heightmap/formats.hpp"
 #include "heightmap/terraces.hpp"
 #include "heightmap/voids.hpp"
 

@@ -1,4 +1,4 @@
-#include "heightmap/sources.hpp"
+// What the heightmap setting may name: a file, a folder of georeferenced tiles, or a pattern.
 
 #include "base/fail.hpp"
 #include "base/formats/raw_layout.hpp"
@@ -6,7 +6,6 @@
 #include "heightmap/crop.hpp"
 #include "heightmap/formats.hpp"
 #include "heightmap/mosaic.hpp"
-#include "heightmap/raw_sign.hpp"
 #include "heightmap/read.hpp"
 #include "heightmap/tiles.hpp"
 
