@@ -46,19 +46,6 @@ void warn_of_stretch(Samples& samples, const Mosaic& mosaic, Double2 middle) {
     }
 }
 
-/// Of the values that are plainly no voids.
-std::array<float, 2> ground_range(const Samples& samples) {
-    float low = HUGE_VALF;
-    float high = -HUGE_VALF;
-    for (const float value : samples.floats) {
-        if (std::abs(value) < 1e20F && !is_usual_marker(value)) {
-            low = std::min(low, value);
-            high = std::max(high, value);
-        }
-    }
-    return {low, high};
-}
-
 /// A map that was stretched to black and white for a game keeps its georeferencing.
 void warn_of_range(Samples& samples, const GisFile& file, std::array<float, 2> range) {
     const bool on_earth = file.crs.radius_m == Crs().radius_m;

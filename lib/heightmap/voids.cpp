@@ -7,6 +7,16 @@
 namespace terrabake {
 namespace {
 
+/// Whether files often mark their voids by it without saying so.
+bool is_usual_marker(float value) {
+    constexpr std::array markers{-999999.0F, -99999.0F, -32768.0F, -32767.0F, -9999.0F};
+    return value <= markers.back() && std::ranges::count(markers, value) > 0;
+}
+
+bool is_huge(float value) {
+    return !(std::abs(value) < 1e20F);
+}
+
 /// Fills a copy of half the size first, starts each void from that, and then lets it settle among its neighbours.
 void fill(std::vector<float>& values, int columns, int rows) { // NOLINT(misc-no-recursion): once for each halving
     const auto index = [&](int column, int row) {
@@ -53,12 +63,20 @@ void fill(std::vector<float>& values, int columns, int rows) { // NOLINT(misc-no
 
 } // namespace
 
-std::int64_t mark_voids(Samples& samples) {
-    const auto is_huge = [](float value) { return !(std::abs(value) < 1e20F); };
-    float lowest = HUGE_VALF;
+std::array<float, 2> ground_range(const Samples& samples) {
+    float low = HUGE_VALF;
+    float high = -HUGE_VALF;
     for (const float value : samples.floats) {
-        lowest = is_huge(value) || is_usual_marker(value) ? lowest : std::min(lowest, value);
+        if (!is_huge(value) && !is_usual_marker(value)) {
+            low = std::min(low, value);
+            high = std::max(high, value);
+        }
     }
+    return {low, high};
+}
+
+std::int64_t mark_voids(Samples& samples) {
+    const float lowest = ground_range(samples)[0];
     std::int64_t count = 0;
     for (float& value : samples.floats) {
         // A sea floor may really pass through -9999.

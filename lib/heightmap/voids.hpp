@@ -4,11 +4,8 @@
 
 namespace terrabake {
 
-/// Whether files often mark their voids by it without saying so.
-[[nodiscard]] inline bool is_usual_marker(float value) {
-    constexpr std::array markers{-999999.0F, -99999.0F, -32768.0F, -32767.0F, -9999.0F};
-    return value <= markers.back() && std::ranges::count(markers, value) > 0;
-}
+/// The lowest and highest of the floats that are plainly no voids.
+[[nodiscard]] std::array<float, 2> ground_range(const Samples& samples);
 
 /// Makes every void not a number, and counts them. Beyond those that the reader marked, they are infinities, huge
 /// values, and a usual marker such as -9999 where it lies far below all the ground.
