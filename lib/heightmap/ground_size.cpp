@@ -15,9 +15,9 @@ Double2 degree_cell_m(const Mosaic& mosaic, const Crs& crs, double row) {
     // Such a GeoTIFF is measured from the point that it is tied to, which is half a cell further in than its corner.
     const double tie = mosaic.tiles[0].file.tied_at_centres && mosaic.tiles[0].file.grid->down[1] < 0 ? 0.5 : 0;
     const double latitude = place_of(*mosaic.grid, static_cast<double>(mosaic.columns - 1) / 2, row + tie)[1];
-    const auto [east_m, north_m] = degree_m(crs, std::clamp(crs.unit * latitude, -90.0, 90.0));
-    const auto in_metres = [&, east = east_m, north = north_m](Double2 step) {
-        return length_of({step[0] * crs.unit * east, step[1] * crs.unit * north});
+    const Double2 per_degree_m = degree_m(crs, std::clamp(crs.unit * latitude, -90.0, 90.0));
+    const auto in_metres = [&](Double2 step) {
+        return length_of({step[0] * crs.unit * per_degree_m[0], step[1] * crs.unit * per_degree_m[1]});
     };
     return {in_metres(mosaic.grid->across), in_metres(mosaic.grid->down)};
 }
@@ -47,26 +47,23 @@ void warn_of_stretch(Samples& samples, const Mosaic& mosaic, Double2 middle) {
 }
 
 /// A map that was stretched to black and white for a game keeps its georeferencing.
-void warn_of_range(Samples& samples, const GisFile& file, std::array<float, 2> range) {
+void warn_of_range(HeightmapInfo& info, const GisFile& file, std::array<float, 2> range, double unit_m) {
     const bool on_earth = file.crs.radius_m == Crs().radius_m;
-    const bool too_high = on_earth && range[1] * samples.unit_m > highest_m;
-    if (too_high && file.format == "bil" && file.type[0] == 'u') {
-        samples.info.warnings.push_back(
-            fmt::format("its heights reach {:.0f} m, above any on Earth; its .hdr may lack PIXELTYPE SIGNEDINT, "
-                        "PIXELTYPE FLOAT or BYTEORDER I; or give --height if they run from black to white",
-                        range[1] * samples.unit_m));
-    } else if (too_high) {
-        samples.info.warnings.push_back(
-            fmt::format("its heights reach {:.0f} m, above any on Earth; give --height if they run from black to "
-                        "white, or --exaggerate if they are not metres",
-                        range[1] * samples.unit_m));
-    } else if (on_earth && range[0] * samples.unit_m < deepest_m) {
-        samples.info.warnings.push_back(
+    if (on_earth && range[1] * unit_m > highest_m) {
+        const char* advice =
+            file.format == "bil" && file.type[0] == 'u'
+                ? "its .hdr may lack PIXELTYPE SIGNEDINT, PIXELTYPE FLOAT or BYTEORDER I; or give --height if they run "
+                  "from black to white"
+                : "give --height if they run from black to white, or --exaggerate if they are not metres";
+        info.warnings.push_back(
+            fmt::format("its heights reach {:.0f} m, above any on Earth; {}", range[1] * unit_m, advice));
+    } else if (on_earth && range[0] * unit_m < deepest_m) {
+        info.warnings.push_back(
             fmt::format("its heights go down to {:.0f} m, below any on Earth; set the file's no-data value if that "
                         "marks voids, or give --exaggerate if they are not metres",
-                        range[0] * samples.unit_m));
-    } else if (file.type == "u8" && samples.unit_m == 1 && range[0] <= 1 && range[1] == 255) {
-        samples.info.warnings.emplace_back(
+                        range[0] * unit_m));
+    } else if (file.type == "u8" && unit_m == 1 && range[0] <= 1 && range[1] == 255) {
+        info.warnings.emplace_back(
             "its values run from black to white, and are taken as metres; give --height if they are not");
     }
 }
@@ -145,7 +142,7 @@ void place_samples(Samples& samples, const Mosaic& mosaic, const PixelBox& part,
     }
     const std::array range = ground_range(samples);
     if (samples.meaning == Meaning::either && !settings.exaggerate && !settings.height_m) {
-        warn_of_range(samples, file, range);
+        warn_of_range(info, file, range, samples.unit_m);
     }
     if (!file.has_place) {
         return;
