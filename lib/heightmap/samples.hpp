@@ -20,17 +20,17 @@ enum class Meaning {
 struct Samples {
     int columns = 0;
     int rows = 0;
-    std::vector<std::uint16_t> integers; ///< unsigned, with 65535 as full scale whatever the file's depth
-    std::vector<float> floats;           ///< instead, for all else; a void is not a number
+    std::vector<std::uint16_t> integers{}; ///< unsigned, with 65535 as full scale whatever the file's depth
+    std::vector<float> floats{};           ///< instead, for all else; a void is not a number
 
     Meaning meaning = Meaning::share;
     double full_scale = 65535; ///< the value that the height setting names
     double unit_m = 1;         ///< of a value that is a height
     double grain = 0;          ///< the smallest difference that the file can hold; 0 for floating point
-    std::optional<std::array<double, 2>> cell_m;
-    HeightmapInfo info;     ///< with the format, the type and the reader's warnings
-    std::string size_doubt; ///< why the cells that the file states are not taken for metres
-    std::string void_cause; ///< if the reader knows one
+    std::optional<std::array<double, 2>> cell_m{};
+    HeightmapInfo info{};     ///< with the format, the type and the reader's warnings
+    std::string size_doubt{}; ///< why the cells that the file states are not taken for metres
+    std::string void_cause{}; ///< if the reader knows one
 };
 
 [[nodiscard]] inline std::size_t sample_count(const Samples& samples) {

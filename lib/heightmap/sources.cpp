@@ -25,15 +25,16 @@ bool is_folder(const fs::path& path) {
 
 /// Of a folder or a pattern, without their sidecars.
 std::vector<fs::path> files_of_set(const fs::path& set) {
-    std::vector<fs::path> files = is_folder(set) ? std::vector<fs::path>() : matching_files(set);
-    if (std::error_code unreadable; is_folder(set)) {
+    const bool folder = is_folder(set);
+    std::vector<fs::path> files = folder ? std::vector<fs::path>() : matching_files(set);
+    if (std::error_code unreadable; folder) {
         for (const fs::directory_entry& entry : fs::directory_iterator(set, unreadable)) {
             files.push_back(entry.path());
         }
         std::ranges::sort(files);
     }
     // Where the name is left open, so is the kind of file.
-    if (is_folder(set) || set.string().ends_with('*')) {
+    if (folder || set.string().ends_with('*')) {
         std::erase_if(files, is_folder);
         const std::vector grids = grids_among(files, [](const fs::path& file) { return first_bytes(file, 16); });
         std::erase_if(files, [&](const fs::path& file) {
@@ -42,7 +43,7 @@ std::vector<fs::path> files_of_set(const fs::path& set) {
                    !(std::ranges::binary_search(grids, file) || mapped_png);
         });
     }
-    if (files.empty() && is_folder(set)) {
+    if (files.empty() && folder) {
         bad_input(
             "{}: the folder holds no georeferenced tiles; name a file, or a pattern such as 'map_x{{x}}_y{{y}}.png'",
             set.string());

@@ -144,12 +144,18 @@ Samples read_tiles(const HeightmapSettings& settings) {
         const Samples& tile = tiles.samples.emplace_back(read_file_samples(one));
         check_sample_limits(settings.file, across * (tile.columns - 1) + 1, down * (tile.rows - 1) + 1);
     }
-    HeightmapInfo info = tiles.samples.front().info;
-    info.tiles = static_cast<int>(tiles.samples.size());
+    const Samples& first = tiles.samples.front();
+    Samples whole{.meaning = first.meaning,
+                  .full_scale = first.full_scale,
+                  .unit_m = first.unit_m,
+                  .grain = first.grain,
+                  .cell_m = tiles.samples[down / 2 * across].cell_m,
+                  .info = first.info};
+    whole.info.tiles = static_cast<int>(tiles.samples.size());
     if (!remark.empty()) {
-        info.warnings.push_back("the tiles are " + remark);
+        whole.info.warnings.push_back("the tiles are " + remark);
     }
-    const int overlap = share_edges(tiles, settings, info.warnings) ? 1 : 0;
+    const int overlap = share_edges(tiles, settings, whole.info.warnings) ? 1 : 0;
     std::int64_t columns = overlap;
     std::int64_t rows = overlap;
     for (std::int64_t i = 0; i < std::ssize(tiles.samples); ++i) {
@@ -157,19 +163,8 @@ Samples read_tiles(const HeightmapSettings& settings) {
         rows += i % across == 0 ? tiles.samples[i].rows - overlap : 0;
     }
     check_sample_limits(settings.file, columns, rows);
-    const Samples& first = tiles.samples.front();
-    Samples whole{static_cast<int>(columns),
-                  static_cast<int>(rows),
-                  {},
-                  {},
-                  first.meaning,
-                  first.full_scale,
-                  first.unit_m,
-                  first.grain,
-                  tiles.samples[down / 2 * across].cell_m,
-                  std::move(info),
-                  {},
-                  {}};
+    whole.columns = static_cast<int>(columns);
+    whole.rows = static_cast<int>(rows);
     whole.integers = joined(tiles, &Samples::integers, whole, overlap);
     whole.floats = joined(tiles, &Samples::floats, whole, overlap);
     return whole;
