@@ -19,18 +19,12 @@ using View = std::span<const unsigned char>;
 constexpr int deepest = 200;
 constexpr const char* truncated = "its data is truncated, or an offset points past the end";
 
-void require(bool holds, const char* otherwise) {
-    if (!holds) {
-        throw std::invalid_argument(otherwise);
-    }
-}
-
 std::size_t whole_at(const Json& object, const char* key, std::optional<std::size_t> absent = {}) {
     return whole(absent ? object.value(key, Json(*absent)) : object.at(key));
 }
 
 View part_of(View bytes, std::size_t offset, std::size_t size) {
-    require(offset + size <= bytes.size(), truncated);
+    require_valid(offset + size <= bytes.size(), truncated);
     return bytes.subspan(offset, size);
 }
 
@@ -45,14 +39,14 @@ Bytes read_uri(const std::filesystem::path& folder, const std::string& uri) {
     if (uri.starts_with("data:")) {
         Bytes bytes;
         std::string type;
-        require(tinygltf::DecodeDataURI(&bytes, type, uri, 0, false), "a data URI cannot be decoded");
+        require_valid(tinygltf::DecodeDataURI(&bytes, type, uri, 0, false), "a data URI cannot be decoded");
         return bytes;
     }
     return read_file(linked_path(folder, uri));
 }
 
 View stored_bytes(const GltfFile& file, const Json& view) {
-    require(whole_at(view, "buffer") < file.buffers.size(), "a buffer is missing");
+    require_valid(whole_at(view, "buffer") < file.buffers.size(), "a buffer is missing");
     return part_of(file.buffers[whole_at(view, "buffer")], whole_at(view, "byteOffset", 0),
                    whole_at(view, "byteLength"));
 }
@@ -100,7 +94,8 @@ std::vector<double> read_numbers(const GltfFile& file, const Json& source, const
         {TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT, numbers_in<std::uint16_t>},
         {TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT, numbers_in<std::uint32_t>},
         {TINYGLTF_COMPONENT_TYPE_FLOAT, numbers_in<float>}};
-    require(readers.contains(layout.component_type) && layout.count > 0, "an accessor is empty, or of no known type");
+    require_valid(readers.contains(layout.component_type) && layout.count > 0,
+                  "an accessor is empty, or of no known type");
     const Json view = entry_at(file.views, whole_at(source, "bufferView"));
     const Json packing = packing_of(view);
     const Bytes unpacked = packing.empty() ? Bytes() : decompress(file, packing);
@@ -111,11 +106,11 @@ std::vector<double> read_numbers(const GltfFile& file, const Json& source, const
 
 Bytes read_part(const std::filesystem::path& path, Extent extent) {
     Bytes bytes(extent.size);
-    require(std::ifstream(path, std::ios::binary)
-                .seekg(static_cast<std::streamoff>(extent.offset))
-                .read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes))
-                .good(),
-            truncated);
+    require_valid(std::ifstream(path, std::ios::binary)
+                      .seekg(static_cast<std::streamoff>(extent.offset))
+                      .read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes))
+                      .good(),
+                  truncated);
     return bytes;
 }
 
@@ -128,10 +123,10 @@ std::pair<Extent, Extent> text_and_binary(const std::filesystem::path& path) {
         return {{0, end}, {}};
     }
     const auto within = [&](Extent extent) {
-        require(extent.offset + extent.size <= end, truncated);
+        require_valid(extent.offset + extent.size <= end, truncated);
         return extent;
     };
-    require(number_at<std::uint32_t>(header, 4) == 2, "it is not version 2");
+    require_valid(number_at<std::uint32_t>(header, 4) == 2, "it is not version 2");
     end = within({0, number_at<std::uint32_t>(header, 8)}).size;
     const Extent text = within({20, number_at<std::uint32_t>(header, 12)});
     const std::uint64_t next = 20 + text.size;
@@ -145,7 +140,7 @@ void parse_into(GltfFile& file, const Bytes& text) {
     PackedList* list = nullptr;
     file.json = Json::parse(text, [&](int depth, Json::parse_event_t event, Json& parsed) {
         // Packing and copying go as deep as the entry does.
-        require(depth < deepest, "it is nested too deeply");
+        require_valid(depth < deepest, "it is nested too deeply");
         if (depth == 1 && event == Json::parse_event_t::key) {
             const auto found = lists.find(parsed.get<std::string>());
             list = found != lists.end() ? found->second : nullptr;
@@ -163,7 +158,8 @@ void parse_into(GltfFile& file, const Bytes& text) {
 } // namespace
 
 std::size_t whole(const Json& number) {
-    require(number.is_number() && number >= 0 && number <= UINT32_MAX, "a count, offset or index is out of range");
+    require_valid(number.is_number() && number >= 0 && number <= UINT32_MAX,
+                  "a count, offset or index is out of range");
     return number.get<std::size_t>();
 }
 
@@ -175,7 +171,7 @@ GltfFile open_gltf(const std::filesystem::path& path) {
     const auto [text, binary] = text_and_binary(path);
     GltfFile file{path.parent_path()};
     parse_into(file, read_part(path, text));
-    require(file.json.at("asset").at("version").get<std::string>().starts_with("2."), "it is not version 2");
+    require_valid(file.json.at("asset").at("version").get<std::string>().starts_with("2."), "it is not version 2");
     for (const Json& buffer : file.json.value("buffers", Json::array())) {
         const bool fallback = packing_of(buffer).value("fallback", false);
         file.buffers.push_back(buffer.contains("uri") && !fallback ? read_uri(file.folder, buffer.at("uri"))
@@ -187,11 +183,11 @@ GltfFile open_gltf(const std::filesystem::path& path) {
 
 std::vector<double> read_accessor(const GltfFile& file, std::size_t index, const std::string& type) {
     const Json accessor = entry_at(file.accessors, index);
-    require(accessor.at("type") == type, "an accessor has the wrong type for its use");
+    require_valid(accessor.at("type") == type, "an accessor has the wrong type for its use");
     const Layout layout{whole_at(accessor, "count"), type == "SCALAR" ? 1 : std::stoul(type.substr(3)),
                         whole_at(accessor, "componentType"), accessor.value("normalized", false)};
-    require(accessor.contains("bufferView") || (accessor.contains("sparse") && layout.count < 1U << 26U),
-            "an accessor has no data");
+    require_valid(accessor.contains("bufferView") || (accessor.contains("sparse") && layout.count < 1U << 26U),
+                  "an accessor has no data");
     std::vector<double> values = accessor.contains("bufferView") ? read_numbers(file, accessor, layout)
                                                                  : std::vector<double>(layout.count * layout.width);
     if (accessor.contains("sparse")) {
@@ -202,7 +198,8 @@ std::vector<double> read_accessor(const GltfFile& file, std::size_t index, const
         const std::vector<double> changes =
             read_numbers(file, sparse.at("values"), {count, layout.width, layout.component_type, layout.normalized});
         for (std::size_t i = 0; i < count; ++i) {
-            require(places[i] >= 0 && places[i] < static_cast<double>(layout.count), "a sparse index is out of range");
+            require_valid(places[i] >= 0 && places[i] < static_cast<double>(layout.count),
+                          "a sparse index is out of range");
             std::copy_n(&changes[i * layout.width], layout.width,
                         &values[static_cast<std::size_t>(places[i]) * layout.width]);
         }

@@ -3,6 +3,8 @@
 
 #include "gltf/meshopt.hpp"
 
+#include "base/fail.hpp"
+
 #include <meshoptimizer.h>
 
 #include <algorithm>
@@ -12,13 +14,13 @@
 #include <cstdint>
 #include <cstring>
 #include <limits>
-#include <stdexcept>
 
 namespace terrabake {
 namespace {
 
 using Packed = std::span<const unsigned char>;
 
+constexpr const char* damaged = "a compressed view is damaged";
 constexpr unsigned char attributes_v1 = 0xA1;
 constexpr std::size_t group_elements = 16;
 constexpr std::size_t most_block_elements = 256;
@@ -26,14 +28,8 @@ constexpr std::size_t most_block_elements = 256;
 /// One byte of the delta of each element in a block.
 using DeltaPlane = std::array<unsigned char, most_block_elements>;
 
-void require_stream(bool holds, const char* otherwise = "a compressed view is damaged") {
-    if (!holds) {
-        throw std::invalid_argument(otherwise);
-    }
-}
-
 Packed take_bytes(Packed& rest, std::size_t size) {
-    require_stream(size <= rest.size());
+    require_valid(size <= rest.size(), damaged);
     const Packed taken = rest.first(size);
     rest = rest.subspan(size);
     return taken;
@@ -76,7 +72,7 @@ std::uint32_t apply_delta(std::uint32_t before, std::uint32_t delta, unsigned ch
     if ((mode & 15U) == 2) {
         return before ^ std::rotr(delta, mode >> 4U);
     }
-    require_stream(mode < 2);
+    require_valid(mode < 2, damaged);
     const unsigned bits = mode == 0 ? 8 : 16;
     const std::uint32_t mask = (1U << bits) - 1;
     std::uint32_t after = 0;
@@ -91,7 +87,7 @@ std::uint32_t apply_delta(std::uint32_t before, std::uint32_t delta, unsigned ch
 void decode_attributes_v1(const MeshoptStream& stream, Bytes& bytes) {
     const std::size_t channels = stream.stride / 4;
     const std::size_t padded_tail = std::max<std::size_t>(stream.stride + channels, 24);
-    require_stream(stream.packed.size() > padded_tail);
+    require_valid(stream.packed.size() > padded_tail, damaged);
     Packed rest = stream.packed.subspan(1, stream.packed.size() - 1 - padded_tail);
     const Packed modes = stream.packed.last(channels);
     std::vector<std::uint32_t> values(channels);
@@ -115,7 +111,7 @@ void decode_attributes_v1(const MeshoptStream& stream, Bytes& bytes) {
             }
         }
     }
-    require_stream(rest.empty());
+    require_valid(rest.empty(), damaged);
 }
 
 /// From YCoCg, with as many bits as the highest one of alpha marks, to RGBA.
@@ -124,7 +120,7 @@ void decode_colour_filter(Bytes& bytes) {
     std::array<Component, 4> colour{};
     for (std::size_t at = 0; at < bytes.size(); at += sizeof colour) {
         std::memcpy(colour.data(), &bytes[at], sizeof colour);
-        require_stream(colour[3] != 0);
+        require_valid(colour[3] != 0, damaged);
         const int full = (1 << std::bit_width(colour[3])) - 1;
         const int luma = colour[0];
         const auto orange = static_cast<std::make_signed_t<Component>>(colour[1]);
@@ -167,7 +163,7 @@ void decode_filter(const MeshoptStream& stream, Bytes& bytes) {
     } else if (is("COLOR") && four_components) {
         (stream.stride == 4 ? decode_colour_filter<std::uint8_t> : decode_colour_filter<std::uint16_t>)(bytes);
     } else {
-        require_stream(stream.filter == "NONE", "a filter does not suit its data");
+        require_valid(stream.filter == "NONE", "a filter does not suit its data");
     }
 }
 
@@ -177,12 +173,12 @@ Bytes decode_meshopt(const MeshoptStream& stream) {
     const auto& [packed, count, stride, mode, filter] = stream;
     const bool attributes = mode == "ATTRIBUTES";
     // meshoptimizer asserts these.
-    require_stream(attributes ? stride > 0 && stride <= 256 && stride % 4 == 0
-                              : (stride == 2 || stride == 4) && (mode == "INDICES" || count % 3 == 0),
-                   "a compressed view has a wrong stride or count");
+    require_valid(attributes ? stride > 0 && stride <= 256 && stride % 4 == 0
+                             : (stride == 2 || stride == 4) && (mode == "INDICES" || count % 3 == 0),
+                  "a compressed view has a wrong stride or count");
     // At best, one byte says that four stay the same throughout a block.
-    require_stream(!packed.empty() && count * stride <= 4 * most_block_elements * packed.size(),
-                   "a compressed view is truncated");
+    require_valid(!packed.empty() && count * stride <= 4 * most_block_elements * packed.size(),
+                  "a compressed view is truncated");
     Bytes bytes(count * stride);
     if (attributes && packed[0] == attributes_v1) {
         decode_attributes_v1(stream, bytes);
@@ -191,7 +187,7 @@ Bytes decode_meshopt(const MeshoptStream& stream) {
         const Decoder decode = attributes          ? meshopt_decodeVertexBuffer
                                : mode == "INDICES" ? Decoder{meshopt_decodeIndexSequence}
                                                    : Decoder{meshopt_decodeIndexBuffer};
-        require_stream(decode(bytes.data(), count, stride, packed.data(), packed.size()) == 0);
+        require_valid(decode(bytes.data(), count, stride, packed.data(), packed.size()) == 0, damaged);
     }
     decode_filter(stream, bytes);
     return bytes;

@@ -32,7 +32,8 @@ template <std::size_t Count>
 std::array<float, Count> floats(const Json& node, const char* key, const std::array<double, Count>& absent) {
     std::array<float, Count> values{};
     std::ranges::transform(node.value(key, absent), values.begin(), [](double value) {
-        return std::abs(value) < 1e30 ? static_cast<float>(value) : throw std::invalid_argument("a transform is huge");
+        require_valid(std::abs(value) < 1e30, "a transform is huge");
+        return static_cast<float>(value);
     });
     return values;
 }
@@ -56,9 +57,7 @@ std::vector<std::array<float, Width>> read_vectors(const GltfFile& file, const J
     const std::vector<double> numbers = read_accessor(file, whole(accessor), fmt::format("VEC{}", Width));
     std::vector<std::array<float, Width>> vectors(numbers.size() / Width);
     for (std::size_t i = 0; i < numbers.size(); ++i) {
-        if (!std::isfinite(numbers[i])) {
-            throw std::invalid_argument("a position or UV is not a finite number");
-        }
+        require_valid(std::isfinite(numbers[i]), "a position or UV is not a finite number");
         // Adding zero turns -0 into 0, so that equal places have equal bits.
         vectors[i / Width][i % Width] = static_cast<float>(numbers[i]) + 0.0F;
     }
@@ -79,10 +78,8 @@ std::vector<std::uint32_t> read_triangles(const GltfFile& file, const Json& prim
     if (primitive.contains("indices")) {
         order = read_accessor(file, whole(primitive.at("indices")), "SCALAR");
     }
-    if (!std::ranges::all_of(order,
-                             [&](double index) { return index >= 0 && index < static_cast<double>(vertices); })) {
-        throw std::invalid_argument("an index is past the last vertex");
-    }
+    const auto is_vertex = [&](double index) { return index >= 0 && index < static_cast<double>(vertices); };
+    require_valid(std::ranges::all_of(order, is_vertex), "an index is past the last vertex");
     const std::size_t mode = mode_of(primitive);
     std::vector<std::uint32_t> indices;
     for (std::size_t i = 0; i + 2 < order.size(); i += mode == triangles ? 3 : 1) {
@@ -154,16 +151,15 @@ void read_shading(const GltfFile& file, const Json& attributes, Part& part) {
         }
     }
     for (const std::size_t count : {part.normals.size(), part.colours.size()}) {
-        if (count != 0 && count != part.positions.size()) {
-            throw std::invalid_argument("a mesh has more or fewer normals or colours than positions");
-        }
+        require_valid(count == 0 || count == part.positions.size(),
+                      "a mesh has more or fewer normals or colours than positions");
     }
 }
 
 void add_parts(Reader& reader, int index, const Json& node, const Imath::M44d& world, std::vector<Part>& parts) {
     const GltfFile& file = reader.file;
     const Json mesh = entry_at(file.meshes, whole(node.at("mesh")));
-    Part blank{node.value("name", mesh.value("name", "")), index, {}, {}, {}, {}, {}};
+    Part blank{node.value("name", mesh.value("name", "")), index};
     std::ranges::replace_if(
         blank.chunk, [](unsigned char letter) { return letter < ' ' || letter == 127; }, '?');
     blank.chunk = blank.chunk.empty() ? fmt::format("node {}", index) : blank.chunk;
@@ -180,9 +176,8 @@ void add_parts(Reader& reader, int index, const Json& node, const Imath::M44d& w
         for (int set = 0; set < 2; ++set) {
             if (const std::string name = fmt::format("TEXCOORD_{}", set); attributes.contains(name)) {
                 part.uvs[set] = read_vectors<2>(file, attributes.at(name));
-                if (part.uvs[set].size() != part.positions.size()) {
-                    throw std::invalid_argument("a mesh has more or fewer UVs than positions");
-                }
+                require_valid(part.uvs[set].size() == part.positions.size(),
+                              "a mesh has more or fewer UVs than positions");
             }
         }
         if (reader.shading == Shading::read) {
@@ -217,9 +212,8 @@ std::vector<Json> instances_of(const GltfFile& file, const Json& attributes) {
         if (numbers.size() / width > most_instances) {
             throw TooManyInstances();
         }
-        if (!instances.empty() && instances.size() != numbers.size() / width) {
-            throw std::invalid_argument("the attributes of its instances differ in count");
-        }
+        require_valid(instances.empty() || instances.size() == numbers.size() / width,
+                      "the attributes of its instances differ in count");
         instances.resize(numbers.size() / width);
         for (std::size_t i = 0; i < numbers.size(); ++i) {
             instances[i / width][key].push_back(numbers[i]);
@@ -229,9 +223,8 @@ std::vector<Json> instances_of(const GltfFile& file, const Json& attributes) {
 }
 
 void require_moderate(const Imath::M44d& world) {
-    if (!(std::abs(world[3][0] + world[3][1] + world[3][2] + world.determinant()) < 1e30)) {
-        throw std::invalid_argument("a transform is huge");
-    }
+    require_valid(std::abs(world[3][0] + world[3][1] + world[3][2] + world.determinant()) < 1e30,
+                  "a transform is huge");
 }
 
 /// Each instance is a chunk of its own, as it was before a tool found that the meshes were alike.
@@ -295,9 +288,7 @@ std::size_t read_parts(Reader reader, const PartTaker& take) {
     for (std::size_t i = 0; i < open.size(); ++i) {
         const Json node = entry_at(nodes, open[i].first);
         const Imath::M44d world = transform_of(node) * parents[open[i].second];
-        if (i >= size_of(nodes)) {
-            throw std::invalid_argument("its nodes form a loop");
-        }
+        require_valid(i < size_of(nodes), "its nodes form a loop");
         require_moderate(world);
         if (node.contains("mesh")) {
             add_node(reader, open[i].first, node, world, parts);
