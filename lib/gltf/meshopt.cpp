@@ -1,5 +1,6 @@
-// Debian 12's meshoptimizer is older than version 1 of the attribute codec and the colour filter, so those two are
-// decoded here, by the appendices of KHR_meshopt_compression. The library does the rest.
+// Three things are decoded here, by the appendices of KHR_meshopt_compression: version 1 of the attribute codec and the
+// colour filter, which Debian 12's meshoptimizer is too old for, and the octahedral filter, which it does not round the
+// same on every processor. The library does the rest.
 
 #include "gltf/meshopt.hpp"
 
