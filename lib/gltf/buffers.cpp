@@ -2,6 +2,7 @@
 
 #include "base/fail.hpp"
 #include "base/spool.hpp"
+#include "gltf/linked_files.hpp"
 #include "gltf/meshopt.hpp"
 
 #include <stb_image.h>
@@ -163,8 +164,20 @@ std::size_t whole(const Json& number) {
     return number.get<std::size_t>();
 }
 
-Json gltf_document(const std::filesystem::path& path) {
-    return Json::parse(read_part(path, text_and_binary(path).first));
+std::vector<std::filesystem::path> gltf_files(const std::filesystem::path& path) {
+    std::vector files{path};
+    try {
+        const Json document = Json::parse(read_part(path, text_and_binary(path).first));
+        for (const char* list : {"buffers", "images"}) {
+            for (const Json& item : document.value(list, Json::array())) {
+                if (const std::string uri = item.value("uri", "data:"); !uri.starts_with("data:")) {
+                    files.push_back(linked_path(path.parent_path(), uri));
+                }
+            }
+        }
+    } catch (const std::exception&) { // NOLINT(bugprone-empty-catch): the build will say what is wrong
+    }
+    return files;
 }
 
 GltfFile open_gltf(const std::filesystem::path& path) {

@@ -24,9 +24,6 @@ struct GltfFile { // NOLINT(bugprone-exception-escape): inside nlohmann::json's 
 
 [[nodiscard]] GltfFile open_gltf(const std::filesystem::path& path);
 
-/// Only the JSON, of a .gltf or a .glb.
-[[nodiscard]] nlohmann::json gltf_document(const std::filesystem::path& path);
-
 /// An accessor's numbers, element by element: decompressed, normalised, and with its sparse values in place.
 [[nodiscard]] std::vector<double> read_accessor(const GltfFile& file, std::size_t index, const std::string& type);
 
