@@ -32,7 +32,6 @@ void move_to_world(Part& part) {
         };
         normal = unit_or_up(along(0) + along(1) + along(2));
     }
-    part.axes = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {}}};
 }
 
 /// All of a vertex but its normal, which is the caller's to keep or replace.
@@ -50,7 +49,7 @@ void copy_vertex(const Part& from, std::uint32_t vertex, Part& to) {
 
 /// The vertices of that index list, in the order that it first uses them.
 Part with_indices(const Part& part, const std::vector<std::uint32_t>& indices) {
-    Part result{.chunk = part.chunk, .axes = part.axes, .material = part.material};
+    Part result{.material = part.material};
     std::map<std::uint32_t, std::uint32_t> places;
     for (const std::uint32_t vertex : indices) {
         const auto [place, is_new] = places.try_emplace(vertex, result.positions.size());
@@ -67,7 +66,7 @@ Part with_indices(const Part& part, const std::vector<std::uint32_t>& indices) {
 
 /// glTF asks for flat ones where a mesh has none.
 Part with_flat_normals(const Part& part) {
-    Part flat{.chunk = part.chunk, .axes = part.axes, .material = part.material};
+    Part flat{.material = part.material};
     for (std::size_t first = 0; first < part.indices.size(); first += 3) {
         const auto corner = [&](std::size_t i) { return vector_of(part.positions[part.indices[first + i]]); };
         for (const std::uint32_t vertex : std::span(part.indices).subspan(first, 3)) {
@@ -107,7 +106,7 @@ std::vector<Part> merged_by_material(const std::vector<Part>& parts) {
         move_to_world(part);
         auto whole = std::ranges::find(merged, part.material, &Part::material);
         if (whole == merged.end()) {
-            whole = merged.insert(whole, Part{.chunk = part.chunk, .axes = part.axes, .material = part.material});
+            whole = merged.insert(whole, Part{.material = part.material});
         }
         append(*whole, part.normals.empty() ? with_flat_normals(part) : with_indices(part, part.indices));
     }
