@@ -52,11 +52,6 @@ struct Document { // NOLINT(bugprone-exception-escape): inside nlohmann::json's 
     std::uint64_t decoded_bytes = 0; ///< buffer 1, which compressed views decode into
 };
 
-/// The JSON is a fifth of a compressed tile, so it leaves out what is only a default or a hint.
-bool is_terse(const EncodedChunk& chunk) {
-    return chunk.ground && chunk.compressed;
-}
-
 OrderedJson view_of(const Document& document, const Stream& stream) {
     const bool indices = stream.name.empty();
     const bool compressed = document.compressed;
@@ -110,7 +105,8 @@ std::size_t add_accessor(Document& document, const EncodedChunk& chunk, const St
 
 void add_chunk(Document& document, const EncodedChunk& chunk) {
     document.compressed = chunk.compressed;
-    document.terse = is_terse(chunk);
+    // The JSON is a fifth of a compressed tile, so it leaves out what is only a default or a hint.
+    document.terse = chunk.ground && chunk.compressed;
     if (chunk.compressed && document.meshes.size == 0) {
         OrderedJson extensions = OrderedJson::array({meshopt_extension});
         if (std::ranges::count(chunk.attributes, Component::i8_normalized, &Stream::component) > 0) {
