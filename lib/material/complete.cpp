@@ -32,10 +32,13 @@ Image8 painted(int width, int height, int channels, const std::function<void(int
     return image;
 }
 
-template <std::size_t Channels>
-void store(const std::array<double, Channels>& shares, TexelView texel) {
-    std::ranges::transform(shares, texel.begin(), [](double share) {
-        return static_cast<std::uint8_t>(std::lround(255 * std::clamp(share, 0.0, 1.0)));
+/// `shares_at(x, y)` gives an array with a value from 0 to 1 for each channel.
+Image8 image_of_shares(int width, int height, const auto& shares_at) {
+    constexpr int channels = std::tuple_size_v<decltype(shares_at(0, 0))>;
+    return painted(width, height, channels, [&](int x, int y, TexelView texel) {
+        std::ranges::transform(shares_at(x, y), texel.begin(), [](double share) {
+            return static_cast<std::uint8_t>(std::lround(255 * std::clamp(share, 0.0, 1.0)));
+        });
     });
 }
 
@@ -79,16 +82,13 @@ void add_maps(const MaterialSettings& settings, const ShadingSettings& shading, 
                   shading.maps.empty() ? "--lighting baked-map" : "--bake", field.columns, field.rows,
                   max_texture_side);
     }
-    const auto map = [&](int channels, const auto& value_at) {
-        return painted(field.columns, field.rows, channels,
-                       [&](int x, int y, TexelView texel) { store(value_at(x, y), texel); });
-    };
+    const auto map = [&](const auto& shares_at) { return image_of_shares(field.columns, field.rows, shares_at); };
     const double across_m = spacing_x_m(field);
     const double down_m = spacing_z_m(field);
     if (is_baked(shading.lighting)) {
         const Double3 sun = sun_direction(shading.sun_degrees);
         Image8 shade =
-            map(1, [&](int x, int y) { return std::array{shade_at(field, sun, material.heights_m.high, x, y)}; });
+            map([&](int x, int y) { return std::array{shade_at(field, sun, material.heights_m.high, x, y)}; });
         if (shading.lighting == Lighting::baked_map) {
             material.textures.push_back({"shade", std::move(shade)});
         } else {
@@ -96,7 +96,7 @@ void add_maps(const MaterialSettings& settings, const ShadingSettings& shading, 
         }
     }
     if (shading.maps.contains(BakedMap::normals)) {
-        Image8 normals = map(3, [&](int x, int y) {
+        Image8 normals = map([&](int x, int y) {
             const Float3 normal = normal_at(field, x * across_m, y * down_m);
             return Double3{0.5 + normal[0] / 2.0, 0.5 + normal[1] / 2.0, 0.5 + normal[2] / 2.0};
         });
@@ -104,7 +104,7 @@ void add_maps(const MaterialSettings& settings, const ShadingSettings& shading, 
     }
     if (shading.maps.contains(BakedMap::ridges)) {
         // Gentle and rugged ground both show, since the curve only nears black and white.
-        Image8 ridges = map(1, [&](int x, int y) {
+        Image8 ridges = map([&](int x, int y) {
             const double degrees = curvature_degrees(field, x * across_m, y * down_m);
             return std::array{0.5 + degrees / (std::abs(degrees) + 4) / 2};
         });
@@ -112,11 +112,11 @@ void add_maps(const MaterialSettings& settings, const ShadingSettings& shading, 
     }
     if (shading.maps.contains(BakedMap::occlusion)) {
         material.textures.push_back(
-            {"occlusion", map(1, [&](int x, int y) { return std::array{open_sky(field, x, y)}; })});
+            {"occlusion", map([&](int x, int y) { return std::array{open_sky(field, x, y)}; })});
     }
     if (shading.maps.contains(BakedMap::colour)) {
         const ColourRecipe recipe = make_recipe(field, material, settings, anchor_m, std::max(across_m, down_m));
-        Image8 colour = map(3, [&](int x, int y) { return base_colour_at(recipe, x * across_m, y * down_m); });
+        Image8 colour = map([&](int x, int y) { return base_colour_at(recipe, x * across_m, y * down_m); });
         material.textures.push_back({"colour", std::move(colour)});
     }
 }
@@ -157,10 +157,10 @@ Texture grass_ground_texture(const MaterialSettings& settings, const Heightfield
     const int height = side(field.rows);
     // With texels as wide as the terrain, each layer has its mean colour. A tuft should not take that of one pebble.
     const ColourRecipe recipe = make_recipe(field, material, settings, 0, HUGE_VAL);
-    return {grass_ground_name, painted(width, height, 3, [&](int x, int y, TexelView texel) {
-                store(base_colour_at(recipe, field.size_x_m * x / (width - 1), field.size_z_m * y / (height - 1)),
-                      texel);
-            })};
+    const auto colour_at = [&](int x, int y) {
+        return base_colour_at(recipe, field.size_x_m * x / (width - 1), field.size_z_m * y / (height - 1));
+    };
+    return {grass_ground_name, image_of_shares(width, height, colour_at)};
 }
 
 Bytes viewer_colour(const MaterialSettings& settings, const Heightfield& field, const Material& material,
@@ -186,9 +186,8 @@ Bytes viewer_colour(const MaterialSettings& settings, const Heightfield& field, 
     const ColourRecipe recipe =
         make_recipe(field, material, settings, mapping.detail_anchor_m,
                     1 / std::min(texels[0] * mapping.splat_per_m[0], texels[1] * mapping.splat_per_m[1]));
-    return encode_jpeg(painted(texels[0], texels[1], 3, [&](int x, int y, TexelView texel) {
-        store(base_colour_at(recipe, world_m(0, x), world_m(1, y)), texel);
-    }));
+    const auto colour_at = [&](int x, int y) { return base_colour_at(recipe, world_m(0, x), world_m(1, y)); };
+    return encode_jpeg(image_of_shares(texels[0], texels[1], colour_at));
 }
 
 Bytes viewer_page(const ColourRecipe& recipe, const UvMapping& mapping, int pixels) {
@@ -197,9 +196,8 @@ Bytes viewer_page(const ColourRecipe& recipe, const UvMapping& mapping, int pixe
         return std::clamp(((texel + 0.5) / pixels - mapping.splat_offset[axis]) / mapping.splat_per_m[axis], 0.0,
                           size_m[axis]);
     };
-    return encode_jpeg(painted(pixels, pixels, 3, [&](int x, int y, TexelView texel) {
-        store(base_colour_at(recipe, world_m(0, x), world_m(1, y)), texel);
-    }));
+    const auto colour_at = [&](int x, int y) { return base_colour_at(recipe, world_m(0, x), world_m(1, y)); };
+    return encode_jpeg(image_of_shares(pixels, pixels, colour_at));
 }
 
 } // namespace terrabake
