@@ -9,8 +9,6 @@
 namespace terrabake {
 namespace {
 
-using Colour = std::array<double, 3>;
-
 /// From 0 to 1.
 double tile_at(const ColourRecipe& recipe, const Layer& layer, MapPlace map, double x_m, double z_m) {
     const Image8& tile = recipe.tiles.at({map.texture, layer.tile_size_m});
@@ -24,7 +22,7 @@ double tile_at(const ColourRecipe& recipe, const Layer& layer, MapPlace map, dou
            255;
 }
 
-Colour layer_at(const ColourRecipe& recipe, const Layer& layer, double x_m, double z_m) {
+Double3 layer_at(const ColourRecipe& recipe, const Layer& layer, double x_m, double z_m) {
     const auto read = [&](int channel) { return tile_at(recipe, layer, {layer.texture, channel}, x_m, z_m); };
     if (layer.channel) {
         const double gray = read(*layer.channel);
@@ -34,8 +32,8 @@ Colour layer_at(const ColourRecipe& recipe, const Layer& layer, double x_m, doub
 }
 
 struct Blended {
-    Colour colour{};
-    Colour mean{}; ///< if each layer were even
+    Double3 colour{};
+    Double3 mean{}; ///< if each layer were even
 };
 
 Blended blended_layers(const ColourRecipe& recipe, double x_m, double z_m) {
@@ -43,7 +41,7 @@ Blended blended_layers(const ColourRecipe& recipe, double x_m, double z_m) {
     const double x = x_m / recipe.field.size_x_m * (material.weights.width - 1);
     const double z = z_m / recipe.field.size_z_m * (material.weights.height - 1);
     Weights weights{};
-    std::array<Colour, max_layers> colours{};
+    std::array<Double3, max_layers> colours{};
     for (std::size_t i = 0; i < material.layers.size(); ++i) {
         weights[i] = texel_between(material.weights, x, z, static_cast<int>(i));
         if (weights[i] > 0) {
@@ -91,10 +89,10 @@ ColourRecipe make_recipe(const Heightfield& field, const Material& material, con
     return recipe;
 }
 
-Colour base_colour_at(const ColourRecipe& recipe, double x_m, double z_m) {
+Double3 base_colour_at(const ColourRecipe& recipe, double x_m, double z_m) {
     const Material& material = recipe.material;
     const Blended layers = material.layers.empty() ? Blended{{1, 1, 1}, {1, 1, 1}} : blended_layers(recipe, x_m, z_m);
-    Colour colour = layers.colour;
+    Double3 colour = layers.colour;
     for (int channel = 0; recipe.colour_map != nullptr && channel < 3; ++channel) {
         const Image8& map = recipe.colour_map->image;
         const auto read = [&](int which) {

@@ -24,6 +24,6 @@ struct ColourRecipe {
                                        const MaterialSettings& settings, double anchor_m, double texel_m);
 
 /// From 0 up, where 1 is white.
-[[nodiscard]] std::array<double, 3> base_colour_at(const ColourRecipe& recipe, double x_m, double z_m);
+[[nodiscard]] Double3 base_colour_at(const ColourRecipe& recipe, double x_m, double z_m);
 
 } // namespace terrabake

@@ -7,6 +7,9 @@
 namespace terrabake {
 namespace {
 
+/// The share of full light that comes from the sky.
+constexpr double ambient_light = 0.34;
+
 constexpr std::array<std::array<int, 2>, 8> compass{
     {{1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}, {0, -1}, {1, -1}}};
 
@@ -17,7 +20,7 @@ double step_length_m(const Heightfield& field, const std::array<int, 2>& way) {
 }
 
 /// The sun counts as about four degrees wide, which softens a shadow the further it falls.
-double sunlit_share(const Heightfield& field, const std::array<double, 3>& sun, double top_m, int column, int row) {
+double sunlit_share(const Heightfield& field, const Double3& sun, double top_m, int column, int row) {
     const double across = std::sqrt(sun[0] * sun[0] + sun[2] * sun[2]);
     if (across < 1e-3) {
         return 1;
@@ -90,7 +93,7 @@ double open_sky(const Heightfield& field, int column, int row) {
     return sum / compass.size();
 }
 
-double shade_at(const Heightfield& field, const std::array<double, 3>& sun, double top_m, int column, int row) {
+double shade_at(const Heightfield& field, const Double3& sun, double top_m, int column, int row) {
     const auto [x, z] = gradient(field, column * spacing_x_m(field), row * spacing_z_m(field));
     const double facing = (sun[1] - x * sun[0] - z * sun[2]) / std::sqrt(x * x + 1 + z * z);
     const double sunlight = facing > 0 ? facing * sunlit_share(field, sun, top_m, column, row) : 0;

@@ -6,9 +6,6 @@
 
 namespace terrabake {
 
-/// The share of full light that comes from the sky.
-constexpr double ambient_light = 0.34;
-
 [[nodiscard]] double slope_degrees(const Heightfield& field, double x_m, double z_m);
 
 /// The mean angle at which the ground falls away, two, four and eight cells out. Zero on any plane.
@@ -18,7 +15,6 @@ constexpr double ambient_light = 0.34;
 [[nodiscard]] double open_sky(const Heightfield& field, int column, int row);
 
 /// From 0 to 1 at a sample: the sky that it sees, and the sun if nothing is in its way. `top_m` is the highest ground.
-[[nodiscard]] double shade_at(const Heightfield& field, const std::array<double, 3>& sun, double top_m, int column,
-                              int row);
+[[nodiscard]] double shade_at(const Heightfield& field, const Double3& sun, double top_m, int column, int row);
 
 } // namespace terrabake
