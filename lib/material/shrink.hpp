@@ -1,6 +1,6 @@
 #pragma once
 
-// Smaller versions of a texture, for --max-texture-size and for mipmaps.
+// Smaller versions of a texture, for --max-texture-size, for sides of whole blocks, and for mipmaps.
 
 #include "material/material.hpp"
 
@@ -11,9 +11,10 @@ namespace terrabake {
 /// Texels on a side of what GPUs compress as one.
 constexpr int block_texels = 4;
 
+/// A side shrinks to `most` if it is longer, and then to a multiple of `multiple`.
 struct SideLimit {
     int most = std::numeric_limits<int>::max();
-    int multiple = 1; ///< of any side that is as long
+    int multiple = 1; ///< such as `block_texels`; a side shorter than this is not rounded
 };
 
 /// Of a map whose outer texel centres lie on the terrain's rim, where they stay.
@@ -22,7 +23,7 @@ struct SideLimit {
 /// The same, and each texel still adds up to 255.
 [[nodiscard]] Image8 shrink_weights(const Image8& weights, SideLimit limit);
 
-/// Only a side that is too long changes, since UVs run from 0 to 1 whatever the shape.
+/// Only a side that is too long, or no such multiple, changes, since UVs run from 0 to 1 whatever the shape.
 void shrink_texture(Texture& texture, SideLimit limit);
 
 /// The next smaller level, which covers the same UVs.
