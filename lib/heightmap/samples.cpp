@@ -3,7 +3,6 @@
 #include "base/fail.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 namespace terrabake {
 

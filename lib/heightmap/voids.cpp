@@ -1,7 +1,6 @@
 #include "heightmap/voids.hpp"
 
-#include "heightmap/heightfield.hpp"
-
+#include <algorithm>
 #include <cmath>
 
 namespace terrabake {

@@ -3,8 +3,6 @@
 #include "base/fail.hpp"
 #include "material/pack.hpp"
 
-#include <cmath>
-
 namespace terrabake {
 namespace {
 
