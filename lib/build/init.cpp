@@ -98,12 +98,11 @@ NewProject init_project(const fs::path& heightmap, Flags flags) {
 
     // What was asked for is written even if it is the default.
     Flags given = flags_of(settings);
-    SpareItems spare;
-    for (const Option& option : options_of(settings, spare)) {
+    for_each_option(settings, [&](const Option& option) {
         if (flags.contains(option.flag) && !is_list_section(option.section)) {
             given[option.flag] = option.get();
         }
-    }
+    });
     given = with_paths(given, [&](const fs::path& file) { return storable_path(project.file, file); });
     replace_file(project.file, bytes_of(project_text(given, project.wanted, preset ? Keys::given : Keys::all)));
     return project;

@@ -31,21 +31,13 @@ void apply_flags(const Flags& flags, BuildSettings& settings) {
 }
 
 Flags flags_of(BuildSettings settings) {
-    BuildSettings defaults;
-    SpareItems spare;
-    const std::vector<Option> unset = options_of(defaults, spare);
     Flags flags;
     std::set<std::string> changed;
-    for_each_item(settings, [&](const std::vector<Option>& options, std::size_t item) {
-        for (std::size_t i = 0; i < options.size(); ++i) {
-            const Option& option = options[i];
-            if (item < (is_list_section(option.section) ? item_count(settings, option.section) : 1)) {
-                const Texts texts = option.get();
-                std::ranges::copy(texts, std::back_inserter(flags[option.flag]));
-                if (texts != unset[i].get()) {
-                    changed.insert(option.flag);
-                }
-            }
+    for_each_option(settings, [&](const Option& option) {
+        const Texts texts = option.get();
+        std::ranges::copy(texts, std::back_inserter(flags[option.flag]));
+        if (texts != std::ranges::find(all_options(), option.flag, &Option::flag)->get()) {
+            changed.insert(option.flag);
         }
     });
     std::erase_if(flags, [&](const auto& flag) { return !changed.contains(flag.first); });

@@ -77,6 +77,26 @@ void add_output(const Section& add, BuildSettings& settings) {
         .affects = Affects::nothing;
 }
 
+/// Those of a list are for its item of that index, and are left out if it has none.
+std::vector<Option> options_of(BuildSettings& settings, std::size_t item) {
+    std::vector<Option> options;
+    add_heightmap_options({options, "heightmap"}, settings.heightmap);
+    add_mesh({options, "mesh", Affects::chunks}, settings);
+    if (item < settings.material.layers.size()) {
+        add_layer_options({options, layer_section}, settings.material.layers[item]);
+    }
+    add_material_options({options, "material"}, settings);
+    add_shading_options({options, "shading"}, settings.shading);
+    add_landscape_options(options, settings.landscape);
+    if (item < settings.landscape.scatter.size()) {
+        add_scatter_options({options, scatter_section}, settings.landscape.scatter[item]);
+    }
+    add_budgets({options, "budgets", Affects::chunks}, settings.budgets);
+    add_frame_budgets({options, "budgets"}, settings.budgets);
+    add_output({options, "output"}, settings);
+    return options;
+}
+
 } // namespace
 
 std::size_t item_count(const BuildSettings& settings, Text section) {
@@ -87,53 +107,37 @@ void resize_list(BuildSettings& settings, Text section, std::size_t items) {
     section == layer_section ? settings.material.layers.resize(items) : settings.landscape.scatter.resize(items);
 }
 
-std::vector<Option> options_of(BuildSettings& settings, SpareItems& spare, std::size_t item) {
-    const auto item_of = [&](auto& list, auto& otherwise) -> auto& {
-        return item < list.size() ? list[item] : otherwise;
-    };
-    std::vector<Option> options;
-    add_heightmap_options({options, "heightmap"}, settings.heightmap);
-    add_mesh({options, "mesh", Affects::chunks}, settings);
-    add_layer_options({options, layer_section}, item_of(settings.material.layers, spare.layer));
-    add_material_options({options, "material"}, settings);
-    add_shading_options({options, "shading"}, settings.shading);
-    add_landscape_options(options, settings.landscape);
-    add_scatter_options({options, scatter_section}, item_of(settings.landscape.scatter, spare.scatter));
-    add_budgets({options, "budgets", Affects::chunks}, settings.budgets);
-    add_frame_budgets({options, "budgets"}, settings.budgets);
-    add_output({options, "output"}, settings);
-    return options;
-}
-
 const std::vector<Option>& all_options() {
     static BuildSettings settings;
-    static SpareItems spare;
-    static const std::vector<Option> options = options_of(settings, spare);
+    static const std::vector<Option> options = [] {
+        settings.material.layers.resize(1);
+        settings.landscape.scatter.resize(1);
+        return options_of(settings, 0);
+    }();
     return options;
 }
 
-void for_each_item(BuildSettings& settings,
-                   const std::function<void(const std::vector<Option>&, std::size_t item)>& visit) {
+void for_each_option(BuildSettings& settings, const std::function<void(const Option&)>& visit) {
     const std::size_t items =
         std::max({settings.material.layers.size(), settings.landscape.scatter.size(), std::size_t{1}});
     for (std::size_t item = 0; item < items; ++item) {
-        SpareItems spare;
-        visit(options_of(settings, spare, item), item);
+        for (const Option& option : options_of(settings, item)) {
+            if (item == 0 || is_list_section(option.section)) {
+                visit(option);
+            }
+        }
     }
 }
 
 void set_option(BuildSettings& settings, Text flag, const Texts& texts, std::size_t item) {
-    SpareItems spare;
-    const std::vector<Option> options = options_of(settings, spare, item);
+    const std::vector<Option> options = options_of(settings, item);
     options.at(std::ranges::find(options, flag, &Option::flag) - options.begin()).set(texts);
 }
 
 BuildSettings resolved(BuildSettings settings) {
-    for_each_item(settings, [](const std::vector<Option>& options, std::size_t /*item*/) {
-        for (const Option& option : options) {
-            if (option.fill_default) {
-                option.fill_default();
-            }
+    for_each_option(settings, [](const Option& option) {
+        if (option.fill_default) {
+            option.fill_default();
         }
     });
     return settings;

@@ -22,20 +22,10 @@ constexpr const char* scatter_section = "scatter";
 [[nodiscard]] std::size_t item_count(const BuildSettings& settings, Text section);
 void resize_list(BuildSettings& settings, Text section, std::size_t items);
 
-/// What the options of a list set where it has no such item.
-struct SpareItems {
-    LayerSettings layer;
-    ScatterSettings scatter;
-};
+/// Each option sets its part of `settings`. Those of a list come once for each of its items.
+void for_each_option(BuildSettings& settings, const std::function<void(const Option&)>& visit);
 
-/// Each sets its part of `settings`; those of a list, of its item of that index.
-[[nodiscard]] std::vector<Option> options_of(BuildSettings& settings, SpareItems& spare, std::size_t item = SIZE_MAX);
-
-/// Calls `visit` with the options for each item that either list has, and at least once.
-void for_each_item(BuildSettings& settings,
-                   const std::function<void(const std::vector<Option>&, std::size_t item)>& visit);
-
-/// For reading about them. What they set is thrown away.
+/// For reading about them and their defaults. None may be set.
 [[nodiscard]] const std::vector<Option>& all_options();
 
 /// By its flag. `item` counts only for the options of a list.

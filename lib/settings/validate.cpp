@@ -17,9 +17,7 @@ void check_range(const Option& option) {
 
 /// Holds each setting to the range that it is declared with.
 void check_ranges(BuildSettings settings) {
-    for_each_item(settings, [](const std::vector<Option>& options, std::size_t /*item*/) {
-        std::ranges::for_each(options, check_range);
-    });
+    for_each_option(settings, check_range);
     if (const auto& size = settings.heightmap.raw_size; size && std::ranges::min(*size) < 2) {
         bad_input("--raw-size is {}x{}; a terrain needs at least 2x2 samples", (*size)[0], (*size)[1]);
     }
