@@ -45,24 +45,20 @@ void add_heightmap_options(const Section& add, HeightmapSettings& map) {
             map.raw_size = {columns, rows.value_or(columns)};
         },
         [&] { return map.raw_size ? fmt::format("{}", fmt::join(*map.raw_size, "x")) : ""; });
-    add.choice<RawType>({"raw-type", "", "Of a RAW file's samples", R"("u16")", "worked out"}, raw_type_names,
-                        map.raw_type);
-    add.choice<ByteOrder>({"byte-order", "", "Of a RAW file", R"("little")", "worked out"}, byte_order_names,
-                          map.byte_order);
+    add.choice({"raw-type", "", "Of a RAW file's samples", R"("u16")", "worked out"}, raw_type_names, map.raw_type);
+    add.choice({"byte-order", "", "Of a RAW file", R"("little")", "worked out"}, byte_order_names, map.byte_order);
     add.plain({"raw-header", "BYTES", "To skip at the start of a RAW file", "0", "0"}, map.raw_header_bytes)
         .within(0, 1e9);
     add.plain({"raw-channels", "N", "Interleaved in a RAW file", "1", "1"}, map.raw_channels).within(1, 4);
-    add.choice<Channel>({"channel", "", "The one that holds the heights of a colour image", R"("r")"}, channel_names,
-                        map.channel);
-    add.choice<Encoding>({"encoding", "", "Of the heights in an image's colours", R"("terrarium")"}, encoding_names,
-                         map.encoding);
-    add.choice<TileEdges>(
-        {"tile-edges", "", "Whether tiles repeat their neighbours' edges", R"("shared")", "worked out"},
-        tile_edges_names, map.tile_edges);
+    add.choice({"channel", "", "The one that holds the heights of a colour image", R"("r")"}, channel_names,
+               map.channel);
+    add.choice({"encoding", "", "Of the heights in an image's colours", R"("terrarium")"}, encoding_names,
+               map.encoding);
+    add.choice({"tile-edges", "", "Whether tiles repeat their neighbours' edges", R"("shared")", "worked out"},
+               tile_edges_names, map.tile_edges);
     add.plain({"flip-tiles", "", "The tiles' rows are numbered from the bottom"}, map.flip_tiles);
     add.plain({"flip-rows", "", "Put the file's last row at z = 0"}, map.flip_rows);
-    add.choice<Voids>({"voids", "", "What becomes of samples without data", R"("fill")", "error"}, voids_names,
-                      map.voids);
+    add.choice({"voids", "", "What becomes of samples without data", R"("fill")", "error"}, voids_names, map.voids);
     add.plain({"smooth", "", "Turn the stairs of a map with few levels into slopes"}, map.smooth);
 }
 

@@ -50,10 +50,9 @@ void add_liquid(std::vector<Option>& options, const LiquidDefaults& its, LiquidS
 
 /// It comes before the other settings of water, so that its defaults are filled in before theirs.
 void add_water_style(const Section& add, LiquidSettings& water) {
-    Option& option =
-        add.choice<WaterStyle>({"water-style", "", "Natural has waves that mirror sky and sun, and darker colours",
-                                R"("natural")", "stylised"},
-                               water_style_names, water.style);
+    Option& option = add.choice({"water-style", "", "Natural has waves that mirror sky and sun, and darker colours",
+                                 R"("natural")", "stylised"},
+                                water_style_names, water.style);
     option.fill_default = [&water] {
         if (is_natural(water)) {
             water.colour = water.colour.value_or(value_of<Rgb>("", "123c4c"));
@@ -69,7 +68,7 @@ void add_water_style(const Section& add, LiquidSettings& water) {
 void add_grass(const Section& add, GrassSettings& grass) {
     add.plain({"grass-density", "N", "Scatter this many tufts on a square metre", "4"}, grass.density)
         .within(1e-4, 1000);
-    add.choice<GrassPlacement>(
+    add.choice(
         {"grass-placement", "", "Store each tuft, or let the game place them near the camera", R"("runtime")", "baked"},
         grass_placement_names, grass.placement);
     add.plain({"grass-layer", "N", "The layer that it grows on, counted from 1"}, grass.layer, 1);
@@ -85,9 +84,9 @@ void add_grass(const Section& add, GrassSettings& grass) {
         .within(0, 1);
     add.plain({"grass-tip-colour", "RRGGBB", "At the tips", R"("a0c458")", "the foot's, lighter"}, grass.tip_colour)
         .within(0, 1);
-    add.choice<GrassTint>({"grass-tint", "", "One colour for all tufts, or that of the ground under each",
-                           R"("ground")", "ground at run time, else layer"},
-                          grass_tint_names, grass.tint);
+    add.choice({"grass-tint", "", "One colour for all tufts, or that of the ground under each", R"("ground")",
+                "ground at run time, else layer"},
+               grass_tint_names, grass.tint);
     add.plain({"grass-mesh", "FILE", "Your own tuft, as glTF", R"("tuft.glb")"}, grass.mesh);
     add.plain({"grass-texture", "FILE", "Blades on a transparent background", R"("blades.png")"}, grass.texture);
     add.plain({"grass-gltf", "", "Also write grass.glb, with EXT_mesh_gpu_instancing"}, grass.gltf);

@@ -15,8 +15,8 @@ void add_layer_options(const Section& add, LayerSettings& layer) {
     add.automatic({"rule", "RULE|auto", "Where the layer goes, like height=10..80,slope=..30", R"("slope=30..")"},
                   layer.rule);
     add.automatic({"normal-map", "FILE|auto", "The layer's normal map", R"("rock-normal.png")"}, layer.normal_map);
-    add.choice<NormalConvention>({"normal-convention", "", "Whether its green points up or down", R"("directx")"},
-                                 normal_convention_names, layer.normal_convention);
+    add.choice({"normal-convention", "", "Whether its green points up or down", R"("directx")"},
+               normal_convention_names, layer.normal_convention);
     add.automatic({"roughness-map", "FILE|alpha|auto", "The layer's roughness: gray, or the normal map's alpha",
                    R"("rock-roughness.png")"},
                   layer.roughness_map);
@@ -28,9 +28,9 @@ void add_layer_options(const Section& add, LayerSettings& layer) {
 void add_material_options(const Section& add, BuildSettings& settings) {
     MaterialSettings& material = settings.material;
     add.plain({"detail-size", "M", "Ground under one repeat of UV2"}, settings.detail_size_m).length();
-    add.choice<LayerMode>({"layer-mode", "", "Gray channels of one texture, or a texture each", R"("colour")"},
-                          layer_mode_names, material.layer_mode);
-    add.choice<Blend>({"blend", "", "How layers meet", R"("linear")"}, blend_names, material.blend);
+    add.choice({"layer-mode", "", "Gray channels of one texture, or a texture each", R"("colour")"}, layer_mode_names,
+               material.layer_mode);
+    add.choice({"blend", "", "How layers meet", R"("linear")"}, blend_names, material.blend);
     add.plain({"blend-sharpness", "F", "Of height blending"}, material.blend_sharpness, 0.5).within(0, 0.9);
     add.list({"palette", "NAME=RRGGBB,...", "Another tint for each layer, which a game can switch to",
               R"({ night = ["2c6470", "6478b0"] })"},
@@ -46,22 +46,20 @@ void add_material_options(const Section& add, BuildSettings& settings) {
         .length();
     add.plain({"colour-map", "FILE", "A satellite or painted image that tints the whole terrain", R"("aerial.jpg")"},
               material.colour_map);
-    add.choice<ColourMapMode>(
-        {"colour-map-mode", "", "Multiply the layers by it, or keep only their detail", R"("replace")", "tint"},
-        colour_map_mode_names, material.colour_map_mode);
+    add.choice({"colour-map-mode", "", "Multiply the layers by it, or keep only their detail", R"("replace")", "tint"},
+               colour_map_mode_names, material.colour_map_mode);
     add.list({"splat", "FILE", "The layers' weights in R, G, B and A; up to two", R"("splat.png")", "from the rules"},
              Form::paths, material.splats);
-    add.choice<SplatMode>({"splat-mode", "", "What painted weights mean", R"("masks")", "sum"}, splat_mode_names,
-                          material.splat_mode);
+    add.choice({"splat-mode", "", "What painted weights mean", R"("masks")", "sum"}, splat_mode_names,
+               material.splat_mode);
     add.plain({"vertex-weights", "", "Put the weights in vertex colours, which saves a fetch"},
               material.vertex_weights);
     add.plain({"max-weight-error", "E", "Furthest that vertex weights may be off"}, material.max_weight_error, 0.1)
         .within(0.02, 1);
-    add.choice<Uv2>({"uv2", "", "What the second UV set holds", R"("lightmap")"}, uv2_names, settings.uv2).affects =
+    add.choice({"uv2", "", "What the second UV set holds", R"("lightmap")"}, uv2_names, settings.uv2).affects =
         Affects::chunks;
-    add.choice<SplatUv>(
-        {"splat-uv", "", "From 0 to 1, or about zero", R"("centred")", "unit, unless the budget needs centred"},
-        splat_uv_names, settings.splat_uv);
+    add.choice({"splat-uv", "", "From 0 to 1, or about zero", R"("centred")", "unit, unless the budget needs centred"},
+               splat_uv_names, settings.splat_uv);
 }
 
 } // namespace terrabake

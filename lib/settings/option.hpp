@@ -124,8 +124,9 @@ struct Section {
         return option;
     }
 
-    template <typename Enum>
+    /// `setting` is an enum, or an optional one.
     Option& choice(const About& about, const auto& names, auto& setting) const {
+        using Enum = typename decltype(std::optional(setting))::value_type;
         Option& option = custom(
             about, Form::text, [&](Text flag, Text text) { setting = choice_of<Enum>(flag, names, text); },
             [&] {

@@ -12,7 +12,7 @@ void add_mesh(const Section& add, BuildSettings& settings) {
     add.plain({"max-error", "M", "Furthest that a sample may be from the mesh, vertically"}, settings.max_error_m)
         .length()
         .with_default(value_text(default_max_error_m));
-    add.choice<Effort>({"effort", "", "More time for fewer triangles", R"("best")"}, effort_names, settings.effort);
+    add.choice({"effort", "", "More time for fewer triangles", R"("best")"}, effort_names, settings.effort);
     add.plain({"max-triangles", "N", "Cap on each chunk, even if it misses the bound", "4000"}, settings.max_triangles)
         .within(2, 1e9);
     add.plain({"detail-mask", "FILE", "Image whose white parts get a tighter bound", R"("paths.png")"},
@@ -29,7 +29,7 @@ void add_mesh(const Section& add, BuildSettings& settings) {
 }
 
 void add_budgets(const Section& add, Budgets& budgets) {
-    add.choice<Target>({"target", "", "What the budgets must hold on"}, target_names, budgets.target)
+    add.choice({"target", "", "What the budgets must hold on"}, target_names, budgets.target)
         .with_default(name_in(target_names, target_of({})));
     add.plain({"max-position-error", "M", "Furthest that a vertex may move", "0.01"}, budgets.max_position_error_m)
         .within(0, longest_m);

@@ -3,9 +3,8 @@
 namespace terrabake {
 
 void add_shading_options(const Section& add, ShadingSettings& shading) {
-    add.choice<Lighting>(
-        {"lighting", "", "Baked light has shadows; engine takes the game's lights and fog", R"("baked-map")"},
-        lighting_names, shading.lighting);
+    add.choice({"lighting", "", "Baked light has shadows; engine takes the game's lights and fog", R"("baked-map")"},
+               lighting_names, shading.lighting);
     add.custom(
         {"sun", "AZIMUTH,ELEVATION", "Degrees clockwise from the top of the map, and up", "[315, 40]"}, Form::numbers,
         [&](Text flag, Text text) {
