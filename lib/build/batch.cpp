@@ -69,11 +69,9 @@ std::optional<Shard> shard_of(const Flags& flags) {
     if (!flags.contains("--shard")) {
         return std::nullopt;
     }
-    const Texts parts = parts_of(flags.at("--shard").back(), '/');
-    if (parts.size() != 2) {
-        bad_input("--shard is \"{}\"; give a number and a count, like 2/4", flags.at("--shard").back());
-    }
-    return Shard{value_of<int>("--shard", parts[0]), value_of<int>("--shard", parts[1])};
+    const auto [number, shares] =
+        fixed_numbers<int, 2>("--shard", flags.at("--shard").back(), "a number and a count, like 2/4", '/');
+    return Shard{number, shares};
 }
 
 std::string rule_for(const Flags& flags, const Job& job, const std::optional<Shard>& shard,

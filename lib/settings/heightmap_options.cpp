@@ -2,19 +2,6 @@
 #include "settings/sections.hpp"
 
 namespace terrabake {
-namespace {
-
-std::array<double, 4> crop_of(Text flag, Text text) {
-    const Texts parts = parts_of(text);
-    std::array<double, 4> crop{};
-    if (parts.size() != crop.size()) {
-        bad_input("{} is \"{}\"; give X,Z,WIDTH,DEPTH in metres, like 500,0,2000,2000", flag, text);
-    }
-    std::ranges::transform(parts, crop.begin(), [&](Text part) { return value_of<double>(flag, part); });
-    return crop;
-}
-
-} // namespace
 
 void add_heightmap_options(const Section& add, HeightmapSettings& map) {
     add.plain({"heightmap", "FILE",
@@ -36,7 +23,10 @@ void add_heightmap_options(const Section& add, HeightmapSettings& map) {
     add.custom(
         {"crop", "X,Z,WIDTH,DEPTH", "The part to take, in metres from the map's top left corner", "[0, 0, 50, 50]",
          "all of it"},
-        Form::numbers, [&](Text flag, Text text) { map.crop_m = crop_of(flag, text); },
+        Form::numbers,
+        [&](Text flag, Text text) {
+            map.crop_m = fixed_numbers<double, 4>(flag, text, "X,Z,WIDTH,DEPTH in metres, like 500,0,2000,2000");
+        },
         [&] { return map.crop_m ? fmt::format("{}", fmt::join(*map.crop_m, ",")) : ""; });
     add.custom(
         {"raw-size", "WxH", "Columns and rows of a RAW file", "[1025, 513]", "square"}, Form::sides,

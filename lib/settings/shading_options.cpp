@@ -8,11 +8,7 @@ void add_shading_options(const Section& add, ShadingSettings& shading) {
     add.custom(
         {"sun", "AZIMUTH,ELEVATION", "Degrees clockwise from the top of the map, and up", "[315, 40]"}, Form::numbers,
         [&](Text flag, Text text) {
-            const Texts parts = parts_of(text);
-            if (parts.size() != 2) {
-                bad_input("{} is \"{}\"; give two angles in degrees, like 315,40", flag, text);
-            }
-            shading.sun_degrees = {value_of<double>(flag, parts[0]), value_of<double>(flag, parts[1])};
+            shading.sun_degrees = fixed_numbers<double, 2>(flag, text, "two angles in degrees, like 315,40");
         },
         [&] { return fmt::format("{}", fmt::join(shading.sun_degrees, ",")); });
     add.plain({"max-shade-error", "E", "Furthest that baked-vertex light may be off"}, shading.max_shade_error, 0.1)

@@ -62,6 +62,18 @@ template <typename Value>
     return value ? value_text(*value) : "";
 }
 
+/// Just so many. `wanted` tells the user what to give instead of any other count.
+template <typename Number, std::size_t size>
+[[nodiscard]] std::array<Number, size> fixed_numbers(Text flag, Text text, const char* wanted, char separator = ',') {
+    const std::vector<std::string> parts = parts_of(text, separator);
+    if (parts.size() != size) {
+        bad_input("{} is \"{}\"; give {}", flag, text, wanted);
+    }
+    std::array<Number, size> numbers{};
+    std::ranges::transform(parts, numbers.begin(), [&](Text part) { return value_of<Number>(flag, part); });
+    return numbers;
+}
+
 /// "A" or "AxB".
 template <typename Number>
 [[nodiscard]] std::pair<Number, std::optional<Number>> sides_of(Text flag, Text text) {
