@@ -45,9 +45,26 @@ void validate_tiles(const BuildSettings& settings) {
 
 } // namespace
 
+void require(bool holds, const char* message) {
+    if (!holds) {
+        bad_input("{}", message);
+    }
+}
+
 void require_range(const char* flag, std::optional<double> value, double least, double most) {
     if (value && !(*value >= least && *value <= most)) {
         bad_input("{} is {}; give a number from {} to {}", flag, *value, least, most);
+    }
+}
+
+void validate_rule(const char* flag, const Rule& rule) {
+    for (const RuleRange& range : {rule.height_m, rule.slope_degrees, rule.curvature_degrees}) {
+        require_range(flag, range.from, -1e8, 1e8);
+        require_range(flag, range.to, -1e8, 1e8);
+        require_range(fmt::format("{}'s fade", flag).c_str(), range.fade, 0, 1e8);
+        if (range.from && range.to && *range.from >= *range.to) {
+            bad_input("{}: the range {}..{} is empty; put the lower end first", flag, *range.from, *range.to);
+        }
     }
 }
 

@@ -23,8 +23,7 @@ void validate_rule(const char* flag, const Rule& rule);
 
 void require(bool holds, const char* message);
 
-/// These pass a value that is unset, and refuse NaN.
+/// Passes a value that is unset, and refuses NaN.
 void require_range(const char* flag, std::optional<double> value, double least, double most);
-void require_colour(const char* flag, const std::optional<Rgb>& colour, double most);
 
 } // namespace terrabake

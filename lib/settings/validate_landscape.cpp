@@ -14,6 +14,15 @@ void validate_liquid(const std::string& name, const LiquidSettings& liquid) {
             fmt::format("there are settings for {0}, but no {0}; add --{0}-level or --{0}-mask", name).c_str());
 }
 
+/// Of grass or a model, whose flags start with `name`.
+void validate_place(const char* name, std::optional<int> layer, const std::optional<Rule>& rule,
+                    const MaterialSettings& material) {
+    if (layer && (*layer < 1 || *layer > std::ssize(material.layers))) {
+        bad_input("--{}-layer is {}, and there are {} layers; count them from 1", name, *layer, material.layers.size());
+    }
+    validate_rule(fmt::format("--{}-rule", name).c_str(), rule.value_or(Rule{}));
+}
+
 void validate_grass(const BuildSettings& settings) {
     const GrassSettings& grass = settings.landscape.grass;
     require(grass.density || grass == GrassSettings{},
@@ -22,11 +31,7 @@ void validate_grass(const BuildSettings& settings) {
         bad_input("--grass-density {} puts over {} tufts in a chunk; lower it, or --chunk-size", *grass.density,
                   most_tufts_in_a_chunk);
     }
-    if (grass.layer && (*grass.layer < 1 || *grass.layer > std::ssize(settings.material.layers))) {
-        bad_input("--grass-layer is {}, and there are {} layers; count them from 1", *grass.layer,
-                  settings.material.layers.size());
-    }
-    validate_rule("--grass-rule", grass.rule.value_or(Rule{}));
+    validate_place("grass", grass.layer, grass.rule, settings.material);
     require(
         !is_runtime(grass) || !settings.engines.contains(Engine::godot3),
         "the scripts for Godot 3 draw only baked grass; leave out --grass-placement runtime, or give --engine godot4");
@@ -41,11 +46,7 @@ void validate_scatter(const BuildSettings& settings, const ScatterSettings& scat
     require(!scatter.model.empty(), "--scatter names no model; give a .glb or .gltf file");
     require(!settings.engines.contains(Engine::godot3),
             "the scripts for Godot 3 do not draw scattered models; leave out --scatter, or give --engine godot4");
-    if (scatter.layer && (*scatter.layer < 1 || *scatter.layer > std::ssize(settings.material.layers))) {
-        bad_input("--scatter-layer is {}, and there are {} layers; count them from 1", *scatter.layer,
-                  settings.material.layers.size());
-    }
-    validate_rule("--scatter-rule", scatter.rule.value_or(Rule{}));
+    validate_place("scatter", scatter.layer, scatter.rule, settings.material);
     for (const auto& [flag, range] :
          {std::pair{"scale", scatter.scale}, {"turn", scatter.turn_degrees}, {"tilt", scatter.tilt_degrees}}) {
         if (range && (*range)[0] > (*range)[1]) {

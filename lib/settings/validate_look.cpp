@@ -10,6 +10,12 @@
 namespace terrabake {
 namespace {
 
+void require_colour(const char* flag, const std::optional<Rgb>& colour, double most) {
+    for (const float value : colour.value_or(Rgb{})) {
+        require_range(flag, value, 0, most);
+    }
+}
+
 void validate_weights(const MaterialSettings& material) {
     const std::vector<LayerSettings>& layers = material.layers;
     const auto maps =
@@ -26,9 +32,8 @@ void validate_weights(const MaterialSettings& material) {
                       layers[i].file.string());
         }
     }
-    require(maps == 0 ||
-                layers.front().weight_map.empty() == (material.splat_mode.value_or(SplatMode::sum) != SplatMode::sum) ||
-                !material.splat_mode,
+    require(maps == 0 || !material.splat_mode ||
+                layers.front().weight_map.empty() == (material.splat_mode != SplatMode::sum),
             "--splat-mode sum needs a --weight-map for the first layer, and base and masks take none for it");
 }
 
@@ -122,29 +127,6 @@ void validate_engines(const BuildSettings& settings) {
 }
 
 } // namespace
-
-void require(bool holds, const char* message) {
-    if (!holds) {
-        bad_input("{}", message);
-    }
-}
-
-void require_colour(const char* flag, const std::optional<Rgb>& colour, double most) {
-    for (const float value : colour.value_or(Rgb{})) {
-        require_range(flag, value, 0, most);
-    }
-}
-
-void validate_rule(const char* flag, const Rule& rule) {
-    for (const RuleRange& range : {rule.height_m, rule.slope_degrees, rule.curvature_degrees}) {
-        require_range(flag, range.from, -1e8, 1e8);
-        require_range(flag, range.to, -1e8, 1e8);
-        require_range(fmt::format("{}'s fade", flag).c_str(), range.fade, 0, 1e8);
-        if (range.from && range.to && *range.from >= *range.to) {
-            bad_input("{}: the range {}..{} is empty; put the lower end first", flag, *range.from, *range.to);
-        }
-    }
-}
 
 void validate_look(const BuildSettings& settings) {
     validate_material(settings.material);
