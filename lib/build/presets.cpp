@@ -49,10 +49,6 @@ bool choose(Choices& choices, const std::map<std::string, std::string>& wished) 
     return true;
 }
 
-std::string number_text(double value) {
-    return fmt::to_string(value);
-}
-
 /// The least bound that half floats can keep in the tallest chunk, with a step to spare for closing the seams.
 double half_float_bound_m(const BuildSettings& settings) {
     const Heightfield field = read_heightmap(settings.heightmap);
@@ -70,7 +66,7 @@ void choose_mesh(Choices& choices, Platform platform, const HeightmapInfo& map, 
         choose(choices, {{"--voids", "fill"}});
     }
     if (coarse) {
-        choose(choices, {{"--chunk-size", number_text(coarse->chunk_size_m)}});
+        choose(choices, {{"--chunk-size", value_text(coarse->chunk_size_m)}});
     }
     double bound_m = coarse ? coarse->max_error_m : default_max_error_m;
     if (map.step_m > bound_m) {
@@ -81,36 +77,36 @@ void choose_mesh(Choices& choices, Platform platform, const HeightmapInfo& map, 
     }
     // Under a cap, a bound that is given would stop the build where it is missed.
     if (!choices.settings.max_triangles) {
-        choose(choices, {{"--max-error", number_text(bound_m)}});
+        choose(choices, {{"--max-error", value_text(bound_m)}});
     }
 }
 
 /// Returns whether the tree of tiles could be had.
 bool choose_levels(Choices& choices, const Allowance& allowance) {
     if (choose(choices, {{"--hlod", "true"}}) && choices.settings.hlod) {
-        choose(choices, {{"--pixel-error", number_text(allowance.pixel_error)}});
+        choose(choices, {{"--pixel-error", value_text(allowance.pixel_error)}});
         return true;
     }
     // Each chunk in view is then a draw call.
     constexpr int chunks_ahead = 6;
-    choose(choices, {{"--lods", "4"}, {"--view-distance", number_text(chunks_ahead * choices.settings.chunk_size_m)}});
+    choose(choices, {{"--lods", "4"}, {"--view-distance", value_text(chunks_ahead * choices.settings.chunk_size_m)}});
     return false;
 }
 
-void choose_look(Choices& choices, Platform platform) {
+void choose_look(Choices& choices, Platform platform, bool only_gles) {
     const BuildSettings& settings = choices.settings;
-    if (settings.engines != std::set{Engine::gles}) {
+    if (!only_gles) {
         choose(choices, {{"--lighting", "engine"}});
     }
     if (!settings.material.layers.empty()) {
         // A power of two, of which a chunk holds few enough for a phone's half floats.
         constexpr double fewest_repeats = 12;
         const double detail_m = floor_power_of_two(std::max(settings.chunk_size_m / fewest_repeats, 1.0));
-        choose(choices, {{"--detail-size", number_text(detail_m)}});
+        choose(choices, {{"--detail-size", value_text(detail_m)}});
         choose(choices, {{"--triplanar", "true"}});
         choose(choices, {{"--layer-mode", platform == Platform::mobile ? "packed" : "colour"}});
         if (platform != Platform::mobile) {
-            choose(choices, {{"--far-tile-size", number_text(8 * settings.detail_size_m)}});
+            choose(choices, {{"--far-tile-size", value_text(8 * settings.detail_size_m)}});
         }
     }
     if (is_asked(settings.landscape.water)) {
@@ -119,9 +115,9 @@ void choose_look(Choices& choices, Platform platform) {
     for (const Look& look : looks_of(settings.landscape)) {
         if (is_liquid(look)) {
             const double scale = std::max(1.0, settings.chunk_size_m / BuildSettings().chunk_size_m);
-            choose(choices, {{fmt::format("--{}-chunk-size", look.name), number_text(4 * settings.chunk_size_m)}});
+            choose(choices, {{fmt::format("--{}-chunk-size", look.name), value_text(4 * settings.chunk_size_m)}});
             if (scale > 1) {
-                choose(choices, {{fmt::format("--{}-tile-size", look.name), number_text(std::round(12 * scale))}});
+                choose(choices, {{fmt::format("--{}-tile-size", look.name), value_text(std::round(12 * scale))}});
             }
         }
     }
@@ -144,11 +140,11 @@ void choose_budgets(Choices& choices, Platform platform, const Allowance& allowa
         choose(choices, {{"--target", "float"}});
     }
     choose(choices, {{"--max-seam-gap", "0"}, {"--max-texel-error", platform == Platform::desktop ? "1" : "4"}});
-    choose(choices, {{"--max-draw-calls", std::to_string(allowance.draw_calls)},
-                     {"--max-frame-triangles", std::to_string(allowance.frame_triangles)}});
+    choose(choices, {{"--max-draw-calls", value_text(allowance.draw_calls)},
+                     {"--max-frame-triangles", value_text(allowance.frame_triangles)}});
     // Where all is held at once, the memory is that of the map, whatever the device.
     if (has_tiles && !choices.settings.engines.contains(Engine::unity)) {
-        choose(choices, {{"--max-gpu-memory", std::to_string(allowance.gpu_memory_mb)}});
+        choose(choices, {{"--max-gpu-memory", value_text(allowance.gpu_memory_mb)}});
     }
 }
 
@@ -159,19 +155,20 @@ Flags with_preset(Platform platform, Flags flags, const BuildSettings& settings,
     flags.try_emplace("--engine", Texts{platform == Platform::web ? "three" : "godot4"});
     Choices choices{std::move(flags), settings};
     apply_flags(choices.flags, choices.settings);
+    const bool only_gles = choices.settings.engines == std::set{Engine::gles};
     const std::optional<MeshScale> coarse = suited_scale(map);
     // First, since the user's flags for grass need some. Blades would be lost on ground that is made for flying over,
     // and GLES has no script that would place them.
-    if (!coarse && choices.settings.engines != std::set{Engine::gles}) {
-        choose(choices, {{"--grass-density", number_text(allowance.grass_density)},
+    if (!coarse && !only_gles) {
+        choose(choices, {{"--grass-density", value_text(allowance.grass_density)},
                          {"--grass-placement", "runtime"},
-                         {"--grass-distance", number_text(allowance.grass_distance_m)}});
+                         {"--grass-distance", value_text(allowance.grass_distance_m)}});
     }
     choose_output(choices, platform);
     validate(choices.settings);
     choose_mesh(choices, platform, map, coarse);
     const bool has_tiles = choose_levels(choices, allowance);
-    choose_look(choices, platform);
+    choose_look(choices, platform, only_gles);
     choose_budgets(choices, platform, allowance, has_tiles);
     return choices.flags;
 }
