@@ -4,6 +4,8 @@
 
 #include "mesh/grid.hpp"
 
+#include <fmt/format.h>
+
 namespace terrabake {
 
 constexpr const char* manifest_file = "manifest.json";
@@ -19,7 +21,7 @@ constexpr const char* tuft_file = "tuft.glb";
 constexpr const char* instanced_grass_file = "grass.glb";
 
 [[nodiscard]] inline std::string level_file(int level, const std::string& stem = "terrain") {
-    return stem + (level == 0 ? "" : "_lod" + std::to_string(level)) + ".glb";
+    return level == 0 ? stem + ".glb" : fmt::format("{}_lod{}.glb", stem, level);
 }
 
 /// The chunk's own with --split, and otherwise its level's.
@@ -32,25 +34,24 @@ constexpr const char* instanced_grass_file = "grass.glb";
 }
 
 [[nodiscard]] inline std::string layer_block_file(std::array<int, 2> block) {
-    return "layers/layers_" + std::to_string(block[0]) + '_' + std::to_string(block[1]) + ".bytes";
+    return fmt::format("layers/layers_{}_{}.bytes", block[0], block[1]);
 }
 
 /// They count from 1, since a model's own name may not suit a URL.
 [[nodiscard]] inline std::string scatter_model_file(int index) {
-    return "scatter/model" + std::to_string(index + 1) + ".glb";
+    return fmt::format("scatter/model{}.glb", index + 1);
 }
 
 [[nodiscard]] inline std::string scatter_block_file(int index, std::array<int, 2> block) {
-    return "scatter/model" + std::to_string(index + 1) + '_' + std::to_string(block[0]) + '_' +
-           std::to_string(block[1]) + ".bytes";
+    return fmt::format("scatter/model{}_{}_{}.bytes", index + 1, block[0], block[1]);
 }
 
 [[nodiscard]] inline std::string grass_name(ChunkId id) {
-    return "grass_" + std::to_string(id.x) + '_' + std::to_string(id.z);
+    return fmt::format("grass_{}_{}", id.x, id.z);
 }
 
 [[nodiscard]] inline std::string cover_file(ChunkId id) {
-    return "grass/cover_" + std::to_string(id.x) + '_' + std::to_string(id.z) + ".bytes";
+    return fmt::format("grass/cover_{}_{}.bytes", id.x, id.z);
 }
 
 /// The chunk's own with --split. Unity loads no other ending as bytes.
