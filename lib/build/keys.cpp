@@ -3,7 +3,7 @@
 #include "output/fields.hpp"
 #include "tiles/far_ground.hpp"
 
-#include <sstream>
+#include <ostream>
 
 namespace terrabake {
 
@@ -178,16 +178,12 @@ Digest cover_key(const Digest& settings_key, const Digest& mesh_key, const Grass
 }
 
 std::string packed_inputs(const Inputs& inputs) {
-    std::ostringstream stream;
-    stream.exceptions(std::ios::badbit);
-    cereal::BinaryOutputArchive{stream}(inputs);
-    return std::move(stream).str();
+    return serialized(inputs);
 }
 
-Inputs unpacked_inputs(const std::string& packed) {
-    std::istringstream stream(packed);
+Inputs unpacked_inputs(std::string packed) {
     Inputs inputs;
-    cereal::BinaryInputArchive{stream}(inputs);
+    deserialize(std::move(packed), inputs);
     return inputs;
 }
 

@@ -37,6 +37,6 @@ namespace terrabake {
 
 /// For a share, which only this build of the program reads.
 [[nodiscard]] std::string packed_inputs(const Inputs& inputs);
-[[nodiscard]] Inputs unpacked_inputs(const std::string& packed);
+[[nodiscard]] Inputs unpacked_inputs(std::string packed);
 
 } // namespace terrabake

@@ -14,6 +14,8 @@
 #include <cereal/types/utility.hpp>
 #include <cereal/types/vector.hpp>
 
+#include <sstream>
+
 // NOLINTBEGIN(bugprone-macro-parentheses): a type cannot have them
 #define TERRABAKE_FIELDS(Type, ...)                                                                                    \
     template <typename Archive>                                                                                        \
@@ -24,6 +26,18 @@
 // NOLINTEND(bugprone-macro-parentheses)
 
 namespace terrabake {
+
+[[nodiscard]] std::string serialized(const auto&... values) {
+    std::ostringstream stream;
+    stream.exceptions(std::ios::badbit);
+    cereal::BinaryOutputArchive{stream}(values...);
+    return std::move(stream).str();
+}
+
+void deserialize(std::string bytes, auto&... values) {
+    std::istringstream stream(std::move(bytes));
+    cereal::BinaryInputArchive{stream}(values...);
+}
 
 TERRABAKE_FIELDS(HeightmapInfo, format, type, byte_order, tiles, columns, rows, size, values, heights, bits, step,
                  voids, holes, smoothed, warnings, crs, crs_name, origin, whole_samples)

@@ -6,7 +6,6 @@
 #include <cereal/types/variant.hpp>
 
 #include <fstream>
-#include <sstream>
 
 namespace terrabake {
 
@@ -40,18 +39,6 @@ struct Header {
     std::uint64_t size = 0; ///< of the body, like the digest
     Digest digest{};
 };
-
-std::string serialized(const auto&... values) {
-    std::ostringstream stream;
-    stream.exceptions(std::ios::badbit);
-    cereal::BinaryOutputArchive{stream}(values...);
-    return std::move(stream).str();
-}
-
-void deserialize(const Bytes& bytes, auto&... values) {
-    std::istringstream stream(std::string(bytes.begin(), bytes.end()));
-    cereal::BinaryInputArchive{stream}(values...);
-}
 
 /// `ledger` is `whole`, or a part of it.
 Content sealed(const Magic& magic, const auto& whole, Ledger& ledger, Spool& spool) {
@@ -95,7 +82,7 @@ bool unseal(const std::filesystem::path& path, const Header& header, auto& whole
         return false;
     }
     Digest records_digest{};
-    deserialize(*body, whole, records_digest);
+    deserialize({body->begin(), body->end()}, whole, records_digest);
     const std::uint64_t start = sizeof(Header) + header.size;
     std::uint64_t end = start;
     for (RecordPlace& place : ledger.records) {
@@ -148,7 +135,7 @@ Bytes record_bytes(const Record& record) {
 
 Record record_of(const Bytes& bytes) {
     Record record;
-    deserialize(bytes, record);
+    deserialize({bytes.begin(), bytes.end()}, record);
     return record;
 }
 
