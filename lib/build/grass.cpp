@@ -45,10 +45,6 @@ std::optional<Manifest::RuntimeGrass> runtime_entry(const BuildSettings& setting
     return entry;
 }
 
-Digest key_of_cover(const Bake& bake, const GrassField& field, ChunkId id, const Digest& mesh_key) {
-    return cover_key(all_settings_key(bake.plan.inputs.provenance), mesh_key, field, id);
-}
-
 /// Both are empty where no grass grows.
 void put_cover(Bake& bake, Manifest::Chunk& chunk, const Digest& key, std::vector<Double3> cells, const Bytes& file) {
     put_record(bake.draft, key, KeptCover{cells, {cover_file(chunk.id), 0, file.size(), digest_of(bytes_of(file))}});
@@ -70,7 +66,7 @@ void bake_cover(Bake& bake, const GrassField& field, Manifest::Chunk& chunk, con
     const ChunkCover cover =
         cover_of(field, chunk.id, ground, cells_a_side(settings), has_light_in_maps(settings.shading));
     const bool grows = std::ranges::any_of(cover.cells, [](const GrassCell& cell) { return cell.tufts > 0; });
-    put_cover(bake, chunk, key_of_cover(bake, field, chunk.id, mesh_key),
+    put_cover(bake, chunk, cover_key(bake.plan.inputs.provenance, mesh_key, field, chunk.id),
               grows ? listed_cells(cover.cells) : std::vector<Double3>(), grows ? zip_map(cover.map) : Bytes());
 }
 
@@ -103,7 +99,7 @@ bool keep_cover(Bake& bake, const GrassField& field, int index, const Digest& me
         return false;
     }
     Manifest::Chunk& chunk = bake.manifest.chunks[index];
-    const Digest key = key_of_cover(bake, field, chunk.id, mesh_key);
+    const Digest key = cover_key(bake.plan.inputs.provenance, mesh_key, field, chunk.id);
     std::optional<Record> record = recall(bake.draft.earlier, key);
     if (!record) {
         return false;

@@ -41,6 +41,12 @@ struct Key {
     cereal::BinaryOutputArchive add{stream};
 };
 
+Digest key_of(const auto&... values) {
+    Key key;
+    key.add(values...);
+    return key.hasher.digest();
+}
+
 /// Along x and z.
 using Window = std::array<SampleSpan, 2>;
 
@@ -88,22 +94,18 @@ void add_map(Key& key, const Image8* map, const Heightfield& field, const Window
 } // namespace
 
 Digest build_key(const Inputs& inputs) {
-    Key key;
-    key.add(inputs);
-    return key.hasher.digest();
+    return key_of(inputs);
 }
 
 Digest chunk_settings_key(const Provenance& provenance, bool float_colours) {
-    Key key;
     // Of a mask, only the part over a chunk counts.
-    key.add(with_paths(flags_affecting(Affects::chunks, provenance.settings), [](const auto& /*file*/) { return ""; }),
-            float_colours);
-    return key.hasher.digest();
+    const auto unnamed = [](const std::filesystem::path& /*file*/) { return ""; };
+    return key_of(with_paths(flags_affecting(Affects::chunks, provenance.settings), unnamed), float_colours);
 }
 
-Digest chunk_key(const Digest& settings_key, bool capped, const Reference& reference, const ChunkOutline& outline) {
+Digest chunk_key(const Meshing& meshing, const Reference& reference, const ChunkOutline& outline) {
     Key key;
-    key.add(settings_key, reference.uvs, outline.id.x, outline.id.z);
+    key.add(meshing.settings_key, reference.uvs, outline.id.x, outline.id.z);
     for (const UvPath& path : side_paths_of(reference, outline.id)) {
         key.add(path);
     }
@@ -118,7 +120,7 @@ Digest chunk_key(const Digest& settings_key, bool capped, const Reference& refer
 
     // The relief of the whole terrain matters only under a cap.
     const auto& [bound_m, flat_step_m, mask, mask_factor, bleed, uv, relief_m, paints] = reference.tolerance;
-    key.add(bound_m, flat_step_m, mask_factor, bleed, uv, capped ? relief_m : 0);
+    key.add(bound_m, flat_step_m, mask_factor, bleed, uv, meshing.max_triangles ? relief_m : 0);
     add_map(key, mask, field, window);
     for (const Paint& paint : paints) {
         key.add(paint.max_error);
@@ -139,16 +141,10 @@ Digest tile_key(const Digest& as_chunk, const Heightfield& field, const TileLeve
     return key.hasher.digest();
 }
 
-Digest all_settings_key(const Provenance& provenance) {
-    Key key;
-    key.add(provenance.settings);
-    return key.hasher.digest();
-}
-
-Digest sheets_key(const Digest& settings_key, const std::string& name, const SheetPlan& plan, const Flood& flood,
+Digest sheets_key(const Provenance& provenance, const std::string& name, const SheetPlan& plan, const Flood& flood,
                   const UvMapping& mapping, ChunkId id) {
     Key key;
-    key.add(settings_key, name, mapping, id.x, id.z);
+    key.add(key_of(provenance.settings), name, mapping, id.x, id.z);
     const Window window = add_heights(key, plan.level, plan.grid, id, reach_samples);
     add_window(key, flood.values, flood.width, 1, window);
     add_map(key, &plan.weights, plan.level, window);
@@ -156,11 +152,11 @@ Digest sheets_key(const Digest& settings_key, const std::string& name, const She
     return key.hasher.digest();
 }
 
-Digest cover_key(const Digest& settings_key, const Digest& mesh_key, const GrassField& grass, ChunkId id) {
+Digest cover_key(const Provenance& provenance, const Digest& mesh_key, const GrassField& grass, ChunkId id) {
     const Heightfield& field = grass.field;
     const Material& material = grass.material;
     Key key;
-    key.add(settings_key, mesh_key, grass.box_m);
+    key.add(key_of(provenance.settings), mesh_key, grass.box_m);
     // Only a rule on height asks how tall the terrain is, for its fade.
     const RuleRange& heights = grass.grass.rule->height_m;
     key.add(heights.from || heights.to ? material.heights_m : Interval());

@@ -41,14 +41,13 @@ std::vector<WetChunk> wet_chunks(const Bake& bake, const Look& look, const Flood
     const BuildPlan& plan = bake.plan;
     const SheetPlan sheets = plan_sheets(plan.inputs.field, look, flood, plan.settings.shading,
                                          look.chunk_size_m.value_or(plan.settings.chunk_size_m));
-    const Digest settings_key = all_settings_key(plan.inputs.provenance);
     std::vector<WetChunk> wet;
     for (int index = 0; index < chunk_count(sheets.grid); ++index) {
         wet.insert(wet.end(), sheets.grid.all_hole[index] ? 0 : 1, {index});
     }
     parallel_for(static_cast<int>(wet.size()), [&](int i) {
-        wet[i].key =
-            sheets_key(settings_key, look.name, sheets, flood, plan.uvs.mapping, chunk_at(sheets.grid, wet[i].index));
+        wet[i].key = sheets_key(plan.inputs.provenance, look.name, sheets, flood, plan.uvs.mapping,
+                                chunk_at(sheets.grid, wet[i].index));
         wet[i].sheets = earlier_sheets(bake.draft.earlier, wet[i].key);
     });
     std::vector<int> lacking;

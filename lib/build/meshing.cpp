@@ -26,10 +26,6 @@ void count_one(Run& run) {
     }
 }
 
-Digest key_of(const Meshing& meshing, const Reference& reference, const ChunkOutline& outline) {
-    return chunk_key(meshing.settings_key, meshing.max_triangles.has_value(), reference, outline);
-}
-
 FinishedChunk kept_or_baked(const Run& run, const Digest& key, const std::function<BakedChunk()>& bake) {
     std::optional<Record> record = recall(run.earlier, key);
     std::optional<FinishedChunk> kept = record ? as_kept(key, std::get<KeptChunk>(std::move(*record))) : std::nullopt;
@@ -44,7 +40,7 @@ FinishedChunk kept_or_baked(const Run& run, const Digest& key, const std::functi
 
 FinishedChunk finish_chunk(const Run& run, const Reference& reference, const ChunkOutline& outline) {
     const Meshing& meshing = run.plan.meshing;
-    return kept_or_baked(run, key_of(meshing, reference, outline),
+    return kept_or_baked(run, chunk_key(meshing, reference, outline),
                          [&] { return bake_chunk(meshing, reference, outline); });
 }
 
@@ -57,7 +53,7 @@ FinishedChunk finish_tile(const Run& run, int level, Reference reference, const 
     const Heightfield& field = plan.inputs.field;
     const TileLevel& own = plan.tile_levels[level];
     const SkirtPlans skirts = plan_skirts(field, plan.tile_levels, level, outline.id, reference.tolerance.relief_m);
-    const Digest key = tile_key(key_of(plan.meshing, reference, outline), field, own, outline.id, skirts);
+    const Digest key = tile_key(chunk_key(plan.meshing, reference, outline), field, own, outline.id, skirts);
     return kept_or_baked(run, key, [&] {
         BakedChunk baked = level == 0 ? bake_chunk(plan.meshing, reference, outline)
                                       : bake_far_tile(plan.meshing, reference, outline, field, own.size_m);
@@ -134,7 +130,7 @@ void mesh_levels(const BuildPlan& plan, const MeshingJob& job, const Ledger& ear
     const std::vector<FarTile> far_tiles = wanted_far_tiles(plan, job);
     Run run{plan, job, earlier, observer, 0, static_cast<int>(indices.size() * plan.settings.lods + far_tiles.size())};
     const TrialMesh trial = [&](const ChunkOutline& outline) {
-        const Digest key = key_of(meshing, reference, outline);
+        const Digest key = chunk_key(meshing, reference, outline);
         const auto known = earlier.uncapped_triangles.find(key);
         const int triangles =
             known != earlier.uncapped_triangles.end()
