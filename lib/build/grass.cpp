@@ -127,7 +127,7 @@ std::vector<Tuft> bake_grass(Bake& bake, const GrassField& field, int index, con
                        listed_cells(cells_of(tufts, cells_a_side(settings), chunk.origin_m[1], field.box_m))};
     }
     if (settings.split) {
-        put_file(bake.draft, file, std::array{bytes_of(grass_header), bytes_of(tufts)});
+        put_file(bake.draft, file, content_of(std::array{bytes_of(grass_header), bytes_of(tufts)}));
     }
     if (!tufts.empty() && (settings.engines.contains(Engine::godot3) || settings.engines.contains(Engine::godot4))) {
         put_file(bake.draft, grass_resource_file(chunk.name), bytes_of(godot_resource(bytes_of(tufts))));
@@ -167,7 +167,7 @@ void finish_grass(Bake& bake, std::span<const std::vector<Tuft>> held) {
                            *grass.distance_m, cells_a_side(plan.settings), runtime_entry(plan.settings)};
     put_glb(bake.draft, tuft_file, std::array{encode_chunk(tuft, false)});
     if (in_one_file) {
-        put_file(bake.draft, grass_file(false, {}), parts);
+        put_file(bake.draft, grass_file(false, {}), content_of(parts));
     }
     if (grass.gltf) {
         put_glb(bake.draft, instanced_grass_file, instanced, {.plain = {0.13, 0.3, 0.04}, .two_sided = true});

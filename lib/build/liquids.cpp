@@ -81,7 +81,7 @@ void bake_liquid(Bake& bake, const Look& look, const Flood& flood) {
             encoded.emplace_back(mesh).bytes = std::move(sheet.bytes);
         }
     }
-    std::uint64_t offset = make_glb(file, encoded, {}, [&](const Content& glb) { put_file(bake.draft, file, glb); });
+    std::uint64_t offset = put_glb(bake.draft, file, encoded);
     for (const WetChunk& chunk : wet) {
         KeptSheets kept;
         for (const FinishedChunk& sheet : chunk.sheets.value()) {

@@ -161,11 +161,8 @@ void finish_scattering(Bake& bake, const Scattering& scattering) {
         for (const auto& [block, instances] : blocks_of(scattering, index)) {
             entry.blocks.push_back({scatter_block_file(index, block), block, static_cast<int>(instances.size())});
             entry.instances += std::ssize(instances);
-            std::vector<std::byte> file;
-            for (const ByteView part : {bytes_of(scatter_header), bytes_of(instances)}) {
-                file.insert(file.end(), part.begin(), part.end());
-            }
-            put_script_data(bake, entry.blocks.back().file, file);
+            const Bytes file = gathered(content_of(std::array{bytes_of(scatter_header), bytes_of(instances)}));
+            put_script_data(bake, entry.blocks.back().file, bytes_of(file));
         }
         bake.report.scatter.push_back({entry.name, entry.instances});
         std::ranges::copy(scatter_warnings(entry, species, model), std::back_inserter(bake.report.warnings));

@@ -8,10 +8,6 @@
 
 namespace terrabake {
 
-void put_glb(Draft& draft, const std::string& file, std::span<const EncodedChunk> chunks, const ViewerColour& colour) {
-    make_glb(file, chunks, colour, [&](const Content& glb) { put_file(draft, file, glb); });
-}
-
 void put_script_data(Bake& bake, const std::string& file, ByteView bytes) {
     put_file(bake.draft, file, bytes);
     if (bake.plan.settings.engines.contains(Engine::godot4)) {

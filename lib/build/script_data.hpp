@@ -6,9 +6,6 @@
 
 namespace terrabake {
 
-void put_glb(Draft& draft, const std::string& file, std::span<const EncodedChunk> chunks,
-             const ViewerColour& colour = {});
-
 /// `file` ends in .bytes. Godot 4 gets it once more, as a resource. From any thread.
 void put_script_data(Bake& bake, const std::string& file, ByteView bytes);
 

@@ -45,18 +45,19 @@ void put_file(Draft& draft, const std::string& name, const Content& content) {
     draft.work.written_files += kept ? 0 : 1;
 }
 
+void put_file(Draft& draft, const std::string& name, ByteView content) {
+    put_file(draft, name, content_of(std::span(&content, 1)));
+}
+
+std::uint64_t put_glb(Draft& draft, const std::string& name, std::span<const EncodedChunk> chunks,
+                      const ViewerColour& colour) {
+    return make_glb(name, chunks, colour, [&](const Content& glb) { put_file(draft, name, glb); });
+}
+
 void put_record(Draft& draft, const Digest& key, const Record& record) {
     const Extent extent = draft.spool.add(bytes_of(record_bytes(record)));
     const std::scoped_lock lock(draft.mutex);
     draft.ledger.records.push_back({key, extent});
-}
-
-void put_file(Draft& draft, const std::string& name, std::span<const ByteView> parts) {
-    put_file(draft, name, content_of(parts));
-}
-
-void put_file(Draft& draft, const std::string& name, ByteView content) {
-    put_file(draft, name, std::span(&content, 1));
 }
 
 void put_png(Draft& draft, const std::string& name, const Image8& image, Bytes (*encode)(const Image8&)) {

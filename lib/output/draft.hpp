@@ -2,6 +2,7 @@
 
 // Writes an output over an earlier one, and touches no file whose content stays the same.
 
+#include "gltf/glb.hpp"
 #include "material/material.hpp"
 #include "output/folder.hpp"
 #include "output/ledger.hpp"
@@ -22,8 +23,11 @@ struct Draft {
 
 /// From any thread.
 void put_file(Draft& draft, const std::string& name, const Content& content);
-void put_file(Draft& draft, const std::string& name, std::span<const ByteView> parts);
 void put_file(Draft& draft, const std::string& name, ByteView content);
+
+/// Returns the offset from which the chunks' own bytes follow each other. From any thread.
+std::uint64_t put_glb(Draft& draft, const std::string& name, std::span<const EncodedChunk> chunks,
+                      const ViewerColour& colour = {});
 
 /// For the next build to recall. From any thread.
 void put_record(Draft& draft, const Digest& key, const Record& record);
