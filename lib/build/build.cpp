@@ -23,7 +23,7 @@ namespace {
 Report start_report(const BuildPlan& plan) {
     const Shader& shader = plan.shaders.front();
     const auto [splat_texels, detail_texels] = stated_texels(reference_of(plan).uvs);
-    Report report{static_cast<int>(std::count(plan.grid.all_hole.begin(), plan.grid.all_hole.end(), false)),
+    Report report{static_cast<int>(chunks_with_mesh(plan.grid).size()),
                   splat_texels,
                   detail_texels,
                   {},

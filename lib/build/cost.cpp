@@ -17,10 +17,7 @@ double island_factor(const Reference& reference, Effort effort, std::span<const 
     const ChunkGrid& grid = reference.grid;
     Tolerance unlimited = reference.tolerance;
     unlimited.uv = {};
-    std::vector<int> meshed;
-    for (int index = 0; index < chunk_count(grid); ++index) {
-        meshed.insert(meshed.end(), grid.all_hole[index] ? 0 : 1, index);
-    }
+    const std::vector<int> meshed = chunks_with_mesh(grid);
     const int trials = std::min(most_trials, static_cast<int>(meshed.size()));
     std::atomic<std::int64_t> with_limit = 0;
     std::atomic<std::int64_t> without = 0;

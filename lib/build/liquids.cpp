@@ -8,7 +8,6 @@ namespace terrabake {
 namespace {
 
 struct WetChunk {
-    int index = 0;
     Digest key{};
     std::optional<std::vector<FinishedChunk>> sheets{};
 };
@@ -41,18 +40,18 @@ std::vector<WetChunk> wet_chunks(const Bake& bake, const Look& look, const Flood
     const BuildPlan& plan = bake.plan;
     const SheetPlan sheets = plan_sheets(plan.inputs.field, look, flood, plan.settings.shading,
                                          look.chunk_size_m.value_or(plan.settings.chunk_size_m));
-    std::vector<WetChunk> wet;
-    for (int index = 0; index < chunk_count(sheets.grid); ++index) {
-        wet.insert(wet.end(), sheets.grid.all_hole[index] ? 0 : 1, {index});
-    }
+    const std::vector<int> indices = chunks_with_mesh(sheets.grid);
+    std::vector<WetChunk> wet(indices.size());
     parallel_for(static_cast<int>(wet.size()), [&](int i) {
         wet[i].key = sheets_key(plan.inputs.provenance, look.name, sheets, flood, plan.uvs.mapping,
-                                chunk_at(sheets.grid, wet[i].index));
+                                chunk_at(sheets.grid, indices[i]));
         wet[i].sheets = earlier_sheets(bake.draft.earlier, wet[i].key);
     });
     std::vector<int> lacking;
-    for (const WetChunk& chunk : wet) {
-        lacking.insert(lacking.end(), chunk.sheets ? 0 : 1, chunk.index);
+    for (std::size_t i = 0; i < wet.size(); ++i) {
+        if (!wet[i].sheets) {
+            lacking.push_back(indices[i]);
+        }
     }
     auto meshed = mesh_sheets(sheets, lacking, plan.uvs.mapping, look.name, flood, plan.meshing.effort);
     for (auto pools = meshed.begin(); WetChunk & chunk : wet) {

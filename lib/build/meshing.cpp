@@ -63,10 +63,8 @@ FinishedChunk finish_tile(const Run& run, int level, Reference reference, const 
 }
 
 std::vector<int> wanted_of(const MeshingJob& job, const ChunkGrid& grid) {
-    std::vector<int> indices;
-    for (int index = 0; index < chunk_count(grid); ++index) {
-        indices.insert(indices.end(), !grid.all_hole[index] && job.wanted(grid, chunk_at(grid, index)) ? 1 : 0, index);
-    }
+    std::vector<int> indices = chunks_with_mesh(grid);
+    std::erase_if(indices, [&](int index) { return !job.wanted(grid, chunk_at(grid, index)); });
     return indices;
 }
 

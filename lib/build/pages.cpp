@@ -29,11 +29,9 @@ void put_level_of_pages(Bake& bake, int level) {
     for (const PagedMap& map : plan.pages.maps) {
         recipe.colour_map = map.whole.name == colour_map_name ? &map.whole : recipe.colour_map;
     }
-    parallel_for(chunk_count(grid), [&](int index) {
-        const PageId page{level, chunk_at(grid, index)};
-        if (grid.all_hole[index]) {
-            return;
-        }
+    const std::vector<int> indices = chunks_with_mesh(grid);
+    parallel_for(static_cast<int>(indices.size()), [&](int i) {
+        const PageId page{level, chunk_at(grid, indices[i])};
         if (is_coloured(material)) {
             const UvMapping mapping = onto_page(plan.uvs.mapping, plan.tile_levels, page);
             put_file(bake.draft, tile_folder + page_name("viewer", page, "jpg"),

@@ -11,6 +11,8 @@
 #include "settings/options.hpp"
 #include "shader/shaders.hpp"
 
+#include <numeric>
+
 namespace terrabake {
 namespace {
 
@@ -151,6 +153,13 @@ bool add_pages(BuildPlan& plan) {
 bool needs_whole_blocks(const BuildSettings& settings) {
     return settings.textures.compress &&
            (settings.engines.contains(Engine::godot3) || settings.engines.contains(Engine::godot4));
+}
+
+std::vector<int> chunks_with_mesh(const ChunkGrid& grid) {
+    std::vector<int> indices(chunk_count(grid));
+    std::iota(indices.begin(), indices.end(), 0);
+    std::erase_if(indices, [&](int index) { return grid.all_hole[index]; });
+    return indices;
 }
 
 BuildPlan make_plan(const BuildSettings& asked, Inputs inputs) {

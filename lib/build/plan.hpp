@@ -26,6 +26,9 @@ struct BuildPlan {
 /// What is asked of the mesh at level 0. It refers to the plan.
 [[nodiscard]] Reference reference_of(const BuildPlan& plan);
 
+/// The indices of those that are not all hole.
+[[nodiscard]] std::vector<int> chunks_with_mesh(const ChunkGrid& grid);
+
 /// Godot pads a texture to whole blocks before it compresses it, and leaves the UVs as they were.
 [[nodiscard]] bool needs_whole_blocks(const BuildSettings& settings);
 
