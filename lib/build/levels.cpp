@@ -1,6 +1,5 @@
 #include "build/levels.hpp"
 
-#include "build/pages.hpp"
 #include "build/tiles.hpp"
 #include "build/verdict.hpp"
 #include "manifest/layout.hpp"
@@ -100,9 +99,6 @@ void bake_levels(Bake& bake, const std::function<void(int index, const FinishedC
         }
         if (is_tile) {
             Manifest::Tile& tile = tiles[level][index] = describe_tile(plan, level, id, chunk.kept);
-            if (paged) {
-                describe_pages(plan, tile);
-            }
             const ViewerColour own = paged ? ViewerColour{.uri = viewer_page_uri(plan, level, id)} : colour;
             tile.bytes = static_cast<std::int64_t>(put_chunk(bake.draft, own, file, chunk));
         } else if (split) {
