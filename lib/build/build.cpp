@@ -1,7 +1,6 @@
 #include "build/build.hpp"
 
 #include "base/parallel.hpp"
-#include "build/cost.hpp"
 #include "build/describe.hpp"
 #include "build/grass.hpp"
 #include "build/keys.hpp"
