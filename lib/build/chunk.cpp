@@ -5,7 +5,6 @@
 #include "mesh/cliffs.hpp"
 #include "mesh/islands.hpp"
 #include "precision/checksum.hpp"
-#include "settings/features.hpp"
 #include "tiles/far_ground.hpp"
 
 namespace terrabake {
@@ -81,17 +80,6 @@ bool has_float32_inside(const ChunkMesh& mesh) {
 }
 
 } // namespace
-
-Meshing meshing_for(const BuildSettings& settings) {
-    return {.effort = settings.effort,
-            .max_triangles = settings.max_triangles,
-            .uv2 = settings.uv2,
-            .compress = settings.compress,
-            .tiles = settings.hlod,
-            .float_colours = settings.engines.contains(Engine::godot3),
-            .bound_after_conversion = converted_bound_m(settings).has_value(),
-            .max_position_error_m = settings.budgets.max_position_error_m};
-}
 
 BakedChunk bake_chunk(const Meshing& meshing, const Reference& reference, const ChunkOutline& outline) {
     const auto badness = [&](const BakedChunk& chunk) {

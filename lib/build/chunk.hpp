@@ -20,8 +20,6 @@ struct Meshing {
     Digest settings_key{};
 };
 
-[[nodiscard]] Meshing meshing_for(const BuildSettings& settings);
-
 struct BakedChunk {
     ChunkMesh mesh;
     ChunkFigures figures;

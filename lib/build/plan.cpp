@@ -8,6 +8,7 @@
 #include "mesh/cliffs.hpp"
 #include "mesh/lattice.hpp"
 #include "scatter/scatter.hpp"
+#include "settings/features.hpp"
 #include "settings/options.hpp"
 #include "shader/shaders.hpp"
 
@@ -115,6 +116,21 @@ double splat_uv_step(const UvLayout& layout, const OwnUvs& uvs) {
     return floor_power_of_two(1.0 / 16 / std::max(std::ranges::max(stated_texels(uvs)[0]), layout.paged ? 1 : 1024));
 }
 
+Meshing meshing_for(const BuildPlan& plan, const UvLayout& layout) {
+    const BuildSettings& settings = plan.settings;
+    const bool float_colours = settings.engines.contains(Engine::godot3);
+    return {.effort = settings.effort,
+            .max_triangles = settings.max_triangles,
+            .uv2 = settings.uv2,
+            .compress = settings.compress,
+            .splat_uv_step = splat_uv_step(layout, reference_of(plan).uvs),
+            .tiles = settings.hlod,
+            .float_colours = float_colours,
+            .bound_after_conversion = converted_bound_m(settings).has_value(),
+            .max_position_error_m = settings.budgets.max_position_error_m,
+            .settings_key = chunk_settings_key(plan.inputs.provenance, float_colours)};
+}
+
 /// If one of the maps that the ground samples is too large, they are all cut, since they share a UV. Returns whether.
 bool add_pages(BuildPlan& plan) {
     Material& material = plan.inputs.material;
@@ -213,9 +229,7 @@ BuildPlan make_plan(const BuildSettings& asked, Inputs inputs) {
             path.texels.fill(plan.pages.finest_pixels);
         }
     }
-    plan.meshing = meshing_for(settings);
-    plan.meshing.splat_uv_step = splat_uv_step(layout, reference_of(plan).uvs);
-    plan.meshing.settings_key = chunk_settings_key(plan.inputs.provenance, plan.meshing.float_colours);
+    plan.meshing = meshing_for(plan, layout);
     return plan;
 }
 
