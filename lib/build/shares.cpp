@@ -30,22 +30,20 @@ int block_share(const ChunkGrid& grid, ChunkId id, int shares) {
     return static_cast<int>(place * blocks / chunks % shares);
 }
 
-std::vector<FinishedChunk> mesh_share(const BuildPlan& plan, Share& share, const Observer& observer) {
+/// By level and index, so that their order does not depend on the threads.
+using ShareChunks = std::map<std::pair<int, int>, FinishedChunk>;
+
+ShareChunks mesh_share(const BuildPlan& plan, Share& share, const Observer& observer) {
     const auto wanted = [&](const ChunkGrid& grid, ChunkId id) {
         return (plan.meshing.max_triangles ? block_share : diagonal_share)(grid, id, share.count) == share.number - 1;
     };
-    std::map<std::pair<int, int>, FinishedChunk> by_level;
+    ShareChunks chunks;
     std::mutex mutex;
     const auto take = [&](int level, int index, FinishedChunk chunk) {
         const std::scoped_lock lock(mutex);
-        by_level[{level, index}] = std::move(chunk);
+        chunks[{level, index}] = std::move(chunk);
     };
     mesh_levels(plan, {wanted, take, [](int, const Reference&) {}}, {}, share.ledger, observer);
-    std::vector<FinishedChunk> chunks;
-    chunks.reserve(by_level.size());
-    for (auto& [place, chunk] : by_level) {
-        chunks.push_back(std::move(chunk));
-    }
     return chunks;
 }
 
@@ -104,14 +102,14 @@ WorkReport build_share(const BuildSettings& settings, Shard shard, const Observe
     if (shard.number < 1 || shard.number > shard.count) {
         bad_input("--shard is {}/{}; number the shares from 1 to their count", shard.number, shard.count);
     }
-    std::vector<FinishedChunk> chunks;
+    ShareChunks chunks;
     guard_output(settings.output_dir, settings.threads, [&] {
         Inputs inputs = timed(observer, "inputs", [&] { return read_inputs(settings, overrides); });
         Share share{shard.number, shard.count, {build_key(inputs)}, shard.number == 1 ? packed_inputs(inputs) : ""};
         chunks = mesh_share(make_plan(settings, std::move(inputs)), share, observer);
         Spool memory;
         std::vector<ByteView> parts(1);
-        for (std::uint64_t offset = 0; FinishedChunk & chunk : chunks) {
+        for (std::uint64_t offset = 0; auto& [place, chunk] : chunks) {
             chunk.kept.piece.offset = std::exchange(offset, offset + chunk.bytes.size());
             share.ledger.records.push_back({chunk.key, memory.add(bytes_of(record_bytes(chunk.kept)))});
             parts.push_back(bytes_of(chunk.bytes));
