@@ -17,9 +17,11 @@ std::string escaped(const std::filesystem::path& path) {
             bad_input("--depfile cannot name {}; take the semicolon, tab or line break out of its path", path.string());
         }
         // A drive letter's colon is the one that both tools take as it is.
-        text += sign == '$'                                                                     ? "$"
-                : sign == ' ' || sign == '#' || sign == '|' || (sign == ':' && text.size() > 1) ? "\\"
-                                                                                                : "";
+        if (sign == ' ' || sign == '#' || sign == '|' || (sign == ':' && text.size() > 1)) {
+            text += '\\';
+        } else if (sign == '$') {
+            text += '$';
+        }
         text += sign;
     }
     return text;

@@ -131,16 +131,20 @@ std::vector<std::string> sample_lines(const std::filesystem::path& input, bool a
     std::ignore = sample_output(input, {});
     const std::vector<Double2> places_m = read_places();
     const SampledOutput result = sample_output(input, places_m);
-    std::cout << (as_json ? fmt::format(R"({{"format":"terrabake-sample","version":1,"layers":{},"samples":[)",
-                                        text_of(result.layers, -1))
-                          : "x,z,found,height,normal_x,normal_y,normal_z,layer,water_depth\n");
-    for (std::size_t i = 0; i < places_m.size(); ++i) {
-        std::cout << (!as_json ? ""
-                      : i == 0 ? "\n"
-                               : ",\n")
-                  << (as_json ? json_row : csv_row)(places_m[i], result.samples[i]);
+    if (as_json) {
+        std::cout << fmt::format(R"({{"format":"terrabake-sample","version":1,"layers":{},"samples":[)",
+                                 text_of(result.layers, -1));
+        for (std::size_t i = 0; i < places_m.size(); ++i) {
+            std::cout << (i == 0 ? "\n" : ",\n") << json_row(places_m[i], result.samples[i]);
+        }
+        std::cout << "\n]}\n";
+    } else {
+        std::cout << "x,z,found,height,normal_x,normal_y,normal_z,layer,water_depth\n";
+        for (std::size_t i = 0; i < places_m.size(); ++i) {
+            std::cout << csv_row(places_m[i], result.samples[i]);
+        }
     }
-    if (!(std::cout << (as_json ? "\n]}\n" : "") << std::flush)) {
+    if (!std::cout.flush()) {
         write_failed("the samples", "the disk is full, or the pipe is closed");
     }
     return result.warnings;
