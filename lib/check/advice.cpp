@@ -42,15 +42,13 @@ std::string for_positions(const Miss& miss, double move_m) {
         return fmt::format("bake it with terrabake build, which puts vertices on half floats{}",
                            smaller_would_do ? fmt::format(", or cut it into centred pieces of {} m", size_m) : "");
     }
-    if (const double exact_m = 2 * round_to_half(miss.manifest->settings.chunk_size_m / 2);
-        exact_m != miss.manifest->settings.chunk_size_m) {
+    const double chunk_m = miss.manifest->settings.chunk_size_m;
+    if (const double exact_m = 2 * round_to_half(chunk_m / 2); exact_m != chunk_m) {
         return fmt::format("build with --chunk-size {}, half of which is a half float", exact_m);
     }
     const Box& box = miss.chunk.bounds_m;
-    if (round_to_half(box.max[0] - box.min[0] - miss.manifest->settings.chunk_size_m / 2) !=
-            box.max[0] - box.min[0] - miss.manifest->settings.chunk_size_m / 2 ||
-        round_to_half(box.max[2] - box.min[2] - miss.manifest->settings.chunk_size_m / 2) !=
-            box.max[2] - box.min[2] - miss.manifest->settings.chunk_size_m / 2) {
+    const auto rim_m = [&](int axis) { return box.max[axis] - box.min[axis] - chunk_m / 2; };
+    if (round_to_half(rim_m(0)) != rim_m(0) || round_to_half(rim_m(2)) != rim_m(2)) {
         return "build with a --size in whole metres, so that the rim lies on half floats";
     }
     const double bound_m = std::max(2 * miss.manifest->settings.max_error_m, half_step(box.max[1] - box.min[1]));
@@ -64,20 +62,18 @@ std::string for_splat(const Miss& miss) {
         return fmt::format("make the texture {0} times smaller, or bring the UVs {0} times nearer zero", factor);
     }
     const OwnUvs& uvs = miss.manifest->materials[0].uvs;
+    const std::array texels = stated_texels(uvs)[0];
     for (const Manifest::Texture& texture : miss.manifest->materials[0].textures) {
-        if (texture.uniform == "u_colour_map" && texture.size == stated_texels(uvs)[0]) {
+        if (texture.uniform == "u_colour_map" && texture.size == texels) {
             return fmt::format("make the --colour-map {} times smaller", factor);
         }
     }
-    if (std::ranges::any_of(
-            uvs.paths, [&](const UvPath& path) { return path.is_baked && path.texels == stated_texels(uvs)[0]; })) {
+    if (std::ranges::any_of(uvs.paths, [&](const UvPath& path) { return path.is_baked && path.texels == texels; })) {
         return "the baked maps have a texel for each sample; do without --bake normals, ridges, occlusion and "
-               "--lighting "
-               "baked-map, or bake the terrain in smaller parts";
+               "--lighting baked-map, or bake the terrain in smaller parts";
     }
-    const bool would_help = miss.manifest->materials[0].uvs.mapping.splat_offset[0] >= 0;
-    const double side = std::floor(std::ranges::max(stated_texels(miss.manifest->materials[0].uvs)[0]) /
-                                   (would_help ? factor / 2 : factor));
+    const bool would_help = uvs.mapping.splat_offset[0] >= 0;
+    const double side = std::floor(std::ranges::max(texels) / (would_help ? factor / 2 : factor));
     if (would_help && factor <= 2) {
         return "build with --splat-uv centred";
     }
@@ -95,10 +91,10 @@ std::string for_layers(const Miss& miss) {
                            factor, miss.budget);
     }
     const Manifest& manifest = *miss.manifest;
-    const double size_m = manifest.materials[0].uvs.mapping.detail_size_m;
-    const bool one_size = std::ranges::all_of(manifest.materials[0].uvs.paths, [&](const UvPath& path) {
-        return !path.is_layer || path.tile_size_m == size_m;
-    });
+    const OwnUvs& uvs = manifest.materials[0].uvs;
+    const double size_m = uvs.mapping.detail_size_m;
+    const bool one_size = std::ranges::all_of(
+        uvs.paths, [&](const UvPath& path) { return !path.is_layer || path.tile_size_m == size_m; });
     const std::string larger =
         one_size ? fmt::format("--detail-size {}", size_m * factor) : fmt::format("tile sizes {} times larger", factor);
     if (manifest.settings.uv2 != Uv2::detail) {
@@ -110,7 +106,7 @@ std::string for_layers(const Miss& miss) {
         return fmt::format("build with --target {} --max-texel-error {}, which cuts UV2 into islands",
                            name_of(miss.target), miss.budget);
     }
-    const double side = std::floor(std::ranges::max(stated_texels(manifest.materials[0].uvs)[1]) / factor);
+    const double side = std::floor(std::ranges::max(stated_texels(uvs)[1]) / factor);
     if (side < 2) {
         return budget_too_tight;
     }
