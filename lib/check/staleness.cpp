@@ -13,8 +13,8 @@ namespace {
 
 constexpr const char* unreadable = "?";
 
-void add_stale(CheckReport& report, const std::string& subject, const std::string& message) {
-    report.failures.push_back({"stale", subject, 0, {}, 1, 0, message, "build again"});
+void add_stale(CheckReport& report, const std::string& subject, const std::string& cause) {
+    report.failures.push_back({"stale", subject, 0, {}, 1, 0, "the output is stale: " + cause, "build again"});
 }
 
 struct FileState {
@@ -96,7 +96,7 @@ void check_files(const fs::path& folder, const Manifest& manifest, CheckReport& 
     });
     for (std::size_t i = 0; i < names.size(); ++i) {
         if (states[i].fault != nullptr) {
-            add_stale(report, names[i], fmt::format("the output is stale: {} {}", names[i], states[i].fault));
+            add_stale(report, names[i], fmt::format("{} {}", names[i], states[i].fault));
         } else if (states[i].edited) {
             report.warnings.push_back(names[i] + " has been edited; the figures are for the file that the build wrote");
         }
@@ -111,15 +111,13 @@ void check_georeferencing(const HeightmapInfo& now, const std::optional<Double2>
     const HeightmapInfo& built = manifest.heightmap;
     const bool size_was_stated = manifest.built_from && !manifest.built_from->settings.contains("--size");
     if (size_was_stated && differ(stated_size_m, manifest.settings.size_m, 1e-5)) {
-        add_stale(
-            report, "the terrain",
-            fmt::format("the output is stale: it is {:.7g} x {:.7g} m, and the heightmap is now {:.7g} x {:.7g} m",
-                        manifest.settings.size_m[0], manifest.settings.size_m[1], (*stated_size_m)[0],
-                        (*stated_size_m)[1]));
+        add_stale(report, "the terrain",
+                  fmt::format("it is {:.7g} x {:.7g} m, and the heightmap is now {:.7g} x {:.7g} m",
+                              manifest.settings.size_m[0], manifest.settings.size_m[1], (*stated_size_m)[0],
+                              (*stated_size_m)[1]));
     } else if (differ(now.origin, built.origin, 1e-9) ||
                (built.origin && now.format == built.format && now.crs != built.crs)) {
-        add_stale(report, "the terrain",
-                  "the output is stale: the heightmap's place or coordinate system has changed since the build");
+        add_stale(report, "the terrain", "the heightmap's place or coordinate system has changed since the build");
     }
 }
 
@@ -153,26 +151,26 @@ void check_provenance(const BuildSettings& settings, const Provenance& provenanc
         const Texts built = provenance.settings.contains(flag) ? provenance.settings.at(flag) : Texts();
         const bool names_files =
             with_paths({{flag, {""}}}, [](const fs::path&) { return unreadable; }).at(flag)[0] == unreadable;
-        if (!names_files || !now.contains(flag) || texts.size() != built.size()) {
+        if (!names_files) {
             if (!now.contains(flag) || texts != built) {
                 add_stale(report, "the terrain",
-                          names_files
-                              ? fmt::format("the output is stale: it was built with {} of {}, and the project has {}",
-                                            built.size(), flag, now.contains(flag) ? texts.size() : 0)
-                              : fmt::format("the output is stale: it was built with {} {}, and the project has {}",
-                                            flag, shown(provenance.settings, flag), shown(now, flag)));
+                          fmt::format("it was built with {} {}, and the project has {}", flag,
+                                      shown(provenance.settings, flag), shown(now, flag)));
             }
-            continue;
-        }
-        for (std::size_t i = 0; i < texts.size(); ++i) {
-            Text file = paths.at(flag)[i];
-            // A machine that only checks need not have the artists' files.
-            if (texts[i] == unreadable) {
-                report.warnings.push_back(
-                    fmt::format("{} {} is not here, so a change to it would go unseen", flag, file));
-            } else if (texts[i] != built[i]) {
-                add_stale(report, "the terrain",
-                          fmt::format("the output is stale: {} {} has changed since the build", flag, file));
+        } else if (!now.contains(flag) || texts.size() != built.size()) {
+            add_stale(report, "the terrain",
+                      fmt::format("it was built with {} of {}, and the project has {}", built.size(), flag,
+                                  now.contains(flag) ? texts.size() : 0));
+        } else {
+            for (std::size_t i = 0; i < texts.size(); ++i) {
+                Text file = paths.at(flag)[i];
+                // A machine that only checks need not have the artists' files.
+                if (texts[i] == unreadable) {
+                    report.warnings.push_back(
+                        fmt::format("{} {} is not here, so a change to it would go unseen", flag, file));
+                } else if (texts[i] != built[i]) {
+                    add_stale(report, "the terrain", fmt::format("{} {} has changed since the build", flag, file));
+                }
             }
         }
     }
