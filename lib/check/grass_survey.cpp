@@ -1,4 +1,4 @@
-#include "check/grass_survey.hpp"
+#include "check/survey.hpp"
 
 #include "base/digest.hpp"
 #include "base/parallel.hpp"

@@ -3,6 +3,7 @@
 #include "precision/seams.hpp"
 
 #include <climits>
+#include <cstdint>
 
 namespace terrabake {
 namespace {
@@ -12,7 +13,7 @@ constexpr std::size_t fewest_outlines = 4096;
 constexpr int unlisted_row = INT_MAX;
 
 /// Keeps the outlines from `first_kept_row` on, for the seams that they have with parts to come.
-void measure_held(SeamSurvey& survey, int first_kept_row) {
+void measure_held(SeamSurvey& survey, std::int64_t first_kept_row) {
     const Seams seams = measure_seams(survey.outlines, survey.find_cracks);
     std::size_t kept = 0;
     for (std::size_t part = 0; part < survey.outlines.size(); ++part) {
@@ -73,10 +74,7 @@ void add_parts(SeamSurvey& survey, std::vector<std::pair<Inspection, Outline>> p
 }
 
 void finish_seam_survey(SeamSurvey& survey) {
-    for (auto& [chunk, row] : survey.owners) {
-        row = 0;
-    }
-    measure_held(survey, 1);
+    measure_held(survey, INT64_MAX);
 }
 
 } // namespace terrabake

@@ -1,7 +1,6 @@
 #include "check/survey.hpp"
 
 #include "base/parallel.hpp"
-#include "check/grass_survey.hpp"
 #include "check/seam_survey.hpp"
 #include "settings/features.hpp"
 
@@ -81,18 +80,16 @@ std::optional<Peak> find_hole(const Heightfield& field, std::span<const std::uin
     return hole;
 }
 
-/// Row by row.
-std::vector<const std::string*> files_by_row(const LevelSurvey& level) {
-    std::vector<std::pair<int, const std::string*>> listed;
+/// The first mesh of each file, row by row.
+std::vector<const ListedMesh*> files_by_row(const LevelSurvey& level) {
+    std::vector<const ListedMesh*> files;
     std::set<std::string_view> seen;
     for (const auto& [name, mesh] : level.listed) {
         if (seen.insert(*mesh.file).second) {
-            listed.emplace_back(mesh.row, mesh.file);
+            files.push_back(&mesh);
         }
     }
-    std::ranges::stable_sort(listed, {}, [](const auto& entry) { return entry.first; });
-    std::vector<const std::string*> files(listed.size());
-    std::ranges::transform(listed, files.begin(), [](const auto& entry) { return entry.second; });
+    std::ranges::stable_sort(files, {}, &ListedMesh::row);
     return files;
 }
 
@@ -108,16 +105,16 @@ LevelSurvey survey_level(SurveyContext& context, LevelSurvey level) {
         return found;
     };
     SeamSurvey seams = start_seam_survey(level, !context.has_holes);
-    const std::vector<const std::string*> files = files_by_row(level);
+    const std::vector<const ListedMesh*> files = files_by_row(level);
     if (files.size() <= 1) {
-        read_scene_in_batches(files.empty() ? input : input / *files[0],
+        read_scene_in_batches(files.empty() ? input : input / *files[0]->file,
                               [&](const std::vector<Part>& parts) { add_parts(seams, inspected(parts)); });
     }
     constexpr std::size_t batch = 256;
     for (std::size_t first = 0; files.size() > 1 && first < files.size(); first += batch) {
         std::vector<std::vector<std::pair<Inspection, Outline>>> found(std::min(batch, files.size() - first));
         parallel_for(static_cast<int>(found.size()),
-                     [&](int i) { found[i] = inspected(read_scene(input / *files[first + i])); });
+                     [&](int i) { found[i] = inspected(read_scene(input / *files[first + i]->file)); });
         for (auto& parts : found) {
             add_parts(seams, std::move(parts));
         }

@@ -49,6 +49,10 @@ struct Survey {
 /// `manifest` is null for a lone file, and `field` without a heightmap.
 [[nodiscard]] Survey survey(const CheckSettings& settings, const Manifest* manifest, const Heightfield* field);
 
+/// Holds each root in an output folder against the finest mesh, as the target stores it.
+[[nodiscard]] std::vector<GrassSurvey> survey_grass(const std::filesystem::path& folder, const Manifest& manifest,
+                                                    Target target);
+
 /// Null unless the manifest lists just these triangles under the chunk's name.
 [[nodiscard]] const ListedMesh* find_listed(const LevelSurvey& level, const Inspection& chunk);
 
