@@ -7,6 +7,7 @@
 #include "settings/project.hpp"
 #include "settings/project_text.hpp"
 #include "settings/validate.hpp"
+#include "terrabake/info.hpp"
 
 #include <utf8.h>
 

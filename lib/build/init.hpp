@@ -1,7 +1,6 @@
 #pragma once
 
 #include "settings/flags.hpp"
-#include "terrabake/info.hpp"
 
 namespace terrabake {
 

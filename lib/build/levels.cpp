@@ -2,6 +2,7 @@
 
 #include "build/tiles.hpp"
 #include "build/verdict.hpp"
+#include "gltf/glb.hpp"
 #include "manifest/layout.hpp"
 #include "material/complete.hpp"
 

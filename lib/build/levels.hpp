@@ -1,7 +1,6 @@
 #pragma once
 
 #include "build/meshing.hpp"
-#include "gltf/glb.hpp"
 #include "output/draft.hpp"
 
 namespace terrabake {

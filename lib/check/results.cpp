@@ -3,7 +3,6 @@
 #include "base/attempt.hpp"
 #include "manifest/report.hpp"
 
-#include <fmt/format.h>
 #include <pugixml.hpp>
 #include <utf8.h>
 
