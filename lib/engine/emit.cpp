@@ -31,7 +31,7 @@ std::string in_linear_light(const std::string& colour, const char* result) {
 
 } // namespace
 
-Fields wrapper_fields(const Shader& shader, const AttributeSources& sources) {
+Fields wrapper_fields(const Shader& shader, const AttributeSources& sources, bool tiles) {
     const bool prop = shader.geometry == Geometry::prop;
     const bool blends = !shader.surface.opacity.empty();
     Fields fields{{{"MATERIAL", shader.name},
@@ -53,6 +53,7 @@ Fields wrapper_fields(const Shader& shader, const AttributeSources& sources) {
                    {"TWO_SIDED", flag(shader.two_sided)},
                    {"DERIVATIVES", flag(shader.derivatives)},
                    {"PROP", flag(prop)},
+                   {"MORPHS", flag(tiles && is_tile_material(shader.name))},
                    {"GRASS", flag(shader.geometry == Geometry::tuft)},
                    {"PLACED", flag(shader.attributes.contains(Attribute::position))},
                    {"TURNED", flag(shader.attributes.contains(Attribute::normal))},
@@ -112,10 +113,6 @@ std::vector<int> hole_chunks(const Manifest& manifest) {
         indices.insert(indices.end(), manifest.chunks[index].levels.empty() ? 1 : 0, index);
     }
     return indices;
-}
-
-Entry morph_field(const Shader& shader, bool tiles) {
-    return {{"MORPHS", flag(tiles && is_tile_material(shader.name))}};
 }
 
 bool is_tile_material(std::string_view name) {

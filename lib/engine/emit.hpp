@@ -22,17 +22,14 @@ void emit_unity(Files& files, const Manifest& manifest, std::span<const Shader> 
 /// Where an engine has each attribute, in the order of `Attribute`.
 using AttributeSources = std::array<const char*, 8>;
 
-/// The description, as the fields of a wrapper.
-[[nodiscard]] Fields wrapper_fields(const Shader& shader, const AttributeSources& sources);
+/// The description, as the fields of a wrapper. With `tiles`, the ground's morphs a tile to its parent's surface.
+[[nodiscard]] Fields wrapper_fields(const Shader& shader, const AttributeSources& sources, bool tiles = false);
 
 /// What the scripts of every engine must know of the bake.
 [[nodiscard]] Fields script_fields(const Manifest& manifest);
 
 /// The indices of those that have no mesh.
 [[nodiscard]] std::vector<int> hole_chunks(const Manifest& manifest);
-
-/// Whether the shader morphs a tile to its parent's surface.
-[[nodiscard]] Entry morph_field(const Shader& shader, bool tiles);
 
 /// Whether tiles are drawn with the material of this name.
 [[nodiscard]] bool is_tile_material(std::string_view name);

@@ -14,16 +14,16 @@ namespace {
 constexpr AttributeSources godot_attributes{"VERTEX",   "NORMAL",         "UV", "UV2", "COLOR", "vec3(0.5, 0.5, 0.5)",
                                             "COLOR.rg", "INSTANCE_CUSTOM"};
 
-Fields material_fields(const Shader& material, Engine version) {
+Fields material_fields(const Shader& material, Engine version, bool tiles = false) {
     const Shader& shader = in_engine(material);
     const bool four = version == Engine::godot4;
     const bool turns_normal = !shader.surface.colour.empty() && shader.geometry != Geometry::prop;
-    Fields fields =
-        with(wrapper_fields(shader, godot_attributes), {{"GODOT4", flag(four)},
-                                                        {"AXES", flag(four && turns_normal)},
-                                                        {"CULLING", shader.two_sided ? "cull_disabled" : "cull_back"},
-                                                        {"TO_WORLD", four ? "MODEL_MATRIX" : "WORLD_MATRIX"},
-                                                        {"TO_VIEW", four ? "VIEW_MATRIX" : "INV_CAMERA_MATRIX"}});
+    Fields fields = with(wrapper_fields(shader, godot_attributes, tiles),
+                         {{"GODOT4", flag(four)},
+                          {"AXES", flag(four && turns_normal)},
+                          {"CULLING", shader.two_sided ? "cull_disabled" : "cull_back"},
+                          {"TO_WORLD", four ? "MODEL_MATRIX" : "WORLD_MATRIX"},
+                          {"TO_VIEW", four ? "VIEW_MATRIX" : "INV_CAMERA_MATRIX"}});
     for (int id = 1; Entry & sampler : fields.lists.at("SAMPLERS")) {
         const ShaderTexture& texture = shader.samplers.at(sampler.at("NAME"));
         sampler.insert({{"FILE", texture.file},
@@ -200,7 +200,7 @@ void add_shared_files(Files& files, const Manifest& manifest, const std::vector<
 } // namespace
 
 std::string godot_shader(const Shader& shader, Engine version, bool tiles) {
-    return expand(godot_sources::terrain_gdshader, with(material_fields(shader, version), morph_field(shader, tiles)));
+    return expand(godot_sources::terrain_gdshader, material_fields(shader, version, tiles));
 }
 
 void emit_godot(Files& files, const Manifest& manifest, std::span<const Shader> shaders, Engine version) {

@@ -26,8 +26,8 @@ constexpr AttributeSources unity_attributes{"POSITION",
                                             "UNITY_ACCESS_INSTANCED_PROP(Tufts, _Look)"};
 
 /// Puts each varying, the widest first, into the first interpolator that has room for it.
-Fields with_interpolators(const Shader& shader) {
-    Fields fields = wrapper_fields(shader, unity_attributes);
+Fields with_interpolators(const Shader& shader, bool tiles) {
+    Fields fields = wrapper_fields(shader, unity_attributes, tiles);
     std::vector<int> filled;
     for (int width = 4; width > 0; --width) {
         for (Entry& varying : fields.lists.at("VARYINGS")) {
@@ -57,8 +57,8 @@ void emit_unity_shaders(Files& files, const Shader& material, bool tiles) {
     const std::string title = static_cast<char>(std::toupper(shader.name[0])) + shader.name.substr(1);
     const char* queue = shader.surface.opacity.empty() ? R"("RenderType" = "Opaque")"
                                                        : R"("RenderType" = "Transparent" "Queue" = "Transparent")";
-    const Fields fields = with(with(wrapper_fields(shader, unity_attributes), morph_field(shader, tiles)),
-                               {{"TITLE", title}, {"UNITY_QUEUE", queue}});
+    const Fields fields =
+        with(wrapper_fields(shader, unity_attributes, tiles), {{"TITLE", title}, {"UNITY_QUEUE", queue}});
     files.push_back({"shaders/unity/" + title + ".hlsl", unity_shader(material, tiles)});
     for (const bool urp : {false, true}) {
         const std::string lit = expand(urp ? unity_sources::LitURP_passes : unity_sources::LitBuiltIn_passes, fields);
@@ -172,8 +172,7 @@ std::string unity_shader(const Shader& material, bool tiles) {
                      {"mix", "lerp"},         {"fract", "frac"},    {"dFdx", "ddx"},
                      {"dFdy", "ddy"},         {"texture", "fetch"}, {"textureLod", "fetch_level"},
                      {"inversesqrt", "rsqrt"}};
-    return translated(expand(unity_sources::Terrain_hlsl, with(with_interpolators(shader), morph_field(shader, tiles))),
-                      hlsl);
+    return translated(expand(unity_sources::Terrain_hlsl, with_interpolators(shader, tiles)), hlsl);
 }
 
 void emit_unity(Files& files, const Manifest& manifest, std::span<const Shader> shaders) {
