@@ -103,8 +103,7 @@ Fields script_fields(const Manifest& manifest) {
              {"FOLLOWS_SUN", flag(manifest.materials[0].uniforms.contains("u_sun_color"))},
              {"ACTOR_COUNT", manifest.actors ? std::to_string(actors.count) : ""},
              {"ACTOR_START", literal(actors.start_m)},
-             {"ACTOR_SPAN", literal(actors.span_m)}},
-            {}};
+             {"ACTOR_SPAN", literal(actors.span_m)}}};
 }
 
 std::vector<int> hole_chunks(const Manifest& manifest) {

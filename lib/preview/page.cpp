@@ -94,8 +94,7 @@ std::string page_start(const Json& data) {
     }
     return expand(page_sources::page_html, {{{"MARK", std::string(page_mark)},
                                              {"IMPORTS", script_text({{"imports", imports}})},
-                                             {"DATA", script_text(data)}},
-                                            {}});
+                                             {"DATA", script_text(data)}}});
 }
 
 std::string page_seal(std::span<const ByteView> parts) {

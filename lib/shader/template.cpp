@@ -89,7 +89,7 @@ std::string expand(std::string_view source, const Fields& fields) {
 std::string expand_part(std::string_view source, std::string_view name, const Entry& texts) {
     const std::string heading = "//#part " + std::string(name) + '\n';
     source = source.substr(source.find(heading)).substr(heading.size());
-    return expand(source.substr(0, source.find("\n//#part ")), {texts, {}});
+    return expand(source.substr(0, source.find("\n//#part ")), {texts});
 }
 
 std::string literal(double value) {

@@ -13,8 +13,8 @@ namespace terrabake {
 using Entry = std::map<std::string, std::string, std::less<>>;
 
 struct Fields {
-    Entry texts;
-    std::map<std::string, std::vector<Entry>, std::less<>> lists; ///< within `each`, an entry's texts come first
+    Entry texts{};
+    std::map<std::string, std::vector<Entry>, std::less<>> lists{}; ///< within `each`, an entry's texts come first
 };
 
 /// The text of a field that is only tested.

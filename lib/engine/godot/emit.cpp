@@ -180,8 +180,7 @@ void add_godot3_paths(Files& files, std::span<const Shader> shaders, const std::
 void add_shared_files(Files& files, const Manifest& manifest, const std::vector<std::string>& scenes) {
     const std::vector<Engine>& engines = manifest.materials[0].engines;
     const Fields fields{{{"FOR_GODOT3", flag(std::ranges::count(engines, Engine::godot3) > 0)},
-                         {"FOR_GODOT4", flag(std::ranges::count(engines, Engine::godot4) > 0)}},
-                        {}};
+                         {"FOR_GODOT4", flag(std::ranges::count(engines, Engine::godot4) > 0)}}};
     for (const std::string& file : scenes) {
         files.push_back({file + ".import", expand(godot_sources::scene_import, fields)});
     }

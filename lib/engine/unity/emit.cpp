@@ -130,7 +130,7 @@ Json grass_cells_json(const Manifest& manifest) {
 /// The same in every bake. Unity passes over a folder whose name ends in a tilde, and compiles only the project's copy.
 void emit_shared_scripts(Files& files) {
     const Fields fields{
-        {{"SCRIPTS_VERSION", std::to_string(scripts_version)}, {"INSTALLER", ""}, {"NAMESPACE", "Terrabake"}}, {}};
+        {{"SCRIPTS_VERSION", std::to_string(scripts_version)}, {"INSTALLER", ""}, {"NAMESPACE", "Terrabake"}}};
     for (const auto& [name, source] : std::initializer_list<std::pair<std::string, std::string_view>>{
              {"Editor/Batch.cs", unity_sources::Batch_cs},
              {"Editor/TerrainImport.cs", unity_sources::TerrainImport_cs},
