@@ -31,6 +31,13 @@ std::string in_linear_light(const std::string& colour, const char* result) {
 
 } // namespace
 
+void add_templates(Files& files, const std::string& folder, const Fields& fields,
+                   std::initializer_list<std::pair<const char*, std::string_view>> sources) {
+    for (const auto& [name, source] : sources) {
+        files.push_back({folder + name, expand(source, fields)});
+    }
+}
+
 Fields wrapper_fields(const Shader& shader, const AttributeSources& sources, bool tiles) {
     const bool prop = shader.geometry == Geometry::prop;
     const bool blends = !shader.surface.opacity.empty();

@@ -22,6 +22,10 @@ void emit_unity(Files& files, const Manifest& manifest, std::span<const Shader> 
 /// Where an engine has each attribute, in the order of `Attribute`.
 using AttributeSources = std::array<const char*, 8>;
 
+/// Fills in each source, and adds it under its name in `folder`.
+void add_templates(Files& files, const std::string& folder, const Fields& fields,
+                   std::initializer_list<std::pair<const char*, std::string_view>> sources);
+
 /// The description, as the fields of a wrapper. With `tiles`, the ground's morphs a tile to its parent's surface.
 [[nodiscard]] Fields wrapper_fields(const Shader& shader, const AttributeSources& sources, bool tiles = false);
 

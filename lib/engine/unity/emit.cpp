@@ -131,32 +131,30 @@ Json grass_cells_json(const Manifest& manifest) {
 void emit_shared_scripts(Files& files) {
     const Fields fields{
         {{"SCRIPTS_VERSION", std::to_string(scripts_version)}, {"INSTALLER", ""}, {"NAMESPACE", "Terrabake"}}};
-    for (const auto& [name, source] : std::initializer_list<std::pair<std::string, std::string_view>>{
-             {"Editor/Batch.cs", unity_sources::Batch_cs},
-             {"Editor/TerrainImport.cs", unity_sources::TerrainImport_cs},
-             {"Editor/TerrainPrefab.cs", unity_sources::TerrainPrefab_cs},
-             {"Editor/TilePrefab.cs", unity_sources::TilePrefab_cs},
-             {"Editor/Terrabake.Editor.asmdef",
-              R"({ "name": "Terrabake.Editor", "references": ["Terrabake"], "includePlatforms": ["Editor"] })"},
-             {"Editor/GroundPrefab.cs", unity_sources::GroundPrefab_cs},
-             {"GrassCell.cs", unity_sources::GrassCell_cs},
-             {"GrayMap.cs", unity_sources::GrayMap_cs},
-             {"ScatterBlock.cs", unity_sources::ScatterBlock_cs},
-             {"Surface.cs", unity_sources::Surface_cs},
-             {"TerrainCollision.cs", unity_sources::TerrainCollision_cs},
-             {"TerrainGround.cs", unity_sources::TerrainGround_cs},
-             {"TerrainLandscape.cs", unity_sources::TerrainLandscape_cs},
-             {"TerrainScatter.cs", unity_sources::TerrainScatter_cs},
-             {"Tufts.cs", unity_sources::Tufts_cs},
-             {"TerrainLevels.cs", unity_sources::TerrainLevels_cs},
-             {"TerrainPalettes.cs", unity_sources::TerrainPalettes_cs},
-             {"TerrainSun.cs", unity_sources::TerrainSun_cs},
-             {"TerrainTiles.cs", unity_sources::TerrainTiles_cs},
-             {"TileMorph.cs", unity_sources::TileMorph_cs},
-             {"Terrabake.asmdef", "{ \"name\": \"Terrabake\" }\n"},
-             {"csc.rsp", "-define:TERRABAKE_SCRIPTS\n"}}) {
-        files.push_back({"shaders/unity/Scripts~/" + name, expand(source, fields)});
-    }
+    add_templates(files, "shaders/unity/Scripts~/", fields,
+                  {{"Editor/Batch.cs", unity_sources::Batch_cs},
+                   {"Editor/TerrainImport.cs", unity_sources::TerrainImport_cs},
+                   {"Editor/TerrainPrefab.cs", unity_sources::TerrainPrefab_cs},
+                   {"Editor/TilePrefab.cs", unity_sources::TilePrefab_cs},
+                   {"Editor/Terrabake.Editor.asmdef",
+                    R"({ "name": "Terrabake.Editor", "references": ["Terrabake"], "includePlatforms": ["Editor"] })"},
+                   {"Editor/GroundPrefab.cs", unity_sources::GroundPrefab_cs},
+                   {"GrassCell.cs", unity_sources::GrassCell_cs},
+                   {"GrayMap.cs", unity_sources::GrayMap_cs},
+                   {"ScatterBlock.cs", unity_sources::ScatterBlock_cs},
+                   {"Surface.cs", unity_sources::Surface_cs},
+                   {"TerrainCollision.cs", unity_sources::TerrainCollision_cs},
+                   {"TerrainGround.cs", unity_sources::TerrainGround_cs},
+                   {"TerrainLandscape.cs", unity_sources::TerrainLandscape_cs},
+                   {"TerrainScatter.cs", unity_sources::TerrainScatter_cs},
+                   {"Tufts.cs", unity_sources::Tufts_cs},
+                   {"TerrainLevels.cs", unity_sources::TerrainLevels_cs},
+                   {"TerrainPalettes.cs", unity_sources::TerrainPalettes_cs},
+                   {"TerrainSun.cs", unity_sources::TerrainSun_cs},
+                   {"TerrainTiles.cs", unity_sources::TerrainTiles_cs},
+                   {"TileMorph.cs", unity_sources::TileMorph_cs},
+                   {"Terrabake.asmdef", "{ \"name\": \"Terrabake\" }\n"},
+                   {"csc.rsp", "-define:TERRABAKE_SCRIPTS\n"}});
 }
 
 } // namespace
