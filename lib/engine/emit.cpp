@@ -125,10 +125,6 @@ bool is_tile_material(std::string_view name) {
     return name == "terrain" || name == cliff_material;
 }
 
-std::string glsl_type(int width) {
-    return width == 1 ? "float" : "vec" + std::to_string(width);
-}
-
 Fields with(Fields fields, const Entry& texts) {
     fields.texts.insert(texts.begin(), texts.end());
     return fields;

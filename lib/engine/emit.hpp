@@ -38,8 +38,6 @@ void add_templates(Files& files, const std::string& folder, const Fields& fields
 /// Whether tiles are drawn with the material of this name.
 [[nodiscard]] bool is_tile_material(std::string_view name);
 
-[[nodiscard]] std::string glsl_type(int width);
-
 [[nodiscard]] Fields with(Fields fields, const Entry& texts);
 
 /// Puts another language's words in the place of GLSL's.

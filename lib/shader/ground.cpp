@@ -63,8 +63,7 @@ void add_facet_normal(Shader& shader) {
         shader.fragment += ground_part("face_up");
         return;
     }
-    use(shader, {Attribute::normal});
-    add_varying(shader, "v_normal", {3}, "a_normal");
+    add_mesh_normal(shader);
     const std::string view = add_view(shader);
     shader.fragment += ground_part("face_out", {{"VIEW", view}});
 }
@@ -110,12 +109,12 @@ Shader ground_surface(Geometry geometry, const MaterialSettings& settings, const
         add_facet_normal(shader);
     } else if (shading.maps.contains(BakedMap::normals)) {
         shader.fragment += fmt::format("    vec3 normal = normalize({}.xyz - 0.5);\n", map("normals"));
-    } else if (use(shader, {Attribute::normal}); layers.tilts || shading.specular || shading.rim ||
-                                                 shading.lighting == Lighting::engine || !shading.hook.empty()) {
-        shader.fragment +=
-            fmt::format("    vec3 normal = normalize({});\n", add_varying(shader, "v_normal", {3}, "a_normal"));
+    } else if (layers.tilts || shading.specular || shading.rim || shading.lighting == Lighting::engine ||
+               !shading.hook.empty()) {
+        shader.fragment += fmt::format("    vec3 normal = normalize({});\n", add_mesh_normal(shader));
     } else {
         // The sun alone can be worked out for each vertex.
+        use(shader, {Attribute::normal});
         surface.normal.clear();
         surface.sun =
             add_varying(shader, "v_sun", {1},

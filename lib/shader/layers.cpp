@@ -84,7 +84,7 @@ std::string weighted_sum(const Mixture& mixture, const std::function<std::string
 void add_blend(Shader& shader, const Mixture& mixture, int width, const std::string& name,
                const std::function<std::string(std::size_t layer)>& term_of) {
     const std::string sum = weighted_sum(mixture, term_of);
-    shader.fragment += fmt::format("    {} {} = {};\n", width == 1 ? "float" : fmt::format("vec{}", width), name, sum);
+    shader.fragment += fmt::format("    {} {} = {};\n", glsl_type(width), name, sum);
     shader.fragment += mixture.total.empty() ? "" : fmt::format("    {} /= {};\n", name, mixture.total);
 }
 
@@ -218,7 +218,7 @@ LayerValues add_layers(Shader& shader, const MaterialSettings& settings, const S
         add_blend(shader, mixture, 1, values.roughness = "layer_roughness", [&](std::size_t i) {
             const Layer& layer = layers[i];
             return layer.roughness ? value_of_map(shader, mixture, layer, *layer.roughness)
-                                   : literal(1 / (1 + shading.specular.value_or(0)));
+                                   : literal(plain_roughness(shading));
         });
     }
     // A prop has no tangents, so which way its UVs run is not known.

@@ -20,17 +20,11 @@ void add_lighting_part(Shader& shader, std::string_view name, Entry texts = {}) 
     shader.fragment += expand_part(glsl_sources::lighting_glsl, name, texts);
 }
 
-/// Of ground that has no map of it. It is matte unless a highlight is asked for.
-double plain_roughness(const ShadingSettings& shading) {
-    return 1 / (1 + shading.specular.value_or(0));
-}
-
 /// Gives a surface the normal of its mesh and a plain roughness, where it has none of its own.
 void complete_surface(Shader& shader, const ShadingSettings& shading) {
     MaterialSurface& surface = shader.surface;
     if (surface.normal.empty()) {
-        use(shader, {Attribute::normal});
-        surface.normal = fmt::format("normalize({})", add_varying(shader, "v_normal", {3}, "a_normal"));
+        surface.normal = fmt::format("normalize({})", add_mesh_normal(shader));
     }
     if (surface.roughness.empty()) {
         surface.roughness = literal(plain_roughness(shading));

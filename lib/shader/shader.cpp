@@ -4,6 +4,10 @@
 
 namespace terrabake {
 
+std::string glsl_type(int width) {
+    return width == 1 ? "float" : "vec" + std::to_string(width);
+}
+
 void use(Shader& shader, std::initializer_list<Attribute> attributes, std::initializer_list<Global> globals) {
     shader.attributes.insert(attributes);
     shader.globals.insert(globals);
@@ -14,6 +18,11 @@ std::string add_varying(Shader& shader, const std::string& name, Varying varying
         shader.vertex += fmt::format("    {} = {};\n", name, value);
     }
     return name;
+}
+
+std::string add_mesh_normal(Shader& shader) {
+    use(shader, {Attribute::normal});
+    return add_varying(shader, "v_normal", {3}, "a_normal");
 }
 
 std::string add_uniform(Shader& shader, const std::string& name, const Rgb& value, ShaderStage stage) {

@@ -94,10 +94,15 @@ struct Shader {
     return shader.for_engine ? *shader.for_engine : shader;
 }
 
+[[nodiscard]] std::string glsl_type(int width);
+
 void use(Shader& shader, std::initializer_list<Attribute> attributes, std::initializer_list<Global> globals = {});
 
 /// Declares it and, unless that was done before, has the vertex stage give it `value`. Returns its name.
 std::string add_varying(Shader& shader, const std::string& name, Varying varying, const std::string& value = "");
+
+/// Passes the mesh's normal to the fragment stage, and returns its name there.
+std::string add_mesh_normal(Shader& shader);
 
 /// Returns its name.
 std::string add_uniform(Shader& shader, const std::string& name, const Rgb& value,

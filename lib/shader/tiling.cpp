@@ -101,8 +101,7 @@ Tiling start_tiling(Shader& shader, std::span<const Layer> layers, const Materia
         add_stochastic_shifts(shader, layers);
     }
     if (tiling.sides) {
-        use(shader, {Attribute::normal});
-        add_varying(shader, "v_normal", {3}, "a_normal");
+        add_mesh_normal(shader);
         shader.fragment +=
             ground_part("sides", {{"STEEP", literal(cliff_normal_y.low)}, {"GENTLE", literal(cliff_normal_y.high)}});
     }
