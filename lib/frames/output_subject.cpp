@@ -39,16 +39,13 @@ GpuFormat format_in(Engine engine) {
 struct Output {
     const fs::path& folder;
     const Manifest& manifest;
-    std::map<std::string, double> sizes{}; ///< those asked for so far
+    std::set<std::string> first_files{}; ///< those that one engine loads at the start
 };
 
-double file_bytes(Output& output, const std::string& file) {
-    const auto [entry, is_new] = output.sizes.try_emplace(file);
-    if (std::error_code absent; is_new) {
-        const std::uintmax_t size = fs::file_size(output.folder / file, absent);
-        entry->second = absent ? 0 : static_cast<double>(size);
-    }
-    return entry->second;
+double file_bytes(const Output& output, const std::string& file) {
+    std::error_code absent;
+    const std::uintmax_t size = fs::file_size(output.folder / file, absent);
+    return absent ? 0 : static_cast<double>(size);
 }
 
 double mesh_bytes(double vertices, double triangles, int vertex_bytes) {
@@ -75,13 +72,13 @@ int png_texel_bytes(const fs::path& path) {
     return read && header[25] == 0 ? 1 : read && header[25] == 4 ? 2 : 4;
 }
 
-FrameTexture frame_texture(Output& output, Engine engine, const Manifest::Texture& texture) {
+FrameTexture frame_texture(const Output& output, Engine engine, const Manifest::Texture& texture) {
     const bool reads_astc = texture.astc_file && (engine == Engine::three || engine == Engine::gles);
     return {texture.size, format_in(engine).keeps_grey ? png_texel_bytes(output.folder / texture.file) : 4,
             texture.compressed.value_or(false), file_bytes(output, reads_astc ? *texture.astc_file : texture.file)};
 }
 
-void add_textures(FrameScene& scene, Output& output) {
+void add_textures(FrameScene& scene, const Output& output) {
     std::set<std::string> seen;
     for (const Manifest::Material& material : output.manifest.materials) {
         for (const Manifest::Texture& texture : material.textures) {
@@ -92,15 +89,14 @@ void add_textures(FrameScene& scene, Output& output) {
     }
 }
 
-/// `files` gets those that are loaded at the start, here and below.
-void add_chunks(FrameScene& scene, const Manifest& manifest, std::set<std::string>& files) {
-    const int bytes = vertex_bytes(manifest, scene.engine, true);
-    for (const Manifest::Chunk& chunk : manifest.chunks) {
+void add_chunks(FrameScene& scene, Output& output) {
+    const int bytes = vertex_bytes(output.manifest, scene.engine, true);
+    for (const Manifest::Chunk& chunk : output.manifest.chunks) {
         FrameMesh mesh{chunk.bounds_m, {}};
         for (const Manifest::Mesh& level : chunk.levels) {
             mesh.levels.push_back({level.switch_distance_m, 1.0 * level.triangles});
             scene.load.gpu_bytes += mesh_bytes(level.vertices, level.triangles, bytes);
-            files.insert(level.file);
+            output.first_files.insert(level.file);
         }
         if (!mesh.levels.empty()) {
             scene.meshes.push_back(std::move(mesh));
@@ -108,12 +104,12 @@ void add_chunks(FrameScene& scene, const Manifest& manifest, std::set<std::strin
     }
 }
 
-void add_tiles(FrameScene& scene, Output& output, std::set<std::string>& files) {
+void add_tiles(FrameScene& scene, Output& output) {
     const Manifest& manifest = output.manifest;
     // In Godot, a vertex also holds its parent's normal, height and colour, to morph to.
     const int morph_bytes = scene.engine != Engine::godot4 ? 0 : is_painted(manifest.materials[0]) ? 32 : 16;
     const int bytes = vertex_bytes(manifest, scene.engine, true) + morph_bytes;
-    files.insert(tileset_file);
+    output.first_files.insert(tileset_file);
     std::map<std::string, int> pages;
     for (const Manifest::Tile& tile : manifest.tiles) {
         Load load{mesh_bytes(tile.vertices, tile.triangles, bytes), static_cast<double>(tile.bytes)};
@@ -133,13 +129,13 @@ void add_tiles(FrameScene& scene, Output& output, std::set<std::string>& files) 
     }
 }
 
-void add_sheets(FrameScene& scene, const Manifest& manifest, std::set<std::string>& files) {
-    const int bytes = vertex_bytes(manifest, scene.engine, false);
-    for (const Manifest::Sheet& sheet : manifest.liquids) {
+void add_sheets(FrameScene& scene, Output& output) {
+    const int bytes = vertex_bytes(output.manifest, scene.engine, false);
+    for (const Manifest::Sheet& sheet : output.manifest.liquids) {
         scene.meshes.push_back({sheet.bounds_m, {{0, 1.0 * sheet.triangles}}});
         // The vertices of a polygon that has none inside it.
         scene.load.gpu_bytes += mesh_bytes(sheet.triangles + 2.0, sheet.triangles, bytes);
-        files.insert(sheet.file);
+        output.first_files.insert(sheet.file);
     }
 }
 
@@ -169,7 +165,7 @@ std::vector<FrameGrass::Cell> grass_cells(const Manifest::Grass& grass, const Ma
     return cells;
 }
 
-void add_grass(FrameScene& scene, Output& output, std::set<std::string>& files) {
+void add_grass(FrameScene& scene, Output& output) {
     const Manifest& manifest = output.manifest;
     const Manifest::Grass& grass = manifest.grass.value();
     scene.grass = {{},
@@ -181,7 +177,7 @@ void add_grass(FrameScene& scene, Output& output, std::set<std::string>& files) 
                    grass.far_m};
     // As in grass_blocks.js.
     scene.grass.fetched_within = scene.engine == Engine::three ? 1.5 : 1;
-    files.insert(grass.mesh);
+    output.first_files.insert(grass.mesh);
     const bool is_streamed = !manifest.tiles.empty() && scene.engine != Engine::unity;
     for (const Manifest::Chunk& chunk : manifest.chunks) {
         if (!chunk.grass) {
@@ -190,14 +186,14 @@ void add_grass(FrameScene& scene, Output& output, std::set<std::string>& files) 
         scene.grass.patches.push_back({chunk.bounds_m, is_streamed ? file_bytes(output, chunk.grass->file) : 0,
                                        grass_cells(grass, chunk, scene.engine)});
         if (!is_streamed) {
-            files.insert(chunk.grass->file);
+            output.first_files.insert(chunk.grass->file);
         }
     }
 }
 
-void add_models(FrameScene& scene, Output& output, std::set<std::string>& files) {
+void add_models(FrameScene& scene, Output& output) {
     for (const Manifest::Scatter& entry : output.manifest.scatter) {
-        files.insert(entry.model);
+        output.first_files.insert(entry.model);
         scene.load.gpu_bytes += static_cast<double>(entry.gpu_bytes);
         FrameScatter& scatter = scene.scatter.emplace_back(FrameScatter{entry.distance_m, entry.reach_m, entry.levels});
         for (const Manifest::ScatterBlock& block : entry.blocks) {
@@ -210,18 +206,17 @@ void add_models(FrameScene& scene, Output& output, std::set<std::string>& files)
     }
 }
 
-FrameScene scene_in(Engine engine, Output& output) {
-    const Manifest& manifest = output.manifest;
+FrameScene scene_in(Engine engine, const fs::path& folder, const Manifest& manifest) {
+    Output output{folder, manifest};
     FrameScene scene{engine};
-    std::set<std::string> files;
     add_textures(scene, output);
-    manifest.tiles.empty() ? add_chunks(scene, manifest, files) : add_tiles(scene, output, files);
-    add_sheets(scene, manifest, files);
-    add_models(scene, output, files);
+    manifest.tiles.empty() ? add_chunks(scene, output) : add_tiles(scene, output);
+    add_sheets(scene, output);
+    add_models(scene, output);
     if (manifest.grass) {
-        add_grass(scene, output, files);
+        add_grass(scene, output);
     }
-    for (const std::string& file : files) {
+    for (const std::string& file : output.first_files) {
         scene.load.download_bytes += file_bytes(output, file);
     }
     return scene;
@@ -230,11 +225,10 @@ FrameScene scene_in(Engine engine, Output& output) {
 } // namespace
 
 FrameSubject subject_of_output(const fs::path& folder, const Manifest& manifest) {
-    Output output{folder, manifest};
     FrameSubject subject{{}, places_of(folder, manifest)};
     const std::vector<Engine>& listed = manifest.materials[0].engines;
     for (const Engine engine : listed.empty() ? std::set{Engine::gles} : std::set(listed.begin(), listed.end())) {
-        subject.scenes.push_back(scene_in(engine, output));
+        subject.scenes.push_back(scene_in(engine, folder, manifest));
     }
     return subject;
 }

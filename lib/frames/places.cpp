@@ -56,18 +56,6 @@ PlaceSearch start_search(const Box& plan_m) {
     return search;
 }
 
-void add_ground(PlaceSearch& search, const Heightfield& field) {
-    const auto hole_at = [&](int column, int row) {
-        return field.holes[static_cast<std::size_t>(row) * field.columns + column];
-    };
-    for (auto& [x_m, y_m, z_m] : search.points_m) {
-        if (field.holes.empty() || bilinear(between(x_m / spacing_x_m(field), field.columns),
-                                            between(z_m / spacing_z_m(field), field.rows), hole_at) == 0) {
-            y_m = std::max(y_m, surface_m(field, x_m, z_m));
-        }
-    }
-}
-
 void add_ground(PlaceSearch& search, const Part& part) {
     for (std::size_t first = 0; first < part.indices.size(); first += 3) {
         const auto corner = [&](std::size_t i) { return to_world_m(part, part.positions[part.indices[first + i]]); };
@@ -117,7 +105,15 @@ std::vector<Double3> places_found(const PlaceSearch& search, std::span<const Man
 
 std::vector<Double3> places_on(const Heightfield& field, const Manifest& manifest) {
     PlaceSearch search = start_search(plan_of(manifest));
-    add_ground(search, field);
+    const auto hole_at = [&](int column, int row) {
+        return field.holes[static_cast<std::size_t>(row) * field.columns + column];
+    };
+    for (auto& [x_m, y_m, z_m] : search.points_m) {
+        if (field.holes.empty() || bilinear(between(x_m / spacing_x_m(field), field.columns),
+                                            between(z_m / spacing_z_m(field), field.rows), hole_at) == 0) {
+            y_m = std::max(y_m, surface_m(field, x_m, z_m));
+        }
+    }
     return places_found(search, manifest.liquids);
 }
 

@@ -16,7 +16,6 @@ struct PlaceSearch {
 [[nodiscard]] PlaceSearch start_search(const Box& plan_m);
 
 /// Raises the points onto the ground, or onto the highest of several grounds.
-void add_ground(PlaceSearch& search, const Heightfield& field);
 void add_ground(PlaceSearch& search, const Part& part);
 
 /// Those under water or lava are on its surface. There is always at least one.
