@@ -50,23 +50,16 @@ FrameVerdict judge_frames(const FrameSubject& subject, const Budgets& budgets, s
     }
     for (const auto& [key, flag, limit] : budgets_in_force(budgets)) {
         verdict.budgets.emplace_back(key, limit.most);
-        const auto worst_of = [figure = limit.figure](const EngineFrames& frames) {
-            return std::ranges::max_element(frames.costs, {}, figure);
-        };
-        const EngineFrames& engine =
-            *std::ranges::max_element(report.engines, {}, [&, figure = limit.figure](const EngineFrames& frames) {
-                return *worst_of(frames).*figure;
-            });
-        const auto worst = worst_of(engine);
-        const double value = value_in(*worst, limit);
+        const WorstView worst = worst_view(report, limit.figure);
+        const double value = value_in(worst.cost, limit);
         if (value <= limit.most) {
             continue;
         }
-        const auto& [eye_m, ahead] = report.cameras[worst - engine.costs.begin()];
+        const auto& [eye_m, ahead] = worst.camera;
         const std::string message =
             fmt::format("the view from ({:.2f}, {:.2f}, {:.2f}){} takes {} in {}, over {} {}", eye_m[0], eye_m[1],
                         eye_m[2], limit.figure == &FrameCost::gpu_bytes ? "" : " towards " + direction_text(ahead),
-                        cost_text(value, limit), engine.engine, flag, limit.most);
+                        cost_text(value, limit), worst.engine, flag, limit.most);
         verdict.failures.push_back({key, "the terrain", 0, eye_m, value, limit.most, message,
                                     frame_advice(subject.scenes, report.cameras, settings, limit)});
     }

@@ -223,6 +223,13 @@ std::vector<FrameCost> frame_costs(const FrameScene& scene, std::span<const Fram
     return costs;
 }
 
+WorstView worst_view(const FrameReport& frames, std::int64_t FrameCost::*figure) {
+    const auto most = [&](const EngineFrames& each) { return std::ranges::max(each.costs, {}, figure).*figure; };
+    const EngineFrames& engine = *std::ranges::max_element(frames.engines, {}, most);
+    const auto cost = std::ranges::max_element(engine.costs, {}, figure);
+    return {engine.engine, frames.cameras[cost - engine.costs.begin()], *cost};
+}
+
 std::vector<int> tiles_in_view(const FrameScene& scene, const FrameCamera& camera, const FrameSettings& settings) {
     const std::array frustum = frustum_of(camera.ahead, settings.view_distance_m);
     std::vector<int> tiles;

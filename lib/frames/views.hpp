@@ -26,6 +26,15 @@ struct FrameSettings {
 [[nodiscard]] std::vector<FrameCost> frame_costs(const FrameScene& scene, std::span<const FrameCamera> cameras,
                                                  const FrameSettings& settings);
 
+struct WorstView {
+    std::string engine;
+    FrameCamera camera;
+    FrameCost cost;
+};
+
+/// The first of the worst in any engine, as the preview's page also takes it.
+[[nodiscard]] WorstView worst_view(const FrameReport& frames, std::int64_t FrameCost::*figure);
+
 /// The indices of those that it draws.
 [[nodiscard]] std::vector<int> tiles_in_view(const FrameScene& scene, const FrameCamera& camera,
                                              const FrameSettings& settings);

@@ -75,19 +75,6 @@ void take_levels(Cargo& cargo, double most_bytes) {
     }
 }
 
-/// The first of the worst in any engine, as the page takes it.
-const FrameCamera& worst_camera(const FrameReport& frames, std::int64_t FrameCost::*figure) {
-    std::int64_t most = -1;
-    std::size_t camera = 0;
-    for (const EngineFrames& engine : frames.engines) {
-        if (const auto worst = std::ranges::max_element(engine.costs, {}, figure); *worst.*figure > most) {
-            most = *worst.*figure;
-            camera = worst - engine.costs.begin();
-        }
-    }
-    return frames.cameras[camera];
-}
-
 } // namespace
 
 std::vector<bool> carried_tiles(const Examination& found, const std::filesystem::path& folder,
@@ -98,7 +85,7 @@ std::vector<bool> carried_tiles(const Examination& found, const std::filesystem:
     Cargo cargo = root_alone(manifest, subject.scenes.front());
     const auto take_view = [&](std::int64_t FrameCost::*figure) {
         const FrameSettings settings{frames.view_distance_m.value_or(HUGE_VAL), frames.pixel_error.value_or(0)};
-        take(cargo, tiles_in_view(cargo.scene, worst_camera(frames, figure), settings), most_bytes);
+        take(cargo, tiles_in_view(cargo.scene, worst_view(frames, figure).camera, settings), most_bytes);
     };
     take_levels(cargo, most_bytes / 4);
     take_view(&FrameCost::draw_calls);
