@@ -8,8 +8,6 @@
 #include <cereal/external/base64.hpp>
 #include <fmt/format.h>
 
-#include <cstring>
-
 namespace terrabake {
 namespace {
 
@@ -39,11 +37,13 @@ std::string script_text(const Json& json) {
 
 } // namespace
 
-std::string asset_element(const std::string& id, ByteView bytes) {
-    return fmt::format("<script type=\"text/plain\" id=\"{}\">{}</script>\n", id, base64(bytes));
+std::string add_asset(Assets& assets, ByteView bytes) {
+    std::string id = fmt::format("asset-{}", assets.size());
+    assets.push_back(fmt::format("<script type=\"text/plain\" id=\"{}\">{}</script>\n", id, base64(bytes)));
+    return id;
 }
 
-Bytes mesh_bytes(const Part& part) {
+Json add_part(Assets& assets, const Part& part) {
     std::vector<Vertex> vertices(part.positions.size());
     for (std::size_t i = 0; i < vertices.size(); ++i) {
         Vertex& vertex = vertices[i];
@@ -60,12 +60,10 @@ Bytes mesh_bytes(const Part& part) {
                 static_cast<std::uint8_t>(std::lround(std::clamp(part.colours[i][channel], 0.0F, 1.0F) * 255));
         }
     }
-    const ByteView first = bytes_of(vertices);
-    const ByteView second = bytes_of(part.indices);
-    Bytes bytes(first.size() + second.size());
-    std::memcpy(bytes.data(), first.data(), first.size());
-    std::memcpy(bytes.data() + first.size(), second.data(), second.size());
-    return bytes;
+    const std::array streams{bytes_of(vertices), bytes_of(part.indices)};
+    return {{"id", add_asset(assets, bytes_of(gathered(content_of(streams))))},
+            {"vertices", vertices.size()},
+            {"origin_m", part.axes[3]}};
 }
 
 std::string page_start(const Json& data) {

@@ -6,13 +6,16 @@
 
 namespace terrabake {
 
-/// An element that holds bytes for the page's script, which finds it by `id`.
-[[nodiscard]] std::string asset_element(const std::string& id, ByteView bytes);
+/// The elements that hold bytes for the page's script.
+using Assets = std::vector<std::string>;
+
+/// Returns the id by which the script finds them.
+[[nodiscard]] std::string add_asset(Assets& assets, ByteView bytes);
 
 constexpr int page_vertex_bytes = 40;
 
-/// The vertices as page/gpu.js expects them, and then the indices.
-[[nodiscard]] Bytes mesh_bytes(const Part& part);
+/// Its vertices as page/gpu.js expects them, and then its indices. Returns what the script must know of it.
+[[nodiscard]] Json add_part(Assets& assets, const Part& part);
 
 /// Everything but the assets, which may follow it. page/data.js describes `data`.
 [[nodiscard]] std::string page_start(const Json& data);
