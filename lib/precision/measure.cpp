@@ -2,7 +2,6 @@
 
 #include "base/parallel.hpp"
 #include "precision/checksum.hpp"
-#include "precision/paint_error.hpp"
 #include "precision/seams.hpp"
 
 namespace terrabake {
@@ -17,6 +16,38 @@ void raise(StorageReport& worst, const StorageReport& chunk) {
     raise(worst.position_error_m, chunk.position_error_m);
     raise(worst.splat_uv_error_texels, chunk.splat_uv_error_texels);
     raise(worst.detail_uv_error_texels, chunk.detail_uv_error_texels);
+}
+
+/// As the shader reads them: the fourth or fifth layer takes what the others leave.
+PaintValues weights_in(const Rgba8& colour, int layers) {
+    PaintValues values{};
+    double left = 255;
+    for (int i = 0; i < layers; ++i) {
+        values[i] = layers > 3 && i == layers - 1 ? left : colour[i];
+        left -= values[i];
+    }
+    return values;
+}
+
+/// The furthest that the written vertex colours are from a texel of the weights, and of the shade; 1 is the whole
+/// range.
+std::array<double, 2> paint_errors(const Heightfield& field, const Paints& paints, const ChunkMesh& mesh) {
+    std::array<double, 2> errors{};
+    for (std::size_t kind = 0; kind < paints.size(); ++kind) {
+        const Image8* map = paints[kind].map;
+        const auto corner = [&](std::size_t index) {
+            const std::uint32_t vertex = mesh.indices[index];
+            const Rgba8& colour = mesh.colours[vertex];
+            return PaintedCorner{mesh.origin_m[0] + mesh.positions[vertex][0],
+                                 mesh.origin_m[2] + mesh.positions[vertex][2],
+                                 kind == 0 ? weights_in(colour, map->channels) : PaintValues{1.0 * colour[3]}};
+        };
+        for (std::size_t i = 0; map != nullptr && i < mesh.indices.size(); i += 3) {
+            errors[kind] =
+                std::max(errors[kind], worst_texel(field, *map, {corner(i), corner(i + 1), corner(i + 2)}).error);
+        }
+    }
+    return errors;
 }
 
 /// Between the chunks of one row, and from them to the next. A row at a time takes little memory.
