@@ -3,6 +3,7 @@
 #include "base/noise.hpp"
 #include "base/parallel.hpp"
 #include "material/rules.hpp"
+#include "mesh/holes.hpp"
 
 namespace terrabake {
 namespace {
@@ -30,14 +31,8 @@ bool is_near_hole(const Heightfield& field, Double2 at_m, double radius_m) {
         return SampleSpan{static_cast<int>(std::max(std::floor((middle_m - radius_m) / spacing_m), 0.0)),
                           static_cast<int>(std::min(std::ceil((middle_m + radius_m) / spacing_m), samples - 1.0))};
     };
-    const SampleSpan columns = span(at_m[0], spacing_x_m(field), field.columns);
-    for (auto [row, last] = span(at_m[1], spacing_z_m(field), field.rows); row <= last; ++row) {
-        const auto first = field.holes.begin() + std::ptrdiff_t{row} * field.columns;
-        if (std::any_of(first + columns.first, first + columns.last + 1, [](std::uint8_t hole) { return hole != 0; })) {
-            return true;
-        }
-    }
-    return false;
+    return any_hole(field, span(at_m[0], spacing_x_m(field), field.columns),
+                    span(at_m[1], spacing_z_m(field), field.rows));
 }
 
 bool suits(const ScatterGround& ground, const Species& species, Double2 at_m, double least_share) {
