@@ -116,7 +116,9 @@ Fields script_fields(const Manifest& manifest) {
 std::vector<int> hole_chunks(const Manifest& manifest) {
     std::vector<int> indices;
     for (int index = 0; index < std::ssize(manifest.chunks); ++index) {
-        indices.insert(indices.end(), manifest.chunks[index].levels.empty() ? 1 : 0, index);
+        if (manifest.chunks[index].levels.empty()) {
+            indices.push_back(index);
+        }
     }
     return indices;
 }

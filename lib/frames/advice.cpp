@@ -153,8 +153,12 @@ std::string frame_advice(std::span<const FrameScene> scenes, std::span<const Fra
         const Trial trial = mildest(remedy.values.size(), limit.most, [&](std::size_t step) {
             return measured(with_value({settings}, remedy, remedy.values[step]));
         });
-        ways.insert(ways.end(), trial.worst <= limit.most ? 1 : 0, text_of(trial));
-        helpful.insert(helpful.end(), trial.worst < worst ? 1 : 0, remedy);
+        if (trial.worst <= limit.most) {
+            ways.push_back(text_of(trial));
+        }
+        if (trial.worst < worst) {
+            helpful.push_back(remedy);
+        }
     }
     const char* other = other_way(scenes, limit);
     if (ways.empty() && !helpful.empty()) {

@@ -16,16 +16,17 @@ Point exact_point(const Patch& patch, int sample) {
 
 std::optional<std::array<double, 2>> badly_painted(const Patch& patch, const Point& a, const Point& b, const Point& c) {
     for (const Paint& paint : patch.paints) {
+        if (paint.map == nullptr) {
+            continue;
+        }
         const auto corner = [&](const Point& point) {
             const double x_m = patch.origin_m[0] + point.x_m;
             const double z_m = patch.origin_m[2] + point.z_m;
             return PaintedCorner{x_m, z_m, paint_at(*patch.field, *paint.map, x_m, z_m)};
         };
+        const WorstTexel worst = worst_texel(*patch.field, *paint.map, {corner(a), corner(b), corner(c)});
         // The margin is for measuring the same triangle from another corner.
-        if (const WorstTexel worst = paint.map != nullptr
-                                         ? worst_texel(*patch.field, *paint.map, {corner(a), corner(b), corner(c)})
-                                         : WorstTexel{};
-            worst.error > paint.max_error * (1 - 1e-6)) {
+        if (worst.error > paint.max_error * (1 - 1e-6)) {
             return std::array{worst.x_m - patch.origin_m[0], worst.z_m - patch.origin_m[2]};
         }
     }

@@ -68,7 +68,9 @@ void set_peaks(Inspection& chunk, const Peaks& peaks) {
                        held.at_m == peak.at_m && held.other == peak.other;
             });
             chunk.peak_numbers[i][figure] = static_cast<std::uint8_t>(same - distinct.begin());
-            distinct.insert(distinct.end(), same == distinct.end() ? 1 : 0, peak);
+            if (same == distinct.end()) {
+                distinct.push_back(peak);
+            }
         }
     }
     chunk.distinct_peaks = std::vector(distinct.begin() + 1, distinct.end());

@@ -204,10 +204,9 @@ void join_open_edges(std::span<const OpenEdge> edges, Seams& seams) {
             if (best.start != nullptr) {
                 record(seams, edge.part, *vertex, best.part, *best.start, *best.end);
                 // A pair of vertices is met from four edge ends.
-                seams.shared_vertices +=
-                    vertex == edge.start && best.distance_m > 0 && (best.start != best.end || edge.part < best.part)
-                        ? 1
-                        : 0;
+                if (vertex == edge.start && best.distance_m > 0 && (best.start != best.end || edge.part < best.part)) {
+                    ++seams.shared_vertices;
+                }
             }
         }
     }

@@ -110,8 +110,10 @@ Plan draw_sample_errors(const Frame& frame, std::span<const Part> parts, const H
     for (const Part& part : parts) {
         std::vector<Float3> drawn;
         for (const Device& device : devices) {
-            std::vector<Float3> held =
-                device.target == target ? stored_positions(part.positions, device.positions) : drawn;
+            if (device.target != target) {
+                continue;
+            }
+            std::vector<Float3> held = stored_positions(part.positions, device.positions);
             if (held == drawn) {
                 continue;
             }

@@ -83,7 +83,9 @@ std::vector<std::string> linked_chunks(const Examination& found) {
     std::vector<std::string> names;
     std::set<std::string> figures;
     for (const Failure& failure : found.report.failures) {
-        names.insert(names.end(), figures.insert(failure.figure).second ? 1 : 0, failure.chunk);
+        if (figures.insert(failure.figure).second) {
+            names.push_back(failure.chunk);
+        }
     }
     for (const Target target : {found.target, Target::half}) {
         for (const Json& place : worst_places(found, target)) {

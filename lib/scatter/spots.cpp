@@ -87,9 +87,8 @@ void try_square(const ScatterGround& ground, std::span<SpotGrid> grids, int colu
     if (!suits(ground, species, at_m, roll(species, column, row, Dice::share))) {
         return;
     }
-    is_open =
-        std::ranges::any_of(grids, [&](const SpotGrid& each) { return is_crowded(each, at_m, species.spacing_m); }) ? 1
-                                                                                                                    : 0;
+    const auto crowds = [&](const SpotGrid& each) { return is_crowded(each, at_m, species.spacing_m); };
+    is_open = std::ranges::any_of(grids, crowds) ? 1 : 0;
     if (is_open == 0) {
         texel_of(grid.spots, column, row)[0] = spot;
     }

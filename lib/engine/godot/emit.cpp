@@ -103,8 +103,12 @@ std::vector<Entry> mesh_entries(const Manifest& manifest, const Entry& ids) {
 
 std::vector<std::string> preloaded_scripts(const Manifest& manifest) {
     std::vector<std::string> names{"collision", "data", "ground", "surface"};
-    names.insert(names.end(), manifest.grass ? 1 : 0, "tufts");
-    names.insert(names.end(), manifest.scatter.empty() ? 0 : 1, "scatter_block");
+    if (manifest.grass) {
+        names.emplace_back("tufts");
+    }
+    if (!manifest.scatter.empty()) {
+        names.emplace_back("scatter_block");
+    }
     if (!manifest.tiles.empty()) {
         names.insert(names.end(), {"tile_load", "tile_materials", "tile_mesh", "tile_morph", "tileset"});
     }
