@@ -26,7 +26,7 @@ Entry staged_entry(const std::string& name, const std::set<ShaderStage>& stages)
 
 /// The code that gives `result`, or nothing for no colour.
 std::string in_linear_light(const std::string& colour, const char* result) {
-    return colour.empty() ? "" : expand(glsl_sources::linear_glsl, {{{"COLOR", colour}, {"RESULT", result}}, {}});
+    return colour.empty() ? "" : expand(glsl_sources::linear_glsl, {{{"COLOR", colour}, {"RESULT", result}}});
 }
 
 } // namespace

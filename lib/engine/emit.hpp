@@ -26,7 +26,7 @@ using AttributeSources = std::array<const char*, 8>;
 void add_templates(Files& files, const std::string& folder, const Fields& fields,
                    std::initializer_list<std::pair<const char*, std::string_view>> sources);
 
-/// The description, as the fields of a wrapper. With `tiles`, the ground's morphs a tile to its parent's surface.
+/// The description, as the fields of a wrapper. With `tiles`, a tile's shader morphs to its parent's surface.
 [[nodiscard]] Fields wrapper_fields(const Shader& shader, const AttributeSources& sources, bool tiles = false);
 
 /// What the scripts of every engine must know of the bake.

@@ -238,7 +238,7 @@ void add_godot_tiles(Files& files, const Manifest& manifest, const std::string& 
     // The scripts read the meshes and the pages themselves. The JPEGs are for other viewers.
     for (const auto& [file, checksum] : manifest.checksums) {
         if (file.starts_with(tile_folder) && !file.ends_with(".json")) {
-            const Fields importer{{{"IMPORTER", file.ends_with(".jpg") ? "skip" : "keep"}}, {}};
+            const Fields importer{{{"IMPORTER", file.ends_with(".jpg") ? "skip" : "keep"}}};
             files.push_back({file + ".import", expand(godot_sources::unimported_import, importer)});
         }
     }
