@@ -71,6 +71,28 @@ TEST_CASE_FIXTURE(Sampled, "the layer is the one with the most weight, in every 
     CHECK(run(scratch.path, "check project/art/out").status == 1);
 }
 
+TEST_CASE_FIXTURE(Sampled, "the water's depth is the same whatever the size of its sheets") {
+    BuildSettings settings = settings_for(field, scratch.path);
+    settings.chunk_size_m = 20;
+    settings.landscape.water.level_m = 15;
+    std::vector<Double2> places(300);
+    for (int i = 0; i < std::ssize(places); ++i) {
+        places[i] = {120 * hashed(i, 0, 8), 90 * hashed(i, 1, 8)};
+    }
+    for (const double sheet_m : {7.0, 20.0, 30.0, 80.0, 400.0}) {
+        settings.landscape.water.chunk_size_m = sheet_m;
+        build(settings);
+        int wet = 0;
+        int wrong = 0;
+        for (const GroundSample& sample : sample_output(settings.output_dir, places).samples) {
+            wet += sample.water_depth_m > 0 ? 1 : 0;
+            wrong += std::abs(sample.water_depth_m - std::max(15 - sample.height_m, 0.0)) > 0.11 ? 1 : 0;
+        }
+        CHECK(wet > 50);
+        CHECK_MESSAGE(wrong == 0, sheet_m);
+    }
+}
+
 TEST_CASE_FIXTURE(Sampled, "sample writes a row for each line, with holes, water and what is off the map") {
     const Heightfield ramp = make_field(41, 41, 40, 40, 10, [](int x, int) { return x / 40.0; });
     BuildSettings settings = settings_for(ramp, scratch.path);

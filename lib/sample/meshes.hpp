@@ -27,12 +27,13 @@ struct PlaceHit {
 [[nodiscard]] PlacesByChunk sort_places(std::span<const Double2> places_m, Double2 size_m, double chunk_size_m,
                                         std::array<int, 2> grid);
 
-/// Or the nearest.
-[[nodiscard]] ChunkId chunk_under(const PlacesByChunk& places, Double2 at_m);
+/// Those in any chunk that the part's box touches. A sheet of water has a size of its own.
+[[nodiscard]] std::vector<std::size_t> places_near(const PlacesByChunk& places, const Part& part);
 
 [[nodiscard]] std::span<const std::size_t> places_in(const PlacesByChunk& places, ChunkId id);
 
-/// Those of the chunk's places that the mesh covers. It must have normals, and no transform but a translation.
-void add_hits(std::vector<PlaceHit>& hits, const Part& part, const PlacesByChunk& places, ChunkId id);
+/// Those of these places that the mesh covers. It must have normals, and no transform but a translation.
+void add_hits(std::vector<PlaceHit>& hits, const Part& part, std::span<const Double2> places_m,
+              std::span<const std::size_t> indices);
 
 } // namespace terrabake

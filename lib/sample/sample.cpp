@@ -42,7 +42,7 @@ void sample_ground(const fs::path& folder, const Manifest& manifest, const Place
     std::vector<std::vector<PlaceHit>> hits(files.size());
     parallel_for(static_cast<int>(files.size()), [&](int i) {
         for (const Part& part : read_listed(folder / files[i].first, files[i].second)) {
-            add_hits(hits[i], part, places, ids.at(part.chunk));
+            add_hits(hits[i], part, places.places_m, places_in(places, ids.at(part.chunk)));
         }
     });
     // In order, since a place on a border is in two chunks.
@@ -64,7 +64,7 @@ void sample_water(const fs::path& folder, const Manifest& manifest, const Places
     std::vector<PlaceHit> hits;
     for (const auto& [file, sheets] : names) {
         for (const Part& part : read_listed(folder / file, sheets)) {
-            add_hits(hits, part, places, chunk_under(places, {part.axes[3][0], part.axes[3][2]}));
+            add_hits(hits, part, places.places_m, places_near(places, part));
         }
     }
     for (const PlaceHit& hit : hits) {
