@@ -1,9 +1,12 @@
 #include "scattered.hpp"
 
 #include "gltf/buffers.hpp"
+#include "gltf/model.hpp"
 #include "gltf/scene.hpp"
 #include "manifest/manifest.hpp"
 #include "sample/sample.hpp"
+
+#include <webp/encode.h>
 
 namespace terrabake::tests {
 namespace {
@@ -196,6 +199,21 @@ TEST_CASE_FIXTURE(Wood, "a model keeps its materials, images and credit, and its
     REQUIRE(run(path, "build wood.toml").status == 0);
     fs::resize_file(path / "wood/scatter/model1_0_0.bytes", 20);
     CHECK(run(path, "check wood.toml").status == 1);
+}
+
+TEST_CASE_FIXTURE(Wood, "a model's WebP image counts for its size") {
+    write_cards("leaf.webp");
+    const auto gpu_bytes = [&](int width) {
+        const Bytes black(3 * width * 3);
+        std::uint8_t* webp = nullptr;
+        const std::size_t length = WebPEncodeLosslessRGB(black.data(), width, 3, 3 * width, &webp);
+        replace_file(path / "leaf.webp", bytes_of(std::span(webp, length)));
+        WebPFree(webp);
+        return read_model(path / "cards.gltf").gpu_bytes;
+    };
+    // Four bytes a texel, and a third more for the mipmaps.
+    CHECK(gpu_bytes(110) - gpu_bytes(10) == doctest::Approx(1600));
+    CHECK_THROWS_WITH(gpu_bytes(4097), doctest::Contains("4097 x 3 pixels"));
 }
 
 TEST_CASE_FIXTURE(Wood, "flags belong to the model before them, and init writes them as tables") {

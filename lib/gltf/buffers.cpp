@@ -7,6 +7,7 @@
 
 #include <stb_image.h>
 #include <tiny_gltf.h>
+#include <webp/decode.h>
 
 #include <charconv>
 #include <cstring>
@@ -241,10 +242,18 @@ Bytes image_bytes(const GltfFile& file, std::size_t index) {
     return {bytes.begin(), bytes.end()};
 }
 
+void rethrow_for_file(const std::filesystem::path& path) try { throw; } catch (const nlohmann::json::exception& error) {
+    const std::string_view cause = error.what();
+    bad_input("{}: not valid glTF ({:.120}); export it again", path.string(), cause.substr(cause.find("] ") + 2));
+} catch (const std::invalid_argument& error) {
+    bad_input("{}: not valid glTF ({}); export it again", path.string(), error.what());
+}
+
 std::optional<std::array<int, 2>> image_size(const GltfFile& file, std::size_t index) try {
     const Bytes bytes = image_bytes(file, index);
     std::array<int, 2> size{};
     const bool read =
+        WebPGetInfo(bytes.data(), bytes.size(), &size[0], &size[1]) != 0 ||
         stbi_info_from_memory(bytes.data(), static_cast<int>(bytes.size()), &size[0], &size[1], nullptr) != 0;
     return read ? std::optional(size) : std::nullopt;
 } catch (const std::exception&) {

@@ -17,6 +17,9 @@ struct GltfFile { // NOLINT(bugprone-exception-escape): inside nlohmann::json's 
     std::vector<Bytes> buffers{};
 };
 
+/// In a handler, throws its exception again: one of a malformed file as bad input that names the file.
+[[noreturn]] void rethrow_for_file(const std::filesystem::path& path);
+
 // These throw `std::invalid_argument` or a JSON exception for a malformed file.
 
 /// A count, offset or index. 32 bits hold any, so products of two cannot overflow.

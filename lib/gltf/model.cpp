@@ -73,11 +73,11 @@ double copy_images(ModelFile& file, const GltfFile& source, const std::filesyste
         const Bytes bytes = image_bytes(source, i);
         const char* type = image_type(bytes);
         const std::optional size = image_size(source, i);
-        if (type == nullptr || (!size && std::string_view(type) != "image/webp")) {
+        if (type == nullptr || !size) {
             bad_input("{}: its image {} is damaged, or is no PNG, JPEG or WebP; export it with one of those",
                       path.string(), i + 1);
         }
-        const auto [width, height] = size.value_or(std::array{0, 0});
+        const auto [width, height] = *size;
         if (std::max(width, height) > longest_model_image) {
             bad_input("{}: its image {} has {} x {} pixels, and many phones stop at {}; scale it down", path.string(),
                       i + 1, width, height, longest_model_image);
@@ -155,10 +155,8 @@ Model read_model(const std::filesystem::path& path) try {
     file.json["buffers"].push_back({{"byteLength", file.binary.size()}});
     model.glb = glb_of(file.json.dump(), bytes_of(file.binary));
     return model;
-} catch (const nlohmann::json::exception& error) {
-    bad_input("{}: not valid glTF ({:.120}); export it again", path.string(), error.what());
-} catch (const std::invalid_argument& error) {
-    bad_input("{}: not valid glTF ({}); export it again", path.string(), error.what());
+} catch (...) {
+    rethrow_for_file(path);
 }
 
 } // namespace terrabake

@@ -330,11 +330,8 @@ void read_scene_in_batches(const std::filesystem::path& path, const PartTaker& t
     bad_input(
         "{}: it has over {} instances, or {} triangles in them; export the ground without what is scattered on it",
         path.string(), most_instances, most_instanced_triangles);
-} catch (const nlohmann::json::exception& error) {
-    const std::string_view cause = error.what();
-    bad_input("{}: not valid glTF ({:.120}); export it again", path.string(), cause.substr(cause.find("] ") + 2));
-} catch (const std::invalid_argument& error) {
-    bad_input("{}: not valid glTF ({}); export it again", path.string(), error.what());
+} catch (...) {
+    rethrow_for_file(path);
 }
 
 } // namespace terrabake
