@@ -1,5 +1,7 @@
 #include "fixtures.hpp"
 
+#include "settings/options.hpp"
+
 #include <stb_image_write.h>
 
 namespace terrabake::tests {
@@ -41,7 +43,26 @@ TEST_CASE_FIXTURE(Inputs, "a build prints its table, and nothing else into a pip
     check_promises(field, chunks, 0.1);
     CHECK(outcome.out.find(fmt::format(" {} ", audit_mesh(chunks).triangles)) != std::string::npos);
     CHECK(run(here, "--version").out.starts_with("terrabake "));
-    CHECK(run(here, "build --help").out.find("--max-error") != std::string::npos);
+}
+
+TEST_CASE_FIXTURE(Inputs, "the help lists every setting, however it is asked for") {
+    for (const char* arguments : {"build --help", "build -h", "build map.png --lods 2 -h", "-h build", "init --help"}) {
+        const std::string help = run(here, arguments).out;
+        for (const Option& option : all_options()) {
+            CHECK_MESSAGE((option.flag == "--heightmap" || help.find(option.flag) != std::string::npos), arguments, " ",
+                          option.flag);
+        }
+    }
+}
+
+TEST_CASE_FIXTURE(Inputs, "a flag is known in each of its spellings") {
+    REQUIRE(run(here, "build map.png" + sized + "--layer gray.png --colour-map colour.png --fog 90 --sky-colour ff0000")
+                .status == 0);
+    REQUIRE(run(here, "build map.png -oother --size=150 --height=30 --layer gray.png --color-map=colour.png --fog=90 "
+                      "--sky-color ff0000")
+                .status == 0);
+    CHECK((snapshot(here / "other") == snapshot(here / "out")));
+    refuses("build map.png" + sized + "--scatter-density 1", {"--scatter"});
 }
 
 TEST_CASE_FIXTURE(Inputs, "every flag reaches its setting") {

@@ -18,9 +18,7 @@ if(CMAKE_CROSSCOMPILING)
 else()
     add_custom_command(TARGET make_manual POST_BUILD COMMAND make_manual "${PROJECT_BINARY_DIR}/manual")
 endif()
-terrabake_compile_as(cold terrabake make_manual)
-# At each of the tests' launches, CLI11 compares every option with every other.
-terrabake_compile_as(hot terrabake_grammar)
+terrabake_compile_as(cold terrabake terrabake_grammar make_manual)
 
 if(NOT TERRABAKE_DEVELOP)
     return()

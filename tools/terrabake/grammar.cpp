@@ -2,10 +2,11 @@
 
 #include "build/presets.hpp"
 #include "settings/features.hpp"
-#include "settings/options.hpp"
 
 namespace terrabake::cli {
 namespace {
+
+using Known = std::span<const Option>;
 
 constexpr const char* most_used = "Most used";
 constexpr const char* pixel_error_help = "That the game gives the tiles of --hlod (the build's)";
@@ -21,18 +22,21 @@ void add_arguments(CLI::App& command, Text name, Text help, int most = 1) {
     add(command, name, "FILE", help)->required()->type_name("")->expected(1, most)->allow_extra_args(most != 1);
 }
 
+Texts names_of(const Option& option) {
+    return option.flag == "--output"       ? Texts{"-o", option.flag}
+           : option.flag == "--sky-colour" ? Texts{option.flag, "--sky-color"}
+           : option.flag == "--colour-map" ? Texts{option.flag, "--color-map"}
+                                           : Texts{option.flag};
+}
+
 CLI::Option* add_setting(CLI::App& command, const Option& option) {
-    const std::string names = option.flag == "--output"       ? "-o,--output"
-                              : option.flag == "--sky-colour" ? "--sky-colour,--sky-color"
-                              : option.flag == "--colour-map" ? "--colour-map,--color-map"
-                                                              : option.flag;
     const bool of_item = is_list_section(option.section);
     std::string group = of_item ? fmt::format("{}s (each option belongs to the --{} before it)",
                                               item_name(option.section), option.section)
                                 : option.section;
     group[0] = static_cast<char>(std::toupper(group[0]));
     CLI::Option* added =
-        add(command, names, option.value,
+        add(command, fmt::format("{}", fmt::join(names_of(option), ",")), option.value,
             option.otherwise.empty() ? option.help : fmt::format("{} ({})", option.help, option.otherwise), group);
     if (option.repeats || of_item) {
         added->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
@@ -51,8 +55,8 @@ void add_most_used(CLI::App& command) {
 }
 
 /// Those of the tables or flags named, or else all that it lacks. Only `with_file` is the heightmap a flag.
-void add_settings(CLI::App& command, const std::set<std::string>& names, bool with_file = false) {
-    for (const Option& option : all_options()) {
+void add_settings(CLI::App& command, Known known, const std::set<std::string>& names, bool with_file = false) {
+    for (const Option& option : known) {
         if ((names.empty() || names.contains(option.section) || names.contains(option.flag)) &&
             (with_file || option.flag != "--heightmap") && command.get_option_no_throw(option.flag) == nullptr) {
             add_setting(command, option);
@@ -65,10 +69,10 @@ void add_printing(CLI::App& command) {
     add(command, "--quiet", "", "Print nothing but errors", "Running")->excludes("--json");
 }
 
-void add_build(CLI::App& build) {
+void add_build(CLI::App& build, Known known) {
     add_arguments(build, "INPUT", "Project files or heightmaps. With several, --output holds a folder for each", -1);
     add_most_used(build);
-    add_settings(build, {});
+    add_settings(build, known, {});
     add_printing(build);
     add(build, "--watch", "", "Build again whenever an input is saved", "Running");
     add(build, "--timings", "", "Print the time of each stage on stderr", "Running");
@@ -78,9 +82,9 @@ void add_build(CLI::App& build) {
     add(build, "--shard", "K/N", "Mesh one share of the chunks, for merge", "Running");
 }
 
-void add_check(CLI::App& check) {
+void add_check(CLI::App& check, Known known) {
     add_arguments(check, "INPUT", "Output folders, their project files, or any .glb or .gltf files", -1);
-    add_settings(check, {"budgets", "heightmap", "--threads"}, true);
+    add_settings(check, known, {"budgets", "heightmap", "--threads"}, true);
     add(check, "--max-error", "M", "Furthest from the heightmap, after conversion", "Budgets");
     add(check, "--max-triangles", "N", "Most in a chunk", "Budgets");
     add(check, "--pixel-error", "PIXELS", pixel_error_help, "Budgets");
@@ -93,7 +97,24 @@ void add_check(CLI::App& check) {
 
 } // namespace
 
-std::unique_ptr<CLI::App> make_grammar() {
+std::vector<Option> settings_for_words(const Texts& words) {
+    // Without its dashes, since a slash may stand for them on Windows.
+    const auto is_named = [&](Text name) {
+        return std::ranges::any_of(words, [bare = name.substr(name.find_first_not_of('-'))](Text word) {
+            return word.find(bare) != std::string::npos;
+        });
+    };
+    const bool asks_help = is_named("--help") ||
+                           std::ranges::any_of(words, [](Text word) { return word.starts_with("-h") || word == "/h"; });
+    std::vector<Option> settings;
+    std::ranges::copy_if(all_options(), std::back_inserter(settings), [&](const Option& option) {
+        const bool starts_item = option.flag == "--" + option.section;
+        return asks_help || starts_item || std::ranges::any_of(names_of(option), is_named);
+    });
+    return settings;
+}
+
+std::unique_ptr<CLI::App> make_grammar(Known known) {
     auto app =
         std::make_unique<CLI::App>("Turns a heightmap into game-ready terrain for phones and the web.", "terrabake");
     app->set_version_flag("--version", "terrabake " TERRABAKE_VERSION);
@@ -108,16 +129,16 @@ std::unique_ptr<CLI::App> make_grammar() {
         "Project file to write (the heightmap's name, here). Without .toml, its folder to bake into", most_used)
         ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
     add_most_used(init);
-    add_settings(init, {});
+    add_settings(init, known, {});
 
-    add_build(*app->add_subcommand("build", "Bake heightmaps into glTF chunks, textures and shaders"));
-    add_check(*app->add_subcommand("check", "Predict what a device gets, and hold that against budgets"));
+    add_build(*app->add_subcommand("build", "Bake heightmaps into glTF chunks, textures and shaders"), known);
+    add_check(*app->add_subcommand("check", "Predict what a device gets, and hold that against budgets"), known);
 
     CLI::App& preview = *app->add_subcommand("preview", "Write a page that draws an output, and maps of it");
     add_arguments(preview, "INPUT", "An output folder, or its project file");
     add(preview, "--heightmap", "FILE", "To show the error at each sample (each chunk's largest)");
     add(preview, "--pixel-error", "PIXELS", pixel_error_help, "Budgets");
-    add_settings(preview, {"--view-distance", "--camera-height", "--threads"});
+    add_settings(preview, known, {"--view-distance", "--camera-height", "--threads"});
 
     CLI::App& sample =
         *app->add_subcommand("sample", "Give the height, normal, layer and water depth at each x,z on stdin");
@@ -128,7 +149,7 @@ std::unique_ptr<CLI::App> make_grammar() {
     add_arguments(info, "HEIGHTMAP", heightmap_help);
     add(info, "--max-error", "M", fmt::format("The bound to hold the height step against ({})", default_max_error_m));
     add(info, "--json", "", "Print JSON");
-    add_settings(info, {"heightmap"});
+    add_settings(info, known, {"heightmap"});
 
     CLI::App& pack = *app->add_subcommand("pack", "Pack up to three gray images into an RGB PNG, or four into RGBA");
     add_arguments(pack, "IMAGES", "For R, G, B and A", -1);
@@ -137,7 +158,7 @@ std::unique_ptr<CLI::App> make_grammar() {
     CLI::App& merge = *app->add_subcommand("merge", "Join what build --shard wrote into one output");
     add_arguments(merge, "SHARES", "Their files, or the folders that hold them", -1);
     add(merge, "-o,--output", "DIR", "Folder to write")->required();
-    add_settings(merge, {"--threads"});
+    add_settings(merge, known, {"--threads"});
     add_printing(merge);
     return app;
 }
