@@ -3,6 +3,7 @@
 #include "fixtures.hpp"
 #include "gltf/meshopt.hpp"
 
+#include <meshoptimizer.h>
 #include <nlohmann/json.hpp>
 
 namespace terrabake::tests {
@@ -271,6 +272,27 @@ TEST_CASE("a meshopt stream of version 1 is decoded and filtered, and refused wh
     }
     packed.push_back(0);
     CHECK_THROWS_AS(decode(packed, "NONE"), std::invalid_argument);
+}
+
+TEST_CASE_TEMPLATE("octahedral normals are within a step of those that meshoptimizer decodes", Component, std::int8_t,
+                   std::int16_t) {
+    constexpr std::size_t count = 500;
+    constexpr std::size_t stride = 4 * sizeof(Component);
+    std::vector<float> normals(4 * count);
+    for (int i = 0; i < std::ssize(normals); ++i) {
+        normals[i] = static_cast<float>(2 * hashed(i, 0, 3) - 1);
+    }
+    for (const int bits : {6, 8 * static_cast<int>(sizeof(Component))}) {
+        std::vector<Component> expected(4 * count);
+        meshopt_encodeFilterOct(expected.data(), count, stride, bits, normals.data());
+        Bytes packed(meshopt_encodeVertexBufferBound(count, stride));
+        packed.resize(meshopt_encodeVertexBuffer(packed.data(), packed.size(), expected.data(), count, stride));
+        meshopt_decodeFilterOct(expected.data(), count, stride);
+        std::vector<Component> found(4 * count);
+        std::memcpy(found.data(), decode_meshopt({packed, count, stride, "ATTRIBUTES", "OCTAHEDRAL"}).data(),
+                    count * stride);
+        CHECK(std::ranges::equal(found, expected, [](int a, int b) { return std::abs(a - b) <= 1; }));
+    }
 }
 
 TEST_CASE_FIXTURE(Document, "interleaved, quantized, sparse and strip geometry is read as its numbers say") {
