@@ -17,36 +17,27 @@ void require(bool succeeded, const std::string& what) {
     }
 }
 
-/// Everything made while it lives goes with it.
-struct Context {
+/// One context serves every picture, since Mesa compiles for far longer than it draws, and keeps what it has compiled.
+void use_context() {
+    if (eglGetCurrentContext() != EGL_NO_CONTEXT) {
+        return;
+    }
     EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, nullptr);
-    EGLContext context = EGL_NO_CONTEXT;
+    require(eglInitialize(display, nullptr, nullptr) == EGL_TRUE, "no surfaceless EGL display; install Mesa");
+    const std::array<EGLint, 3> version{EGL_CONTEXT_CLIENT_VERSION, 2, EGL_NONE};
+    EGLContext context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, version.data());
+    require(eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context) == EGL_TRUE, "no context");
+}
 
-    Context() {
-        require(eglInitialize(display, nullptr, nullptr) == EGL_TRUE, "no surfaceless EGL display; install Mesa");
-        const std::array<EGLint, 3> version{EGL_CONTEXT_CLIENT_VERSION, 2, EGL_NONE};
-        context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, version.data());
-        require(eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context) == EGL_TRUE, "no context");
-    }
-    Context(const Context&) = delete;
-    Context& operator=(const Context&) = delete;
-    ~Context() {
-        eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-        eglDestroyContext(display, context);
-    }
-};
-
+/// OpenGL ES makes an object when its name is first bound, and each picture fills the same ones again.
 void bind_target(const View& view) {
-    GLuint framebuffer = 0;
-    glGenFramebuffers(1, &framebuffer);
-    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    for (const auto& [attachment, format] :
+    glBindFramebuffer(GL_FRAMEBUFFER, 1);
+    for (GLuint buffer = 1;
+         const auto& [attachment, format] :
          {std::pair<GLenum, GLenum>{GL_COLOR_ATTACHMENT0, GL_RGBA8}, {GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24}}) {
-        GLuint buffer = 0;
-        glGenRenderbuffers(1, &buffer);
         glBindRenderbuffer(GL_RENDERBUFFER, buffer);
         glRenderbufferStorage(GL_RENDERBUFFER, format, view.width, view.height);
-        glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, buffer);
+        glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, buffer++);
     }
     require(glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE, "cannot draw at this size");
     glViewport(0, 0, view.width, view.height);
@@ -73,8 +64,22 @@ GLuint link_program(const ShaderPair& pair) {
     return program;
 }
 
+/// A program keeps its uniforms, so only drawings that set the same ones share it.
+GLuint program_of(const Drawing& drawing) {
+    static std::map<std::vector<std::string>, GLuint> programs;
+    std::vector key{drawing.shader.vertex, drawing.shader.fragment};
+    const auto name_of = [](const auto& uniform) { return uniform.first; };
+    std::ranges::transform(drawing.uniforms, std::back_inserter(key), name_of);
+    std::ranges::transform(drawing.samplers, std::back_inserter(key), name_of);
+    GLuint& program = programs[key];
+    if (program == 0) {
+        program = link_program(drawing.shader);
+    }
+    return program;
+}
+
 /// Without anisotropy, for which Debian 12's software renderer may take minutes over one picture.
-void bind_texture(GLint uniform, int unit, const Sampler& sampler, bool nearest) {
+GLuint bind_texture(GLint uniform, int unit, const Sampler& sampler, bool nearest) {
     const Image8& image = sampler.image;
     const GLint wrap = sampler.repeats ? GL_REPEAT : GL_CLAMP_TO_EDGE;
     GLuint texture = 0;
@@ -93,6 +98,7 @@ void bind_texture(GLint uniform, int unit, const Sampler& sampler, bool nearest)
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wrap);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wrap);
     glUniform1i(uniform, unit);
+    return texture;
 }
 
 void draw_chunk(GLuint program, const ChunkMesh& chunk, std::span<const Tuft> tufts, bool wireframe) {
@@ -150,7 +156,7 @@ Image8 read_pixels(const View& view) {
 } // namespace
 
 void compile(std::span<const ShaderPair> shaders) {
-    const Context context;
+    use_context();
     std::ranges::for_each(shaders, link_program);
 }
 
@@ -182,7 +188,7 @@ Matrix in_perspective(const Float3& eye_m, const Float3& target_m, float fov_y_d
 }
 
 Image8 draw(std::span<const Drawing> drawings, const View& view) {
-    const Context context;
+    use_context();
     bind_target(view);
     glClearColor(view.sky[0], view.sky[1], view.sky[2], 1);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
@@ -191,11 +197,11 @@ Image8 draw(std::span<const Drawing> drawings, const View& view) {
     }
     glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
     // Lets a wireframe show on its own triangles. It also moves a shore by a pixel.
-    if (std::ranges::any_of(drawings, &Drawing::wireframe)) {
-        glPolygonOffset(1, 1);
-    }
+    const float offset = std::ranges::any_of(drawings, &Drawing::wireframe) ? 1 : 0;
+    glPolygonOffset(offset, offset);
+    std::vector<GLuint> textures;
     for (const Drawing& drawing : drawings) {
-        const GLuint program = link_program(drawing.shader);
+        const GLuint program = program_of(drawing);
         glUseProgram(program);
         glUniformMatrix4fv(glGetUniformLocation(program, "u_view_projection"), 1, GL_FALSE,
                            view.view_projection.data());
@@ -204,7 +210,8 @@ Image8 draw(std::span<const Drawing> drawings, const View& view) {
             glUniform3fv(glGetUniformLocation(program, name.c_str()), 1, value.data());
         }
         for (int unit = 0; const auto& [name, sampler] : drawing.samplers) {
-            bind_texture(glGetUniformLocation(program, name.c_str()), unit++, sampler, name == "u_actors");
+            textures.push_back(
+                bind_texture(glGetUniformLocation(program, name.c_str()), unit++, sampler, name == "u_actors"));
         }
         glUniform1f(glGetUniformLocation(program, "u_time"), view.time_s);
         (drawing.two_sided ? glDisable : glEnable)(GL_CULL_FACE);
@@ -214,6 +221,7 @@ Image8 draw(std::span<const Drawing> drawings, const View& view) {
         }
     }
     Image8 image = read_pixels(view);
+    glDeleteTextures(static_cast<GLsizei>(textures.size()), textures.data());
     require(glGetError() == GL_NO_ERROR, "a call failed");
     return image;
 }

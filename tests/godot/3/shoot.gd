@@ -3,6 +3,8 @@
 extends SceneTree
 
 var _home = OS.get_environment("HOME")
+# Each shot loads its materials afresh, but a shader that is freed must be compiled again.
+var _kept = []
 
 
 func _init():
@@ -32,6 +34,8 @@ func _shoot():
 		_direct(terrain, shot)
 		if shot.scenery:
 			load("res://scenery.gd").add(shot.scenery, pivot, terrain, camera)
+			if shot.scenery.standard:
+				_kept.append(terrain.get_node("terrain").get_child(0).material_override)
 		yield(self, "physics_frame")
 		for _frame in 2:
 			yield(VisualServer, "frame_post_draw")
@@ -52,6 +56,7 @@ func _shoot():
 
 func _direct(terrain, shot):
 	for material in [terrain.material] + terrain.other_materials:
+		_kept.append(material.shader)
 		material.set_shader_param("u_time", shot.time)
 		material.set_shader_param("u_time_rate", 0.0)
 		if material.resource_path.get_file() == shot.material + ".tres":

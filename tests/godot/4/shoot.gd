@@ -3,6 +3,8 @@
 extends SceneTree
 
 var _home = OS.get_environment("HOME")
+# Each shot loads its materials afresh, but a shader that is freed must be compiled again.
+var _kept = []
 
 
 func _init():
@@ -38,6 +40,7 @@ func _shoot():
 		var hit = root.world_3d.direct_space_state.intersect_ray(ray)
 		grounds.append(hit.position.y if hit else null)
 		bodies.append(_count_bodies(terrain))
+		_keep_shaders(terrain)
 		pivot.free()
 	FileAccess.open(_home + "/grounds.json", FileAccess.WRITE).store_string(JSON.stringify({"heights": grounds, "bodies": bodies}))
 	print("done")
@@ -57,6 +60,15 @@ func _direct(terrain, shot):
 			places[row].append(terrain.to_global(Vector3(actor[2 * row], 0, actor[2 * row + 1])))
 	if terrain.has_method("set_actors"):
 		terrain.set_actors(places[0], places[1])
+
+
+func _keep_shaders(terrain):
+	for material in [terrain.material] + terrain.other_materials:
+		_kept.append(material.shader)
+	for instance in terrain.find_children("*", "MeshInstance3D", true, false):
+		for material in [instance.material_override, instance.mesh.surface_get_material(0)]:
+			if material is BaseMaterial3D:
+				_kept.append(material)
 
 
 func _count_bodies(node):
