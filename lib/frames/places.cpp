@@ -105,12 +105,10 @@ std::vector<Double3> places_found(const PlaceSearch& search, std::span<const Man
 
 std::vector<Double3> places_on(const Heightfield& field, const Manifest& manifest) {
     PlaceSearch search = start_search(plan_of(manifest));
-    const auto hole_at = [&](int column, int row) {
-        return field.holes[static_cast<std::size_t>(row) * field.columns + column];
-    };
+    const auto hole_at = [&](int column, int row) { return is_hole(field, column, row); };
     for (auto& [x_m, y_m, z_m] : search.points_m) {
-        if (field.holes.empty() || bilinear(between(x_m / spacing_x_m(field), field.columns),
-                                            between(z_m / spacing_z_m(field), field.rows), hole_at) == 0) {
+        if (bilinear(between(x_m / spacing_x_m(field), field.columns), between(z_m / spacing_z_m(field), field.rows),
+                     hole_at) == 0) {
             y_m = std::max(y_m, surface_m(field, x_m, z_m));
         }
     }

@@ -41,6 +41,10 @@ struct Heightfield {
     return value_at(field, column, row) * field.unit_m + field.offset_m;
 }
 
+[[nodiscard]] inline bool is_hole(const Heightfield& field, int column, int row) {
+    return !field.holes.empty() && field.holes[static_cast<std::size_t>(row) * field.columns + column] != 0;
+}
+
 /// A place on a row of samples: `fraction` of the way from sample `index` to the next.
 struct Between {
     int index = 0;

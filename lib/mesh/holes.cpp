@@ -14,7 +14,7 @@ bool is_hole_cell(const Heightfield& field, int column, int row) {
 bool any_hole(const Heightfield& field, SampleSpan columns, SampleSpan rows) {
     for (int row = std::max(rows.first, 0); row <= std::min(rows.last, field.rows - 1); ++row) {
         for (int column = std::max(columns.first, 0); column <= std::min(columns.last, field.columns - 1); ++column) {
-            if (field.holes[static_cast<std::size_t>(row) * field.columns + column] != 0) {
+            if (is_hole(field, column, row)) {
                 return true;
             }
         }
@@ -23,7 +23,7 @@ bool any_hole(const Heightfield& field, SampleSpan columns, SampleSpan rows) {
 }
 
 bool borders_hole(const Heightfield& field, int column, int row) {
-    return !field.holes.empty() && !any_hole(field, {column, column}, {row, row}) &&
+    return !field.holes.empty() && !is_hole(field, column, row) &&
            any_hole(field, {column - 1, column + 1}, {row - 1, row + 1});
 }
 
@@ -37,7 +37,7 @@ bool is_all_hole(const Heightfield& field, const ChunkGrid& grid, ChunkId id) {
     const SampleSpan rows = cells(grid.z, id.z, spacing_z_m(field), field.rows);
     for (int row = rows.first; row <= rows.last; ++row) {
         for (int column = columns.first; column <= columns.last; ++column) {
-            if (field.holes.empty() || !is_hole_cell(field, column, row)) {
+            if (!is_hole_cell(field, column, row)) {
                 return false;
             }
         }

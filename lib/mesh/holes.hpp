@@ -7,7 +7,7 @@
 
 namespace terrabake {
 
-/// The field must have its list of holes. The spans may reach beyond it.
+/// The spans may reach beyond the field.
 [[nodiscard]] bool any_hole(const Heightfield& field, SampleSpan columns, SampleSpan rows);
 
 /// Whether the sample is ground, with a hole among its eight neighbours.

@@ -100,10 +100,9 @@ double expected_tufts(const GrassSettings& grass, const Heightfield& field, cons
     for (const auto& [u, v] : even_places(places)) {
         const double x_m = u * field.size_x_m;
         const double z_m = v * field.size_z_m;
-        const std::size_t sample =
-            std::lround(z_m / spacing_z_m(field)) * field.columns + std::lround(x_m / spacing_x_m(field));
-        if ((field.holes.empty() || field.holes[sample] == 0) &&
-            !is_flooded(field, floods, {x_m, surface_m(field, x_m, z_m), z_m})) {
+        const auto column = static_cast<int>(std::lround(x_m / spacing_x_m(field)));
+        const auto row = static_cast<int>(std::lround(z_m / spacing_z_m(field)));
+        if (!is_hole(field, column, row) && !is_flooded(field, floods, {x_m, surface_m(field, x_m, z_m), z_m})) {
             cover += cover_at(grass, rule, field, material, x_m, z_m);
         }
     }

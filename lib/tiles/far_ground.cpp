@@ -36,7 +36,7 @@ double triangle_error_m(const Heightfield& field, const std::array<Double3, 3>& 
         const SampleSpan columns = within(crossed, field.columns);
         const double start_m = a[1] + (row - a[2]) * per_row - a[0] * per_column;
         for (int column = columns.first; column <= columns.last; ++column) {
-            if (field.holes.empty() || field.holes[static_cast<std::size_t>(row) * field.columns + column] == 0) {
+            if (!is_hole(field, column, row)) {
                 largest = std::max(largest, std::abs(start_m + column * per_column - height_m(field, column, row)));
             }
         }

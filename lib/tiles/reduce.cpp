@@ -43,7 +43,7 @@ Strip measure_strip(const Heightfield& field, const Heightfield& reduced, Sample
     for (auto row = static_cast<int>(rows.first / scale[1]); row <= last_row; ++row) {
         const Between z = between(row * scale[1], reduced.rows);
         for (int column = 0; z.index >= rows.first && z.index < rows.last && column < field.columns; ++column) {
-            if (field.holes.empty() || field.holes[static_cast<std::size_t>(row) * field.columns + column] == 0) {
+            if (!is_hole(field, column, row)) {
                 const Between x = between(column * scale[0], reduced.columns);
                 const auto over_m = static_cast<float>(height_m(field, column, row) - bilinear(x, z, [&](int c, int r) {
                                                            return strip.heights_m[index_in(strip, c, r)];
