@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/geometry.hpp"
+#include "base/image.hpp"
 
 #include <algorithm>
 
@@ -67,6 +68,12 @@ template <typename At>
 
 /// The bilinear surface through the samples.
 [[nodiscard]] double surface_m(const Heightfield& field, double x_m, double z_m);
+
+/// One channel of a map whose outer texel centres lie on the terrain's rim.
+[[nodiscard]] inline double texel_over(const Heightfield& field, const Image8& map, int channel, double x_m,
+                                       double z_m) {
+    return texel_between(map, x_m / field.size_x_m * (map.width - 1), z_m / field.size_z_m * (map.height - 1), channel);
+}
 
 /// Rise over run along X and Z: central differences, one-sided on the rim, blended between samples.
 [[nodiscard]] std::array<double, 2> gradient(const Heightfield& field, double x_m, double z_m);

@@ -38,12 +38,10 @@ struct Blended {
 
 Blended blended_layers(const ColourRecipe& recipe, double x_m, double z_m) {
     const Material& material = recipe.material;
-    const double x = x_m / recipe.field.size_x_m * (material.weights.width - 1);
-    const double z = z_m / recipe.field.size_z_m * (material.weights.height - 1);
     Weights weights{};
     std::array<Double3, max_layers> colours{};
     for (std::size_t i = 0; i < material.layers.size(); ++i) {
-        weights[i] = texel_between(material.weights, x, z, static_cast<int>(i));
+        weights[i] = texel_over(recipe.field, material.weights, static_cast<int>(i), x_m, z_m);
         if (weights[i] > 0) {
             const Layer& layer = material.layers[i];
             colours[i] = layer_at(recipe, layer, x_m, z_m);
@@ -95,11 +93,7 @@ Double3 base_colour_at(const ColourRecipe& recipe, double x_m, double z_m) {
     Double3 colour = layers.colour;
     for (int channel = 0; recipe.colour_map != nullptr && channel < 3; ++channel) {
         const Image8& map = recipe.colour_map->image;
-        const auto read = [&](int which) {
-            return texel_between(map, x_m / recipe.field.size_x_m * (map.width - 1),
-                                 z_m / recipe.field.size_z_m * (map.height - 1), which) /
-                   255;
-        };
+        const auto read = [&](int which) { return texel_over(recipe.field, map, which, x_m, z_m) / 255; };
         colour[channel] *= read(channel) / (recipe.replaces ? std::max(layers.mean[channel], least_mean_colour) : 1) +
                            (map.channels == 4 ? 1 - read(3) : 0);
     }

@@ -11,8 +11,7 @@ PaintValues paint_at(const Heightfield& field, const Image8& map, double x_m, do
     double running = 0;
     double given = 0;
     for (int channel = 0; channel < map.channels; ++channel) {
-        running += texel_between(map, x_m / field.size_x_m * (map.width - 1), z_m / field.size_z_m * (map.height - 1),
-                                 channel);
+        running += texel_over(field, map, channel, x_m, z_m);
         values[channel] = std::floor(running + 0.5) - given;
         given += values[channel];
     }

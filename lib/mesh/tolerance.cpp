@@ -37,8 +37,7 @@ double mask_at(const Heightfield& field, const Image8& mask, int column, int row
         return between(sample * (texels - 1.0) / (samples - 1), texels);
     };
     const auto texel = [&](int x, int y) {
-        return mask
-            .values[static_cast<std::size_t>(std::min(y, mask.height - 1)) * mask.width + std::min(x, mask.width - 1)];
+        return texel_of(mask, std::min(x, mask.width - 1), std::min(y, mask.height - 1))[0];
     };
     return bilinear(place(column, field.columns, mask.width), place(row, field.rows, mask.height), texel) / 255;
 }

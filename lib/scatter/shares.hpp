@@ -8,9 +8,7 @@ namespace terrabake {
 
 /// From 0 to 1, of a map whose outer texel centres lie on the terrain's rim.
 [[nodiscard]] inline double map_at(const Heightfield& field, const Image8& map, int channel, double x_m, double z_m) {
-    return texel_between(map, x_m / field.size_x_m * (map.width - 1), z_m / field.size_z_m * (map.height - 1),
-                         channel) /
-           255;
+    return texel_over(field, map, channel, x_m, z_m) / 255;
 }
 
 /// Blending by height shows a layer only where it outweighs the others, and so does what stands on it. It counts
