@@ -47,26 +47,22 @@ Digest key_of(const auto&... values) {
     return key.hasher.digest();
 }
 
-/// Along x and z.
-using Window = std::array<SampleSpan, 2>;
-
-void add_window(Key& key, const auto& values, int width, int channels, const Window& window) {
+void add_window(Key& key, const auto& values, int width, int channels, const SampleWindow& window) {
     key.add(values.empty());
-    for (std::size_t row = window[1].first; !values.empty() && row <= static_cast<std::size_t>(window[1].last); ++row) {
-        key.hasher.add(
-            bytes_of(std::span(values).subspan((row * width + window[0].first) * channels,
-                                               std::size_t{1U + window[0].last - window[0].first} * channels)));
+    for (std::size_t row = window.rows.first; !values.empty() && row <= static_cast<std::size_t>(window.rows.last);
+         ++row) {
+        key.hasher.add(bytes_of(std::span(values).subspan((row * width + window.columns.first) * channels,
+                                                          static_cast<std::size_t>(count(window.columns)) * channels)));
     }
 }
 
 /// Those in a chunk and `reach` samples around it, which is the result.
-Window add_heights(Key& key, const Heightfield& field, const ChunkGrid& grid, ChunkId id, int reach) {
-    const auto around = [&](const ChunkAxis& axis, int chunk, double spacing_m, int samples) {
-        const SampleSpan span = samples_around(axis, chunk, spacing_m, samples);
+SampleWindow add_heights(Key& key, const Heightfield& field, const ChunkGrid& grid, ChunkId id, int reach) {
+    const auto widened = [&](SampleSpan span, int samples) {
         return SampleSpan{std::max(span.first - reach, 0), std::min(span.last + reach, samples - 1)};
     };
-    const Window window{around(grid.x, id.x, spacing_x_m(field), field.columns),
-                        around(grid.z, id.z, spacing_z_m(field), field.rows)};
+    const SampleWindow own = samples_around(field, grid, id);
+    const SampleWindow window{widened(own.columns, field.columns), widened(own.rows, field.rows)};
     const auto& [columns, rows, values, size_x_m, size_z_m, unit_m, offset_m, step_m, floats, holes] = field;
     key.add(columns, rows, size_x_m, size_z_m, unit_m, offset_m, step_m);
     add_window(key, values, columns, 1, window);
@@ -76,7 +72,7 @@ Window add_heights(Key& key, const Heightfield& field, const ChunkGrid& grid, Ch
 }
 
 /// The texels of a map that lie over a window of samples, and one more all round.
-void add_map(Key& key, const Image8* map, const Heightfield& field, const Window& samples) {
+void add_map(Key& key, const Image8* map, const Heightfield& field, const SampleWindow& samples) {
     key.add(map != nullptr);
     if (map == nullptr) {
         return;
@@ -88,7 +84,7 @@ void add_map(Key& key, const Image8* map, const Heightfield& field, const Window
     };
     key.add(map->width, map->height, map->channels);
     add_window(key, map->values, map->width, map->channels,
-               {over(samples[0], field.columns, map->width), over(samples[1], field.rows, map->height)});
+               {over(samples.columns, field.columns, map->width), over(samples.rows, field.rows, map->height)});
 }
 
 } // namespace
@@ -116,7 +112,7 @@ Digest chunk_key(const Meshing& meshing, const Reference& reference, const Chunk
     key.add(origins_y_m(grid, {outline.id.x - 1, outline.id.z - 1}, {outline.id.x + 1, outline.id.z + 1}));
 
     const Heightfield& field = reference.field;
-    const Window window = add_heights(key, field, grid, outline.id, reach_samples);
+    const SampleWindow window = add_heights(key, field, grid, outline.id, reach_samples);
 
     // The relief of the whole terrain matters only under a cap.
     const auto& [bound_m, flat_step_m, mask, mask_factor, bleed, uv, relief_m, paints] = reference.tolerance;
@@ -145,7 +141,7 @@ Digest sheets_key(const Provenance& provenance, const std::string& name, const S
                   const UvMapping& mapping, ChunkId id) {
     Key key;
     key.add(key_of(provenance.settings), name, mapping, id.x, id.z);
-    const Window window = add_heights(key, plan.level, plan.grid, id, reach_samples);
+    const SampleWindow window = add_heights(key, plan.level, plan.grid, id, reach_samples);
     add_window(key, flood.values, flood.width, 1, window);
     add_map(key, &plan.weights, plan.level, window);
     add_map(key, plan.alpha.values.empty() ? nullptr : &plan.alpha, plan.level, window);
@@ -162,7 +158,8 @@ Digest cover_key(const Provenance& provenance, const Digest& mesh_key, const Gra
     key.add(heights.from || heights.to ? material.heights_m : Interval());
     // Curvature looks eight samples away, and the cover is bare one of its own texels from the shore.
     const double texel_samples = grass.box_m[0] / 64 / std::min(spacing_x_m(field), spacing_z_m(field));
-    const Window window = add_heights(key, field, grass.grid, id, 10 + static_cast<int>(std::min(texel_samples, 1e6)));
+    const SampleWindow window =
+        add_heights(key, field, grass.grid, id, 10 + static_cast<int>(std::min(texel_samples, 1e6)));
     for (const Flood& flood : grass.floods) {
         add_window(key, flood.values, flood.width, 1, window);
     }

@@ -84,6 +84,15 @@ struct SampleSpan {
     int last = 0;
 };
 
+[[nodiscard]] inline int count(SampleSpan span) {
+    return span.last - span.first + 1;
+}
+
+struct SampleWindow {
+    SampleSpan columns;
+    SampleSpan rows;
+};
+
 [[nodiscard]] Interval height_range_m(const Heightfield& field, SampleSpan columns, SampleSpan rows);
 
 } // namespace terrabake

@@ -87,7 +87,7 @@ Bands bands_under(const Heightfield& field, const Tolerance& tolerance, Double2 
 Band band_between(const Heightfield& field, const Bands& under, double x_m, double z_m) {
     const Between x = between(x_m / spacing_x_m(field), field.columns);
     const Between z = between(z_m / spacing_z_m(field), field.rows);
-    const int width = under.columns.last - under.columns.first + 1;
+    const int width = count(under.columns);
     Band blend{.allowed_m = {}, .bound_m = HUGE_VAL, .flat = true};
     for (int corner = 0; corner < 4; ++corner) {
         const int right = corner % 2;

@@ -8,8 +8,7 @@ namespace {
 
 /// A vertex's gradient is a blend of those at the samples around it, and so no steeper than the steepest.
 bool has_cliff(const Heightfield& field, const ChunkGrid& grid, ChunkId id) {
-    const SampleSpan columns = samples_around(grid.x, id.x, spacing_x_m(field), field.columns);
-    const SampleSpan rows = samples_around(grid.z, id.z, spacing_z_m(field), field.rows);
+    const auto [columns, rows] = samples_around(field, grid, id);
     for (int row = rows.first; row <= rows.last; ++row) {
         for (int column = columns.first; column <= columns.last; ++column) {
             if (normal_at(field, column * spacing_x_m(field), row * spacing_z_m(field))[1] < cliff_normal_y.high) {

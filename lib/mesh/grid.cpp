@@ -44,6 +44,11 @@ SampleSpan samples_around(const ChunkAxis& axis, int chunk, double spacing_m, in
     return {first, std::clamp(last, first + 1, samples - 1)};
 }
 
+SampleWindow samples_around(const Heightfield& field, const ChunkGrid& grid, ChunkId id) {
+    return {samples_around(grid.x, id.x, spacing_x_m(field), field.columns),
+            samples_around(grid.z, id.z, spacing_z_m(field), field.rows)};
+}
+
 std::string chunk_name(ChunkId id) {
     return fmt::format("chunk_{}_{}", id.x, id.z);
 }
@@ -59,8 +64,7 @@ std::vector<double> origins_y_m(const ChunkGrid& grid, ChunkId first, ChunkId la
 }
 
 Interval surface_range_m(const Heightfield& field, const ChunkGrid& grid, ChunkId id) {
-    const SampleSpan columns = samples_around(grid.x, id.x, spacing_x_m(field), field.columns);
-    const SampleSpan rows = samples_around(grid.z, id.z, spacing_z_m(field), field.rows);
+    const auto [columns, rows] = samples_around(field, grid, id);
     Interval range{HUGE_VAL, -HUGE_VAL};
     const auto include = [&](double height) { range = {std::min(range.low, height), std::max(range.high, height)}; };
     const auto include_on_edge = [&](int column, int row) {

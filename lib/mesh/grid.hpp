@@ -50,6 +50,8 @@ struct ChunkGrid {
 
 /// The samples on one axis from the last before a chunk to the first after it; always two or more.
 [[nodiscard]] SampleSpan samples_around(const ChunkAxis& axis, int chunk, double spacing_m, int samples);
+/// The same on both axes.
+[[nodiscard]] SampleWindow samples_around(const Heightfield& field, const ChunkGrid& grid, ChunkId id);
 
 [[nodiscard]] std::string chunk_name(ChunkId id);
 

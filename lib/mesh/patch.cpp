@@ -40,10 +40,9 @@ Patch make_patch(const Heightfield& field, const ChunkGrid& grid, ChunkId id, co
     patch.spacing_z_m = spacing_z_m(field);
     patch.columns_per_m = 1 / patch.spacing_x_m;
     patch.rows_per_m = 1 / patch.spacing_z_m;
-    const SampleSpan columns = samples_around(grid.x, id.x, patch.spacing_x_m, field.columns);
-    const SampleSpan rows = samples_around(grid.z, id.z, patch.spacing_z_m, field.rows);
-    patch.columns = columns.last - columns.first + 1;
-    patch.rows = rows.last - rows.first + 1;
+    const auto [columns, rows] = samples_around(field, grid, id);
+    patch.columns = count(columns);
+    patch.rows = count(rows);
     patch.first_column = columns.first;
     patch.first_row = rows.first;
     patch.first_x_m = columns.first * patch.spacing_x_m - origin_x;

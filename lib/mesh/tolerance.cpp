@@ -44,8 +44,8 @@ double mask_at(const Heightfield& field, const Image8& mask, int column, int row
 
 std::vector<std::uint8_t> flat_samples(const Heightfield& field, SampleSpan columns, SampleSpan rows) {
     constexpr int side = 2 * flat_radius + 1;
-    const int width = columns.last - columns.first + 1;
-    std::vector<std::uint8_t> flat(static_cast<std::size_t>(width) * (rows.last - rows.first + 1));
+    const int width = count(columns);
+    std::vector<std::uint8_t> flat(static_cast<std::size_t>(width) * count(rows));
     std::vector<float> line(width + side - 1);
     std::vector<float> above(line.size());
     // For each column, how many rows down to the current one are level around it, and at one height.

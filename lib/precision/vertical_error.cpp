@@ -39,7 +39,7 @@ void draw(Corner a, Corner b, Corner c, const std::vector<double>& heights_m, Sa
     const double a_rise = (a.height_m - c.height_m) / area;
     const double b_rise = (b.height_m - c.height_m) / area;
     // One loop with no test in it: most boxes hold a handful of samples, and every branch would be a surprise.
-    const std::size_t width = map.columns.last - map.columns.first + 1;
+    const std::size_t width = count(map.columns);
     int column = left;
     int row = top;
     for (std::int64_t remaining = std::int64_t{right - left + 1} * (bottom - top + 1); remaining > 0; --remaining) {
@@ -75,9 +75,7 @@ SampleErrors sample_errors(const Heightfield& field, std::span<const Double3> wo
                           between(high[2 * axis] / spacing_m[axis], samples).index + 1};
     };
     SampleErrors map{span_of(0, field.columns), span_of(1, field.rows), {}};
-    map.errors_m.assign(static_cast<std::size_t>(map.columns.last - map.columns.first + 1) *
-                            (map.rows.last - map.rows.first + 1),
-                        -HUGE_VAL);
+    map.errors_m.assign(static_cast<std::size_t>(count(map.columns)) * count(map.rows), -HUGE_VAL);
     std::vector<double> heights_m(map.errors_m.size());
     auto height = heights_m.begin();
     for (int row = map.rows.first; row <= map.rows.last; ++row) {

@@ -81,9 +81,8 @@ Raster<float> cover_and_light(const GrassField& grass_field, const Double3& orig
 Double3 grass_box_m(const Heightfield& field, const ChunkGrid& grid, double chunk_size_m, double max_error_m) {
     double reach_m = 1;
     for (int index = 0; index < chunk_count(grid); ++index) {
-        const ChunkId id = chunk_at(grid, index);
-        const Interval range_m = height_range_m(field, samples_around(grid.x, id.x, spacing_x_m(field), field.columns),
-                                                samples_around(grid.z, id.z, spacing_z_m(field), field.rows));
+        const auto [columns, rows] = samples_around(field, grid, chunk_at(grid, index));
+        const Interval range_m = height_range_m(field, columns, rows);
         reach_m = std::max({reach_m, range_m.high - grid.origins_y_m[index], grid.origins_y_m[index] - range_m.low});
     }
     // Eight sizes to an octave.
