@@ -24,9 +24,7 @@ struct FileState {
 
 bool is_as_built(const fs::path& path, const Manifest::Tile& tile) {
     const std::vector<Part> parts = read_scene(path, Shading::skip, Skirts::keep);
-    std::vector<Double3> world_m(parts[0].positions.size());
-    std::ranges::transform(parts[0].positions, world_m.begin(),
-                           [&](const Float3& local) { return to_world_m(parts[0], local); });
+    const std::vector<Double3> world_m = to_world_m(parts[0], parts[0].positions);
     return parts.size() == 1 && checksum_text(checksum_of(world_m, parts[0].indices)) == tile.checksum;
 }
 

@@ -307,6 +307,12 @@ std::size_t read_parts(Reader reader, const PartTaker& take) {
 
 } // namespace
 
+std::vector<Double3> to_world_m(const Part& part, std::span<const Float3> positions) {
+    std::vector<Double3> world_m(positions.size());
+    std::ranges::transform(positions, world_m.begin(), [&](const Float3& local) { return to_world_m(part, local); });
+    return world_m;
+}
+
 std::vector<Part> read_scene(const std::filesystem::path& path, Shading shading, Skirts skirts) {
     std::vector<Part> all;
     read_scene_in_batches(

@@ -37,6 +37,8 @@ struct Part {
     return {along(0), along(1), along(2)};
 }
 
+[[nodiscard]] std::vector<Double3> to_world_m(const Part& part, std::span<const Float3> positions);
+
 enum class Shading { skip, read };
 
 /// Those of our own tiles, which are no part of the ground.

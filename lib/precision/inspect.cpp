@@ -85,9 +85,7 @@ std::pair<Inspection, Outline> inspect(const Part& part, std::span<const UvPath>
     std::array<Peak, position_storages> moves;
     std::array<Peak, position_storages> heights;
     for (std::size_t i = 0; i < position_storages; ++i) {
-        worlds_m[i].resize(part.positions.size());
-        std::ranges::transform(stored_positions(part.positions, static_cast<Storage>(i)), worlds_m[i].begin(),
-                               [&](const Float3& local) { return to_world_m(part, local); });
+        worlds_m[i] = to_world_m(part, stored_positions(part.positions, static_cast<Storage>(i)));
         moves[i] = furthest_move(worlds_m[0], worlds_m[i], used);
         if (baseline.field == nullptr || (i > 0 && moves[i].value == 0)) {
             heights[i] = heights[0];

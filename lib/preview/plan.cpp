@@ -16,12 +16,6 @@ Plan blank(const Frame& frame) {
     return plan;
 }
 
-std::vector<Double3> world_of(const Part& part, std::span<const Float3> positions) {
-    std::vector<Double3> world_m(positions.size());
-    std::ranges::transform(positions, world_m.begin(), [&](const Float3& at) { return to_world_m(part, at); });
-    return world_m;
-}
-
 /// The pixels that the stretch touches.
 SampleSpan touched(const Frame& frame, int axis, double from_m, double to_m) {
     const auto pixel = [&](double at_m) {
@@ -33,7 +27,7 @@ SampleSpan touched(const Frame& frame, int axis, double from_m, double to_m) {
 
 /// Calls `visit(pixel's index, its height, the triangle's normal at twice its area)` for each centre under the part.
 void cover(const Frame& frame, const Part& part, const auto& visit) {
-    const std::vector<Double3> world_m = world_of(part, part.positions);
+    const std::vector<Double3> world_m = to_world_m(part, part.positions);
     for (std::size_t i = 0; i < part.indices.size(); i += 3) {
         Triangle corners;
         for (std::size_t corner = 0; corner < 3; ++corner) {
@@ -119,7 +113,7 @@ Plan draw_sample_errors(const Frame& frame, std::span<const Part> parts, const H
             }
             drawn = std::move(held);
             if (std::ranges::all_of(drawn, [](const Float3& at) { return std::isfinite(at[0] + at[1] + at[2]); })) {
-                raise_to_errors(plan, frame, field, sample_errors(field, world_of(part, drawn), part.indices));
+                raise_to_errors(plan, frame, field, sample_errors(field, to_world_m(part, drawn), part.indices));
             } else {
                 cover(frame, part,
                       [&](std::size_t pixel, double, const Imath::V3d&) { plan.values[pixel] = HUGE_VALF; });
