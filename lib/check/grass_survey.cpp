@@ -24,15 +24,11 @@ GrassSurvey survey_chunk(const std::filesystem::path& folder, const Manifest::Tu
         .seekg(static_cast<std::streamoff>(entry.offset))
         .read(reinterpret_cast<char*>(tufts.data()), std::ssize(bytes_of(tufts)));
     result.stale = crc_of(bytes_of(tufts)) != entry.crc;
-    std::vector<Float3> measured;
-    for (const Device& device : devices) {
-        std::vector<Float3> held =
-            device.target == target ? stored_positions(part.positions, device.positions) : measured;
-        if (result.stale || held == measured) {
-            continue;
-        }
-        measured = std::move(held);
-        const Ground ground = make_ground(measured, part.indices);
+    if (result.stale) {
+        return result;
+    }
+    for_each_stored(part.positions, target, [&](const std::vector<Float3>& held) {
+        const Ground ground = make_ground(held, part.indices);
         for (const Tuft& tuft : tufts) {
             const auto [x, y, z] = root_m(tuft, box_m);
             // Conversion may draw the mesh's edge back from under a root, which the seam's gap tells.
@@ -40,7 +36,7 @@ GrassSurvey survey_chunk(const std::filesystem::path& folder, const Manifest::Tu
                 result.gap = {gap_m, {part.axes[3][0] + x, part.axes[3][1] + y, part.axes[3][2] + z}};
             }
         }
-    }
+    });
     return result;
 }
 

@@ -38,6 +38,20 @@ constexpr std::size_t position_storages = 4;
 
 [[nodiscard]] std::vector<Float3> stored_positions(std::span<const Float3> positions, Storage storage);
 
+/// Calls `visit(positions)` as each of the target's devices stores them, unless the device before has the same.
+void for_each_stored(std::span<const Float3> positions, Target target, const auto& visit) {
+    std::vector<Float3> last;
+    for (const Device& device : devices) {
+        if (device.target != target) {
+            continue;
+        }
+        if (std::vector<Float3> held = stored_positions(positions, device.positions); held != last) {
+            last = std::move(held);
+            visit(last);
+        }
+    }
+}
+
 /// Both sets at once, because in Godot 4 the range of one decides how the other is stored.
 [[nodiscard]] std::array<std::vector<Float2>, 2> stored_uvs(std::array<std::span<const Float2>, 2> sets,
                                                             const Device& device);

@@ -102,23 +102,14 @@ Facets draw_facets(const Frame& frame, std::span<const Part> parts) {
 Plan draw_sample_errors(const Frame& frame, std::span<const Part> parts, const Heightfield& field, Target target) {
     Plan plan = blank(frame);
     for (const Part& part : parts) {
-        std::vector<Float3> drawn;
-        for (const Device& device : devices) {
-            if (device.target != target) {
-                continue;
-            }
-            std::vector<Float3> held = stored_positions(part.positions, device.positions);
-            if (held == drawn) {
-                continue;
-            }
-            drawn = std::move(held);
+        for_each_stored(part.positions, target, [&](const std::vector<Float3>& drawn) {
             if (std::ranges::all_of(drawn, [](const Float3& at) { return std::isfinite(at[0] + at[1] + at[2]); })) {
                 raise_to_errors(plan, frame, field, sample_errors(field, to_world_m(part, drawn), part.indices));
             } else {
                 cover(frame, part,
                       [&](std::size_t pixel, double, const Imath::V3d&) { plan.values[pixel] = HUGE_VALF; });
             }
-        }
+        });
     }
     return plan;
 }
