@@ -4,7 +4,7 @@
 
 namespace terrabake {
 
-Box bounds_of(const std::vector<Float3>& positions, const Double3& origin_m) {
+Box bounds_of(std::span<const Float3> positions, const Double3& origin_m) {
     Box box;
     for (const Float3& position : positions) {
         for (int axis = 0; axis < 3; ++axis) {

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstdint>
 #include <numbers>
+#include <span>
 #include <vector>
 
 namespace terrabake {
@@ -31,6 +32,19 @@ struct Box {
     return a + (b - a) * fraction;
 }
 
+[[nodiscard]] inline Float2 to_float2(const Double2& value) {
+    return {static_cast<float>(value[0]), static_cast<float>(value[1])};
+}
+
+[[nodiscard]] inline Float3 to_float3(const Double3& value) {
+    return {static_cast<float>(value[0]), static_cast<float>(value[1]), static_cast<float>(value[2])};
+}
+
+template <typename Number>
+[[nodiscard]] Double3 moved_by(const Double3& place_m, const std::array<Number, 3>& step_m) {
+    return {place_m[0] + step_m[0], place_m[1] + step_m[1], place_m[2] + step_m[2]};
+}
+
 /// Infinite once a coordinate has overflowed.
 [[nodiscard]] inline double distance_m(const Double3& a, const Double3& b) {
     const double distance =
@@ -47,7 +61,7 @@ struct Box {
     return {(box.min[0] + box.max[0]) / 2, (box.min[1] + box.max[1]) / 2, (box.min[2] + box.max[2]) / 2};
 }
 
-[[nodiscard]] Box bounds_of(const std::vector<Float3>& positions, const Double3& origin_m = {});
+[[nodiscard]] Box bounds_of(std::span<const Float3> positions, const Double3& origin_m = {});
 [[nodiscard]] Box joined(const Box& a, const Box& b);
 
 /// Of unit length, towards the sun.

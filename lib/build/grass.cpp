@@ -39,8 +39,7 @@ std::optional<Manifest::RuntimeGrass> runtime_entry(const BuildSettings& setting
     }
     Manifest::RuntimeGrass entry{*grass.density, *grass.clump_size_m};
     if (!tufts_hold_slope(settings.shading) && !is_baked(settings.shading.lighting)) {
-        const auto [x, y, z] = sun_direction(settings.shading.sun_degrees);
-        entry.sun = {static_cast<float>(x), static_cast<float>(y), static_cast<float>(z)};
+        entry.sun = to_float3(sun_direction(settings.shading.sun_degrees));
     }
     return entry;
 }

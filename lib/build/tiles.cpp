@@ -83,16 +83,14 @@ TileEntries no_tile_entries(const BuildPlan& plan) {
 Manifest::Tile describe_tile(const BuildPlan& plan, int level, ChunkId id, const KeptChunk& kept) {
     const EncodedChunk& mesh = kept.encoded;
     const ChunkFigures& figures = kept.figures;
-    const auto in_world = [&](const Double3& local_m) {
-        return Double3{mesh.origin_m[0] + local_m[0], mesh.origin_m[1] + local_m[1], mesh.origin_m[2] + local_m[2]};
-    };
+    const auto& [low_m, high_m] = mesh.local_bounds_m;
     const bool is_cliff = plan.settings.material.triplanar &&
                           (level == 0 ? plan.cliffs.chunks[index_of(plan.grid, id)] != 0 : figures.tile.is_steep);
     Manifest::Tile tile{.name = mesh.name,
                         .level = level,
                         .id = id,
                         .file = tile_file(mesh.name),
-                        .bounds_m = {in_world(mesh.local_bounds_m.min), in_world(mesh.local_bounds_m.max)},
+                        .bounds_m = {moved_by(mesh.origin_m, low_m), moved_by(mesh.origin_m, high_m)},
                         .triangles = static_cast<int>(mesh.indices.count / 3),
                         .vertices = static_cast<int>(mesh.attributes.front().count),
                         .float32_vertices = figures.float32_vertices,

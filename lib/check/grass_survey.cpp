@@ -33,7 +33,7 @@ GrassSurvey survey_chunk(const std::filesystem::path& folder, const Manifest::Tu
             const auto [x, y, z] = root_m(tuft, box_m);
             // Conversion may draw the mesh's edge back from under a root, which the seam's gap tells.
             if (const double gap_m = std::abs(ground_at(ground, x, z).value_or(y) - y); gap_m > result.gap.value) {
-                result.gap = {gap_m, {part.axes[3][0] + x, part.axes[3][1] + y, part.axes[3][2] + z}};
+                result.gap = {gap_m, moved_by(part.axes[3], Double3{x, y, z})};
             }
         }
     });

@@ -149,7 +149,7 @@ void round_for_compression(ChunkMesh& mesh, double splat_uv_step) {
         }
     }
     for (Float2& uv : mesh.splat_uvs) {
-        uv = {static_cast<float>(round_to(uv[0], splat_uv_step)), static_cast<float>(round_to(uv[1], splat_uv_step))};
+        uv = to_float2({round_to(uv[0], splat_uv_step), round_to(uv[1], splat_uv_step)});
     }
 }
 

@@ -12,17 +12,14 @@ Imath::V3d vector_of(const auto& numbers) {
     return {numbers[0], numbers[1], numbers[2]};
 }
 
-Float3 floats_of(const Imath::V3d& vector) {
-    return {static_cast<float>(vector.x), static_cast<float>(vector.y), static_cast<float>(vector.z)};
-}
-
 Float3 unit_or_up(const Imath::V3d& vector) {
-    return vector.length() > 0 ? floats_of(vector.normalized()) : Float3{0, 1, 0};
+    const Imath::V3d unit = vector.normalized();
+    return vector.length() > 0 ? to_float3({unit.x, unit.y, unit.z}) : Float3{0, 1, 0};
 }
 
 void move_to_world(Part& part) {
     for (Float3& position : part.positions) {
-        position = floats_of(vector_of(to_world_m(part, position)));
+        position = to_float3(to_world_m(part, position));
     }
     const std::array axes{vector_of(part.axes[0]), vector_of(part.axes[1]), vector_of(part.axes[2])};
     const double sign = axes[0].dot(axes[1].cross(axes[2])) < 0 ? -1 : 1;

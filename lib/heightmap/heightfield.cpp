@@ -7,7 +7,7 @@ double surface_m(const Heightfield& field, double x_m, double z_m) {
                     [&](int column, int row) { return height_m(field, column, row); });
 }
 
-std::array<double, 2> gradient(const Heightfield& field, double x_m, double z_m) {
+Double2 gradient(const Heightfield& field, double x_m, double z_m) {
     const double per_x = 1 / spacing_x_m(field);
     const double per_z = 1 / spacing_z_m(field);
     const Between x = between(x_m * per_x, field.columns);

@@ -76,7 +76,7 @@ template <typename At>
 }
 
 /// Rise over run along X and Z: central differences, one-sided on the rim, blended between samples.
-[[nodiscard]] std::array<double, 2> gradient(const Heightfield& field, double x_m, double z_m);
+[[nodiscard]] Double2 gradient(const Heightfield& field, double x_m, double z_m);
 
 /// Columns or rows, both ends included.
 struct SampleSpan {

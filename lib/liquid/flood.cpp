@@ -121,8 +121,7 @@ float level_at(const Heightfield& field, const Flood& flood, double x_m, double 
                     nearest(z_m / spacing_z_m(field), field.rows))[0];
 }
 
-std::array<double, 3> liquid_weights(const Heightfield& field, const Flood& flood, const Look& look, int column,
-                                     int row) {
+Double3 liquid_weights(const Heightfield& field, const Flood& flood, const Look& look, int column, int row) {
     const double depth_m = std::fmax(texel_of(flood, column, row)[0] - height_m(field, column, row), 0.0);
     const double foam = look.foam_depth_m.value() > 0 ? 1 - std::min(depth_m / look.foam_depth_m.value(), 1.0) : 0;
     const double shallow = 1 - std::min(depth_m / look.depth_m.value(), 1.0);

@@ -18,7 +18,7 @@ using Flood = Raster<float>;
 [[nodiscard]] float level_at(const Heightfield& field, const Flood& flood, double x_m, double z_m);
 
 /// Foam, surface and bed at a sample, from 0 to 1.
-[[nodiscard]] std::array<double, 3> liquid_weights(const Heightfield& field, const Flood& flood, const Look& look,
-                                                   int column, int row);
+[[nodiscard]] Double3 liquid_weights(const Heightfield& field, const Flood& flood, const Look& look, int column,
+                                     int row);
 
 } // namespace terrabake

@@ -5,13 +5,6 @@
 #include <meshoptimizer.h>
 
 namespace terrabake {
-namespace {
-
-Float2 narrowed(Double2 uv) {
-    return {static_cast<float>(uv[0]), static_cast<float>(uv[1])};
-}
-
-} // namespace
 
 std::uint32_t copy_vertex(const ChunkMesh& from, std::uint32_t vertex, ChunkMesh& to) {
     const auto copy = [&](const char* /*name*/, const auto& source, auto& target) {
@@ -26,7 +19,7 @@ std::uint32_t copy_vertex(const ChunkMesh& from, std::uint32_t vertex, ChunkMesh
 Float3 normal_at(const Heightfield& field, double x_m, double z_m) {
     const auto [x, z] = gradient(field, x_m, z_m);
     const double y = 1 / std::sqrt(x * x + 1 + z * z);
-    return {static_cast<float>(0 - x * y), static_cast<float>(y), static_cast<float>(0 - z * y)};
+    return to_float3({0 - x * y, y, 0 - z * y});
 }
 
 UvMapping make_uv_mapping(const Heightfield& field, const ChunkGrid& grid, double detail_size_m,
@@ -60,7 +53,7 @@ std::vector<Float2> detail_uvs(const UvMapping& mapping, const Double3& origin_m
                                const std::vector<Float3>& positions) {
     std::vector<Float2> uvs(positions.size());
     std::ranges::transform(positions, uvs.begin(),
-                           [&](const Float3& position) { return narrowed(detail_uv(mapping, origin_m, position)); });
+                           [&](const Float3& position) { return to_float2(detail_uv(mapping, origin_m, position)); });
     return uvs;
 }
 
@@ -71,7 +64,7 @@ std::vector<Float2> lightmap_uvs(const std::vector<Float3>& positions) {
     const double per_m = (1 - 2 * margin) / std::max(box.max[0] - box.min[0], box.max[2] - box.min[2]);
     std::vector<Float2> uvs(positions.size());
     std::ranges::transform(positions, uvs.begin(), [&](const Float3& position) {
-        return narrowed({margin + (position[0] - box.min[0]) * per_m, margin + (position[2] - box.min[2]) * per_m});
+        return to_float2({margin + (position[0] - box.min[0]) * per_m, margin + (position[2] - box.min[2]) * per_m});
     });
     return uvs;
 }
@@ -117,7 +110,7 @@ ChunkMesh add_attributes(Surface surface, const Heightfield& field, const ChunkG
 
     for (const Float3& position : mesh.positions) {
         mesh.normals.push_back(normal_at(field, mesh.origin_m[0] + position[0], mesh.origin_m[2] + position[2]));
-        mesh.splat_uvs.push_back(narrowed(splat_uv(mapping, mesh.origin_m, position)));
+        mesh.splat_uvs.push_back(to_float2(splat_uv(mapping, mesh.origin_m, position)));
     }
     return mesh;
 }

@@ -132,7 +132,7 @@ struct Corridor {
 };
 
 /// World x and z.
-std::array<double, 2> place_m(const Line& line, double along_m) {
+Double2 place_m(const Line& line, double along_m) {
     return line.cut.along_x ? std::array{line.centre_m + along_m, line.across_m}
                             : std::array{line.across_m, line.centre_m + along_m};
 }
@@ -278,7 +278,7 @@ Border cheapest_path(Corridor& corridor, std::span<const Station> stations, std:
     corridor.candidate_paints.clear();
     const bool has_flat = std::ranges::any_of(stations, [](const Station& station) { return station.band.flat; });
     for (Candidate& candidate : candidates) {
-        const std::array<double, 2> place = place_m(line, candidate.vertex.along_m);
+        const Double2 place = place_m(line, candidate.vertex.along_m);
         candidate.tilt = has_flat ? tilt_at(line.field, place[0], place[1]) : 0;
         if (!corridor.paint_stops.empty()) {
             corridor.candidate_paints.push_back(

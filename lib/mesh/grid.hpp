@@ -44,7 +44,7 @@ struct ChunkGrid {
     return {index % count(grid.x), index / count(grid.x)};
 }
 
-[[nodiscard]] inline std::array<double, 3> origin_m(const ChunkGrid& grid, ChunkId id) {
+[[nodiscard]] inline Double3 origin_m(const ChunkGrid& grid, ChunkId id) {
     return {grid.x.centres_m[id.x], grid.origins_y_m[index_of(grid, id)], grid.z.centres_m[id.z]};
 }
 

@@ -4,7 +4,7 @@
 
 namespace terrabake {
 
-PaintLevels paint_levels(const Heightfield& field, const Paints& paints, std::array<double, 2> place_m) {
+PaintLevels paint_levels(const Heightfield& field, const Paints& paints, Double2 place_m) {
     PaintLevels levels{};
     for (std::size_t first = 0; const Paint& paint : paints) {
         if (paint.map != nullptr) {

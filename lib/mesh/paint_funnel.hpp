@@ -18,9 +18,9 @@ struct PaintStop {
 };
 
 /// The world x and z of a local place on the line.
-using LinePlace = std::function<std::array<double, 2>(double along_m)>;
+using LinePlace = std::function<Double2(double along_m)>;
 
-[[nodiscard]] PaintLevels paint_levels(const Heightfield& field, const Paints& paints, std::array<double, 2> place_m);
+[[nodiscard]] PaintLevels paint_levels(const Heightfield& field, const Paints& paints, Double2 place_m);
 
 /// In order, and strictly between the ends.
 [[nodiscard]] std::vector<PaintStop> paint_stops(const Heightfield& field, const Paints& paints, bool along_x,

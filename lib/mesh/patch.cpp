@@ -14,7 +14,7 @@ Point exact_point(const Patch& patch, int sample) {
                       patch.target_m[sample], round_to(patch.first_z_m + row * patch.spacing_z_m, patch.plan_step_m));
 }
 
-std::optional<std::array<double, 2>> badly_painted(const Patch& patch, const Point& a, const Point& b, const Point& c) {
+std::optional<Double2> badly_painted(const Patch& patch, const Point& a, const Point& b, const Point& c) {
     for (const Paint& paint : patch.paints) {
         if (paint.map == nullptr) {
             continue;

@@ -31,7 +31,7 @@ struct Patch {
     Interval extent_x_m; ///< of the chunk
     Interval extent_z_m;
     double plan_step_m = 0;
-    std::array<double, 3> origin_m{};
+    Double3 origin_m{};
     bool has_flat = false;
     double max_bleed_cells = 0;
     UvLimit uv;
@@ -78,8 +78,7 @@ struct Point {
 }
 
 /// The texel under a triangle that is furthest over the limit on its vertex colours, if any is, as local x and z.
-[[nodiscard]] std::optional<std::array<double, 2>> badly_painted(const Patch& patch, const Point& a, const Point& b,
-                                                                 const Point& c);
+[[nodiscard]] std::optional<Double2> badly_painted(const Patch& patch, const Point& a, const Point& b, const Point& c);
 
 /// One of the patch's arrays, blended at a point.
 template <typename Value>

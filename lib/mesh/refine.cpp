@@ -266,7 +266,7 @@ bool split_large(Refinement& work) {
 }
 
 /// Gives a texel a vertex: on half floats first, and then exactly. Returns it, or -1 if both have been tried.
-int insert_at_texel(Triangulation& mesh, const Patch& patch, int triangle, std::array<double, 2> place_m,
+int insert_at_texel(Triangulation& mesh, const Patch& patch, int triangle, Double2 place_m,
                     std::vector<int>& vertex_of_sample) {
     for (const bool exact : {false, true}) {
         const auto snap = [&](double value) {

@@ -69,9 +69,8 @@ Seams row_seams(const Reference& reference, std::span<const ChunkFigures> chunks
 
 std::vector<Double3> in_world_m(const ChunkMesh& mesh, Storage storage) {
     std::vector<Double3> world_m(mesh.positions.size());
-    std::ranges::transform(stored_positions(mesh.positions, storage), world_m.begin(), [&](const Float3& local) {
-        return Double3{mesh.origin_m[0] + local[0], mesh.origin_m[1] + local[1], mesh.origin_m[2] + local[2]};
-    });
+    std::ranges::transform(stored_positions(mesh.positions, storage), world_m.begin(),
+                           [&](const Float3& local) { return moved_by(mesh.origin_m, local); });
     return world_m;
 }
 

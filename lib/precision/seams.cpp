@@ -18,11 +18,6 @@ struct Ref {
     std::uint32_t index; ///< of a vertex or of an edge
 };
 
-Double3 moved_m(const Outline::Vertex& vertex, std::size_t storage) {
-    const Float3& move = vertex.moves_m[storage];
-    return {vertex.at_m[0] + move[0], vertex.at_m[1] + move[1], vertex.at_m[2] + move[2]};
-}
-
 double dot(Double2 a, Double2 b) {
     return a[0] * b[0] + a[1] * b[1];
 }
@@ -41,9 +36,9 @@ Double3 along(const Double3& start, const Double3& end, double share) {
 void record(Seams& seams, int part, const Outline::Vertex& vertex, int other, const Outline::Vertex& start,
             const Outline::Vertex& end) {
     for (std::size_t storage = 0; storage < position_storages; ++storage) {
-        const Double3 point = moved_m(vertex, storage);
-        const Double3 from = moved_m(start, storage);
-        const Double3 to = moved_m(end, storage);
+        const Double3 point = moved_by(vertex.at_m, vertex.moves_m[storage]);
+        const Double3 from = moved_by(start.at_m, start.moves_m[storage]);
+        const Double3 to = moved_by(end.at_m, end.moves_m[storage]);
         const double width_m = distance_m(point, along(from, to, std::clamp(share_along(point, from, to), 0.0, 1.0)));
         Gap& widest = seams.widest[std::min(part, other)][storage];
         widest = width_m > widest.width_m ? Gap{width_m, vertex.at_m, std::max(part, other)} : widest;

@@ -61,10 +61,8 @@ void add_hits(std::vector<PlaceHit>& hits, const Part& part, std::span<const Dou
         if (const std::optional hit = triangle_at(ground, x_m - origin_m[0], z_m - origin_m[2])) {
             const Double3 normal = blended(*hit, part.normals);
             const double length = distance_m(normal, {});
-            hits.push_back({place,
-                            origin_m[1] + blended(*hit, part.positions)[1],
-                            {static_cast<float>(normal[0] / length), static_cast<float>(normal[1] / length),
-                             static_cast<float>(normal[2] / length)}});
+            hits.push_back({place, origin_m[1] + blended(*hit, part.positions)[1],
+                            to_float3({normal[0] / length, normal[1] / length, normal[2] / length})});
         }
     }
 }

@@ -30,8 +30,7 @@ void each_entry(const Ground& ground, const auto& visit) {
 } // namespace
 
 Ground make_ground(std::span<const Float3> positions, std::span<const std::uint32_t> indices) {
-    Ground ground{positions, indices, bounds_of({positions.begin(), positions.end()}),
-                  1 + static_cast<int>(std::sqrt(indices.size() / 3))};
+    Ground ground{positions, indices, bounds_of(positions), 1 + static_cast<int>(std::sqrt(indices.size() / 3))};
     ground.starts.resize(ground.side * ground.side + 1);
     each_entry(ground, [&](int bucket, std::uint32_t) { ++ground.starts[bucket]; });
     std::partial_sum(ground.starts.begin(), ground.starts.end(), ground.starts.begin());

@@ -39,8 +39,7 @@ TuftShape read_tuft_shape(const std::filesystem::path& path, bool needs_uvs) {
                       "there",
                       path.string());
         }
-        shape.positions.push_back(
-            {static_cast<float>(x_m / top_m), static_cast<float>(y_m / top_m), static_cast<float>(z_m / top_m)});
+        shape.positions.push_back(to_float3({x_m / top_m, y_m / top_m, z_m / top_m}));
     }
     return shape;
 }

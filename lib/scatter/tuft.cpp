@@ -47,10 +47,9 @@ EncodedChunk instanced_chunk(ChunkMesh mesh, const std::string& name, const Doub
     std::vector<std::array<float, 4>> rotations;
     std::vector<Float3> scales;
     for (const Tuft& tuft : tufts) {
-        const auto [x, y, z] = root_m(tuft, box_m);
         const double half_angle = std::numbers::pi * tuft.turn / 255;
         const auto size_m = static_cast<float>(tallest_m(grass) * tuft.height / 255);
-        translations.push_back({static_cast<float>(x), static_cast<float>(y), static_cast<float>(z)});
+        translations.push_back(to_float3(root_m(tuft, box_m)));
         rotations.push_back(
             {0, static_cast<float>(-std::sin(half_angle)), 0, static_cast<float>(std::cos(half_angle))});
         scales.push_back({size_m, size_m, size_m});

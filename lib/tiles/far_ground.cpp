@@ -55,7 +55,7 @@ void widen_normals(ChunkMesh& mesh, const Heightfield& field, double reach_m) {
         const double x = (surface_m(field, xs.low, z_m) - surface_m(field, xs.high, z_m)) / (xs.high - xs.low);
         const double z = (surface_m(field, x_m, zs.low) - surface_m(field, x_m, zs.high)) / (zs.high - zs.low);
         const double y = 1 / std::sqrt(x * x + 1 + z * z);
-        mesh.normals[i] = {static_cast<float>(x * y), static_cast<float>(y), static_cast<float>(z * y)};
+        mesh.normals[i] = to_float3({x * y, y, z * y});
     }
 }
 
