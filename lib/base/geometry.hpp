@@ -61,6 +61,21 @@ template <typename Number>
     return {(box.min[0] + box.max[0]) / 2, (box.min[1] + box.max[1]) / 2, (box.min[2] + box.max[2]) / 2};
 }
 
+/// Which of `cells` equal parts of the box a place is in, along one axis; the nearest for a place outside.
+[[nodiscard]] inline int cell_along(const Box& box, int cells, std::size_t axis, double at_m) {
+    const double share = (at_m - box.min[axis]) / (box.max[axis] - box.min[axis]);
+    return share > 0 ? static_cast<int>(std::min(share * cells, cells - 1.0)) : 0;
+}
+
+/// In proportion to the share of each corner in a place of the plan. None is negative within a triangle that faces up.
+template <typename Corner>
+[[nodiscard]] Double3 plan_areas(const Corner& a, const Corner& b, const Corner& c, double x_m, double z_m) {
+    const auto area = [&](const Corner& p, const Corner& q) {
+        return (p[2] - z_m) * (q[0] - x_m) - (p[0] - x_m) * (q[2] - z_m);
+    };
+    return {area(b, c), area(c, a), area(a, b)};
+}
+
 [[nodiscard]] Box bounds_of(std::span<const Float3> positions, const Double3& origin_m = {});
 [[nodiscard]] Box joined(const Box& a, const Box& b);
 

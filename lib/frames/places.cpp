@@ -14,17 +14,9 @@ double to_millimetres(double length_m) {
     return std::round(length_m * 1000) / 1000;
 }
 
-int cell_along(const Box& plan_m, std::size_t axis, double at_m) {
-    const double share = (at_m - plan_m.min[axis]) / (plan_m.max[axis] - plan_m.min[axis]);
-    return share > 0 ? static_cast<int>(std::min(share * cells_a_side, cells_a_side - 1.0)) : 0;
-}
-
 void raise_onto(Double3& point, const std::array<Double3, 3>& corners) {
-    const auto area = [&](const Double3& p, const Double3& q) {
-        return (p[2] - point[2]) * (q[0] - point[0]) - (p[0] - point[0]) * (q[2] - point[2]);
-    };
     const auto& [a, b, c] = corners;
-    const Double3 weights{area(b, c), area(c, a), area(a, b)};
+    const Double3 weights = plan_areas(a, b, c, point[0], point[2]);
     // Anybody's triangles may face either way.
     if (const double sum = weights[0] + weights[1] + weights[2];
         sum > 0 ? std::ranges::min(weights) >= 0 : sum < 0 && std::ranges::max(weights) <= 0) {
@@ -57,6 +49,9 @@ PlaceSearch start_search(const Box& plan_m) {
 }
 
 void add_ground(PlaceSearch& search, const Part& part) {
+    const auto cell = [&](std::size_t axis, double at_m) {
+        return cell_along(search.plan_m, cells_a_side, axis, at_m);
+    };
     for (std::size_t first = 0; first < part.indices.size(); first += 3) {
         const auto corner = [&](std::size_t i) { return to_world_m(part, part.positions[part.indices[first + i]]); };
         const std::array corners{corner(0), corner(1), corner(2)};
@@ -67,9 +62,9 @@ void add_ground(PlaceSearch& search, const Part& part) {
         const Interval x = span(0);
         const Interval z = span(2);
         const auto first_point = [&](double x_m, int row) {
-            return (row * cells_a_side + cell_along(search.plan_m, 0, x_m)) * points_a_cell;
+            return (row * cells_a_side + cell(0, x_m)) * points_a_cell;
         };
-        for (int row = cell_along(search.plan_m, 2, z.low); row <= cell_along(search.plan_m, 2, z.high); ++row) {
+        for (int row = cell(2, z.low); row <= cell(2, z.high); ++row) {
             const std::size_t end = first_point(x.high, row) + points_a_cell;
             for (std::size_t i = first_point(x.low, row); i < end; ++i) {
                 if (Double3& point = search.points_m[i]; point[0] >= x.low && point[0] <= x.high) {

@@ -6,8 +6,7 @@ namespace terrabake {
 namespace {
 
 int bucket_along(const Ground& ground, std::size_t axis, double at_m) {
-    const double share = (at_m - ground.bounds_m.min[axis]) / (ground.bounds_m.max[axis] - ground.bounds_m.min[axis]);
-    return share > 0 ? static_cast<int>(std::min(share * ground.side, ground.side - 1.0)) : 0;
+    return cell_along(ground.bounds_m, ground.side, axis, at_m);
 }
 
 /// Calls `visit(bucket, corner)` for each bucket that a triangle's box touches.
@@ -44,12 +43,7 @@ std::optional<GroundHit> triangle_at(const Ground& ground, double x_m, double z_
     for (std::uint32_t entry = ground.starts[bucket]; entry < ground.starts[bucket + 1]; ++entry) {
         const std::span vertices = ground.indices.subspan(ground.corners[entry], 3);
         const auto corner = [&](int i) { return ground.positions[vertices[i]]; };
-        const auto area = [&](const Float3& p, const Float3& q) {
-            return (p[2] - z_m) * (q[0] - x_m) - (p[0] - x_m) * (q[2] - z_m);
-        };
-        const double wa = area(corner(1), corner(2));
-        const double wb = area(corner(2), corner(0));
-        const double wc = area(corner(0), corner(1));
+        const auto [wa, wb, wc] = plan_areas(corner(0), corner(1), corner(2), x_m, z_m);
         if (std::min({wa, wb, wc}) >= 0 && wa + wb + wc > 0) {
             return GroundHit{{vertices[0], vertices[1], vertices[2]}, {wa, wb, wc}};
         }
