@@ -185,14 +185,10 @@ void for_each_point(Work& work, void (*step)(Work&, int)) {
 void flip_edges(Work& work, Flips which) {
     Triangulation& mesh = work.mesh;
     for (int edge = 0; edge < first_edge(triangle_slots(mesh)); ++edge) {
-        const int other = mesh.twin[edge];
-        if (other < edge || is_removed(mesh, triangle_of(edge)) || is_fixed(mesh, edge)) {
+        if (mesh.twin[edge] < edge || is_removed(mesh, triangle_of(edge)) || is_fixed(mesh, edge)) {
             continue;
         }
-        const Point& a = start_of(mesh, edge);
-        const Point& b = start_of(mesh, other);
-        const Point& c = start_of(mesh, previous(edge));
-        const Point& d = start_of(mesh, previous(other));
+        const auto [a, b, c, d] = quad_around(mesh, edge);
         flip_if_fits(mesh, work.patch, edge,
                      which == Flips::to_rounder ? std::min(shape(a, b, c), shape(b, a, d)) : sliver_shape, work.own);
     }

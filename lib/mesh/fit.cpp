@@ -61,11 +61,7 @@ bool fan_fits(const Patch& patch, const Point& hub, const Fan& fan) {
 }
 
 bool flip_if_fits(Triangulation& mesh, const Patch& patch, int edge, double least_shape, Ring& ring) {
-    const int other = mesh.twin[edge];
-    const Point& a = start_of(mesh, edge);
-    const Point& b = start_of(mesh, other);
-    const Point& c = start_of(mesh, previous(edge));
-    const Point& d = start_of(mesh, previous(other));
+    const auto [a, b, c, d] = quad_around(mesh, edge);
     if (std::min(shape(c, a, d), shape(c, d, b)) <= std::max(least_shape, sliver_shape / 100) ||
         worst_excess(patch, c, a, d).sample >= 0 || worst_excess(patch, c, d, b).sample >= 0) {
         return false;

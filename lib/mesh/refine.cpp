@@ -24,9 +24,8 @@ struct Refinement {
 };
 
 Excess excess_of(const Refinement& work, int triangle) {
-    const int edge = first_edge(triangle);
-    return worst_excess(work.patch, start_of(work.mesh, edge), start_of(work.mesh, edge + 1),
-                        start_of(work.mesh, edge + 2));
+    const auto [a, b, c] = corners_of(work.mesh, triangle);
+    return worst_excess(work.patch, a, b, c);
 }
 
 bool within_band(const Patch& patch, int sample, double height_m, double share) {
@@ -106,10 +105,7 @@ void widen(Patch& patch, int sample) {
 int flip_needle(Triangulation& mesh, int triangle) {
     for (int edge = first_edge(triangle); edge < first_edge(triangle) + 3; ++edge) {
         if (const int other = mesh.twin[edge]; !is_fixed(mesh, edge)) {
-            const Point& a = start_of(mesh, edge);
-            const Point& b = start_of(mesh, other);
-            const Point& c = start_of(mesh, previous(edge));
-            const Point& d = start_of(mesh, previous(other));
+            const auto [a, b, c, d] = quad_around(mesh, edge);
             if (std::min(shape(a, d, c), shape(d, b, c)) > 2 * std::min(shape(a, b, c), shape(b, a, d))) {
                 flip(mesh, edge);
                 return triangle_of(other);
@@ -252,14 +248,12 @@ bool split_large(Refinement& work) {
     const Patch& patch = work.patch;
     const std::size_t points = mesh.points.size();
     for (int triangle = 0; triangle < triangle_slots(mesh); ++triangle) {
-        const int edge = first_edge(triangle);
-        if (is_removed(mesh, triangle) ||
-            fits_island(patch, start_of(mesh, edge), start_of(mesh, edge + 1), start_of(mesh, edge + 2))) {
+        if (is_removed(mesh, triangle)) {
             continue;
         }
-        if (const auto point =
-                middle_point(patch, start_of(mesh, edge), start_of(mesh, edge + 1), start_of(mesh, edge + 2))) {
-            enqueue_fan(work, insert(mesh, edge, *point));
+        const auto [a, b, c] = corners_of(mesh, triangle);
+        if (const auto point = fits_island(patch, a, b, c) ? std::nullopt : middle_point(patch, a, b, c)) {
+            enqueue_fan(work, insert(mesh, first_edge(triangle), *point));
         }
     }
     return mesh.points.size() > points;
@@ -297,11 +291,11 @@ bool split_miscoloured(Refinement& work) {
     const Patch& patch = work.patch;
     bool changed = false;
     for (int triangle = 0; triangle < triangle_slots(mesh); ++triangle) {
-        const int edge = first_edge(triangle);
-        const auto place_m =
-            is_removed(mesh, triangle)
-                ? std::nullopt
-                : badly_painted(patch, start_of(mesh, edge), start_of(mesh, edge + 1), start_of(mesh, edge + 2));
+        if (is_removed(mesh, triangle)) {
+            continue;
+        }
+        const auto [a, b, c] = corners_of(mesh, triangle);
+        const auto place_m = badly_painted(patch, a, b, c);
         if (const int point = place_m ? insert_at_texel(mesh, patch, triangle, *place_m, work.vertex_of_sample) : -1;
             point >= 0) {
             enqueue_fan(work, point);

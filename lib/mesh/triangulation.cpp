@@ -57,10 +57,7 @@ void legalize(Triangulation& mesh, int edge,
     if (other == no_edge || (!forced && is_fixed(mesh, edge))) {
         return;
     }
-    const Point& a = start_of(mesh, edge);
-    const Point& b = start_of(mesh, other);
-    const Point& added = start_of(mesh, previous(edge));
-    const Point& across = start_of(mesh, previous(other));
+    const auto [a, b, added, across] = quad_around(mesh, edge);
     if (forced ||
         (in_circle(a, b, added, across) && doubled_area(a, across, added) > 0 && doubled_area(across, b, added) > 0)) {
         flip(mesh, edge);

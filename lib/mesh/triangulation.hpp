@@ -48,6 +48,28 @@ struct Triangulation {
     return mesh.points[mesh.start[edge]];
 }
 
+struct Corners {
+    const Point &a, &b, &c;
+};
+
+/// Of a triangle that is not removed.
+[[nodiscard]] inline Corners corners_of(const Triangulation& mesh, int triangle) {
+    const int edge = first_edge(triangle);
+    return {start_of(mesh, edge), start_of(mesh, edge + 1), start_of(mesh, edge + 2)};
+}
+
+/// The triangles a, b, c and b, a, d.
+struct Quad {
+    const Point &a, &b, &c, &d;
+};
+
+/// Of an interior edge, which runs from a to b. A flip joins c and d instead.
+[[nodiscard]] inline Quad quad_around(const Triangulation& mesh, int edge) {
+    const int other = mesh.twin[edge];
+    return {start_of(mesh, edge), start_of(mesh, other), start_of(mesh, previous(edge)),
+            start_of(mesh, previous(other))};
+}
+
 /// An edge on the border, or a cell's side that may be the edge of a hole, must not be flipped.
 [[nodiscard]] inline bool is_fixed(const Triangulation& mesh, int edge) {
     if (mesh.twin[edge] == no_edge) {
