@@ -32,7 +32,7 @@ int sample_under_bleed(const Patch& patch, const Point& from, const Point& to) {
     return sample_at(0.5);
 }
 
-int sample_under_bleed(const Patch& patch, const Point& from, const Point& left, const Point& right) {
+int sample_under_bleed_across(const Patch& patch, const Point& from, const Point& left, const Point& right) {
     Point across = left;
     across.column = (left.column + right.column) / 2;
     across.row = (left.row + right.row) / 2;
@@ -42,8 +42,9 @@ int sample_under_bleed(const Patch& patch, const Point& from, const Point& left,
 bool fan_bleeds(const Patch& patch, const Point& hub, const Ring& ring) {
     return patch.has_flat && any_edge(ring, [&](const Point& from, const Point& to) {
                return sample_under_bleed(patch, hub, to) >= 0 || sample_under_bleed(patch, to, hub) >= 0 ||
-                      sample_under_bleed(patch, hub, from, to) >= 0 || sample_under_bleed(patch, from, to, hub) >= 0 ||
-                      sample_under_bleed(patch, to, hub, from) >= 0;
+                      sample_under_bleed_across(patch, hub, from, to) >= 0 ||
+                      sample_under_bleed_across(patch, from, to, hub) >= 0 ||
+                      sample_under_bleed_across(patch, to, hub, from) >= 0;
            });
 }
 

@@ -21,7 +21,8 @@ namespace terrabake {
 [[nodiscard]] int sample_under_bleed(const Patch& patch, const Point& from, const Point& to);
 
 /// The same towards the middle of the far side of a triangle, whose other two sides may both pass by the flat ground.
-[[nodiscard]] int sample_under_bleed(const Patch& patch, const Point& from, const Point& left, const Point& right);
+[[nodiscard]] int sample_under_bleed_across(const Patch& patch, const Point& from, const Point& left,
+                                            const Point& right);
 
 /// Whether a normal bleeds along any edge from the hub to its ring, from either end, or across any triangle.
 [[nodiscard]] bool fan_bleeds(const Patch& patch, const Point& hub, const Ring& ring);

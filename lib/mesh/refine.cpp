@@ -205,7 +205,7 @@ bool split_bleeding_edges(Refinement& work) {
             const Point& from = start_of(mesh, edge);
             const Point& to = start_of(mesh, next(edge));
             int sample = mesh.twin[edge] == no_edge ? -1 : sample_under_bleed(patch, from, to);
-            sample = sample >= 0 ? sample : sample_under_bleed(patch, from, to, start_of(mesh, previous(edge)));
+            sample = sample >= 0 ? sample : sample_under_bleed_across(patch, from, to, start_of(mesh, previous(edge)));
             if (sample >= 0 && vertex_of_sample[sample] < 0 &&
                 depth_inside_m(patch, exact_point(patch, sample)) > clearance_m &&
                 insert_at_sample(mesh, patch, triangle, sample, vertex_of_sample[sample]) >= 0) {
