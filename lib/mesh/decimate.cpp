@@ -1,7 +1,7 @@
 // Every step here puts a fan in the place of some triangles, and is taken only if the fan keeps the bound. Collapses
 // remove points; flips and moves remove none, but shake the mesh so that more collapses fit.
 
-#include "mesh/decimate.hpp"
+#include "mesh/stages.hpp"
 
 #include "mesh/fan.hpp"
 

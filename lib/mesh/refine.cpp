@@ -1,4 +1,4 @@
-#include "mesh/refine.hpp"
+#include "mesh/stages.hpp"
 
 #include "mesh/fan.hpp"
 #include "mesh/lattice.hpp"

@@ -1,9 +1,7 @@
 #include "mesh/simplify.hpp"
 
-#include "mesh/decimate.hpp"
 #include "mesh/holes.hpp"
-#include "mesh/refine.hpp"
-#include "mesh/snap.hpp"
+#include "mesh/stages.hpp"
 
 #include <cassert>
 

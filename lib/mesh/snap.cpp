@@ -1,4 +1,4 @@
-#include "mesh/snap.hpp"
+#include "mesh/stages.hpp"
 
 #include "mesh/fan.hpp"
 #include "mesh/lattice.hpp"

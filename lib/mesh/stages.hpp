@@ -1,0 +1,21 @@
+#pragma once
+
+// What `simplify_chunk` does to a triangulation, in order. Each has its own file.
+
+#include "mesh/triangulation.hpp"
+#include "terrabake/settings.hpp"
+
+namespace terrabake {
+
+/// Inserts the worst sample, again and again, until the mesh is within every band (Garland and Heckbert, 1995).
+/// Where a flip does as well, it takes the place of the insertion.
+/// Widens the band of a sample that no vertex can help: one that the border decides.
+void refine(Triangulation& mesh, Patch& patch);
+
+/// Removes interior points from a mesh that is within every band, and keeps it so.
+void decimate(Triangulation& mesh, const Patch& patch, Effort effort);
+
+/// Moves the points that still need float32 onto half floats, where the bound allows.
+void snap_to_halves(Triangulation& mesh, const Patch& patch);
+
+} // namespace terrabake
