@@ -1,4 +1,4 @@
-#include "base/small_png.hpp"
+#include "base/image.hpp"
 
 #include <png.h>
 

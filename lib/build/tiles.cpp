@@ -1,7 +1,6 @@
 #include "build/tiles.hpp"
 
 #include "base/parallel.hpp"
-#include "base/small_png.hpp"
 #include "manifest/layout.hpp"
 #include "manifest/tileset.hpp"
 #include "material/complete.hpp"
