@@ -48,15 +48,9 @@ double geometry_bytes(const GltfFile& file) {
 
 void add_load(FrameScene& scene, const fs::path& path) try {
     const GltfFile file = open_gltf(path);
-    std::set<fs::path> files{path};
-    for (const char* kind : {"buffers", "images"}) {
-        for (const nlohmann::json& entry : file.json.value(kind, nlohmann::json::array())) {
-            if (const std::string uri = entry.value("uri", "data:"); !uri.starts_with("data:")) {
-                files.insert(linked_path(file.folder, uri));
-            }
-        }
-    }
-    for (const fs::path& linked : files) {
+    std::vector files{path};
+    add_linked_files(files, file.json, file.folder);
+    for (const fs::path& linked : std::set(files.begin(), files.end())) {
         std::error_code absent;
         const std::uintmax_t size = fs::file_size(linked, absent);
         scene.load.download_bytes += absent ? 0 : static_cast<double>(size);

@@ -37,6 +37,19 @@ Number number_at(View bytes, std::size_t offset) {
     return value;
 }
 
+/// The file that a URI other than a data URI names.
+std::filesystem::path linked_path(const std::filesystem::path& folder, const std::string& uri) {
+    std::string name;
+    for (std::size_t i = 0; i < uri.size(); ++i) {
+        unsigned char escaped = 0;
+        const bool is_escape = uri[i] == '%' && i + 2 < uri.size() &&
+                               std::from_chars(&uri[i + 1], &uri[i + 3], escaped, 16).ptr == &uri[i + 3];
+        name += is_escape ? static_cast<char>(escaped) : uri[i];
+        i += is_escape ? 2 : 0;
+    }
+    return folder / name;
+}
+
 Bytes read_uri(const std::filesystem::path& folder, const std::string& uri) {
     if (uri.starts_with("data:")) {
         Bytes bytes;
@@ -165,17 +178,21 @@ std::size_t whole(const Json& number) {
     return number.get<std::size_t>();
 }
 
+void add_linked_files(std::vector<std::filesystem::path>& files, const Json& document,
+                      const std::filesystem::path& folder) {
+    for (const char* list : {"buffers", "images"}) {
+        for (const Json& item : document.value(list, Json::array())) {
+            if (const std::string uri = item.value("uri", "data:"); !uri.starts_with("data:")) {
+                files.push_back(linked_path(folder, uri));
+            }
+        }
+    }
+}
+
 std::vector<std::filesystem::path> gltf_files(const std::filesystem::path& path) {
     std::vector files{path};
     try {
-        const Json document = Json::parse(read_part(path, text_and_binary(path).first));
-        for (const char* list : {"buffers", "images"}) {
-            for (const Json& item : document.value(list, Json::array())) {
-                if (const std::string uri = item.value("uri", "data:"); !uri.starts_with("data:")) {
-                    files.push_back(linked_path(path.parent_path(), uri));
-                }
-            }
-        }
+        add_linked_files(files, Json::parse(read_part(path, text_and_binary(path).first)), path.parent_path());
     } catch (const std::exception&) { // NOLINT(bugprone-empty-catch): the build will say what is wrong
     }
     return files;
@@ -219,18 +236,6 @@ std::vector<double> read_accessor(const GltfFile& file, std::size_t index, const
         }
     }
     return values;
-}
-
-std::filesystem::path linked_path(const std::filesystem::path& folder, const std::string& uri) {
-    std::string name;
-    for (std::size_t i = 0; i < uri.size(); ++i) {
-        unsigned char escaped = 0;
-        const bool is_escape = uri[i] == '%' && i + 2 < uri.size() &&
-                               std::from_chars(&uri[i + 1], &uri[i + 3], escaped, 16).ptr == &uri[i + 3];
-        name += is_escape ? static_cast<char>(escaped) : uri[i];
-        i += is_escape ? 2 : 0;
-    }
-    return folder / name;
 }
 
 Bytes image_bytes(const GltfFile& file, std::size_t index) {

@@ -30,8 +30,9 @@ struct GltfFile { // NOLINT(bugprone-exception-escape): inside nlohmann::json's 
 /// An accessor's numbers, element by element: decompressed, normalised, and with its sparse values in place.
 [[nodiscard]] std::vector<double> read_accessor(const GltfFile& file, std::size_t index, const std::string& type);
 
-/// The file that a URI other than a data URI names.
-[[nodiscard]] std::filesystem::path linked_path(const std::filesystem::path& folder, const std::string& uri);
+/// Appends the buffers and images that a document in `folder` names, up to any entry that it throws for.
+void add_linked_files(std::vector<std::filesystem::path>& files, const nlohmann::json& document,
+                      const std::filesystem::path& folder);
 
 /// As they are stored, in the file or beside it.
 [[nodiscard]] Bytes image_bytes(const GltfFile& file, std::size_t index);
