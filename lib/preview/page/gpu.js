@@ -2,7 +2,7 @@
 
 import { eyeOf, viewProjection } from 'preview/camera.js';
 import { asset, data, meshOf, tiles, vertexBytes } from 'preview/data.js';
-import { makePrograms } from 'preview/programs.js';
+import { attributes, makePrograms } from 'preview/programs.js';
 
 /**
  * @typedef {object} Shown
@@ -99,6 +99,19 @@ export function upload(gl, target, content) {
 }
 
 /**
+ * Points the attributes from `first` on into the bound buffer. Whole numbers are read as shares of their range.
+ * @type {(gl: WebGL2RenderingContext, first: string, stride: number, layout: number[][], divisor: number) => void}
+ */
+export function setAttributes(gl, first, stride, layout, divisor) {
+  layout.forEach(([size, type, offset], i) => {
+    const location = attributes.indexOf(first) + i;
+    gl.enableVertexAttribArray(location);
+    gl.vertexAttribPointer(location, size, type, type !== gl.FLOAT, stride, offset);
+    gl.vertexAttribDivisor(location, divisor);
+  });
+}
+
+/**
  * @param {WebGL2RenderingContext} gl
  * @param {import('preview/data.js').MeshEntry} entry
  * @returns {Mesh}
@@ -109,10 +122,7 @@ function loadMesh(gl, entry) {
   gl.bindVertexArray(array);
   upload(gl, gl.ARRAY_BUFFER, vertices);
   const layout = [[3, gl.FLOAT, 0], [2, gl.FLOAT, 12], [2, gl.FLOAT, 20], [3, gl.SHORT, 28], [4, gl.UNSIGNED_BYTE, 36]];
-  layout.forEach(([size, type, offset], location) => {
-    gl.enableVertexAttribArray(location);
-    gl.vertexAttribPointer(location, size, type, type !== gl.FLOAT, vertexBytes, offset);
-  });
+  setAttributes(gl, 'a_position', vertexBytes, layout, 0);
   return { array, indices, triangles: upload(gl, gl.ELEMENT_ARRAY_BUFFER, indices) };
 }
 

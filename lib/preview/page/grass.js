@@ -1,6 +1,6 @@
 import { eyeOf } from 'preview/camera.js';
 import { asset, data, distanceTo, meshOf, vertexBytes } from 'preview/data.js';
-import { bindMesh, upload, useProgram } from 'preview/gpu.js';
+import { bindMesh, setAttributes, upload, useProgram } from 'preview/gpu.js';
 import { Surface } from 'preview/surface.js';
 import { cellsOf, runtimeTufts, tuftBytes } from 'preview/tufts.js';
 
@@ -41,11 +41,7 @@ export function drawGrass(renderer, view, entry) {
     used.add(key);
     if (!tufts.has(key)) tufts.set(key, upload(gl, gl.ARRAY_BUFFER, make()));
     gl.bindBuffer(gl.ARRAY_BUFFER, tufts.get(key) ?? null);
-    [[3, gl.UNSIGNED_SHORT, 0], [2, gl.UNSIGNED_BYTE, 6], [4, gl.UNSIGNED_BYTE, 8]].forEach(([size, type, offset], i) => {
-      gl.enableVertexAttribArray(5 + i);
-      gl.vertexAttribPointer(5 + i, size, type, true, tuftBytes, start + offset);
-      gl.vertexAttribDivisor(5 + i, 1);
-    });
+    setAttributes(gl, 'a_root', tuftBytes, [[3, gl.UNSIGNED_SHORT, start], [2, gl.UNSIGNED_BYTE, start + 6], [4, gl.UNSIGNED_BYTE, start + 8]], 1);
     gl.drawElementsInstanced(gl.TRIANGLES, indices.length, gl.UNSIGNED_INT, 0, Math.ceil(count * Math.min(entry.thinning_m / distance, 1) ** 2));
   };
   for (const { name, grass, origin_m: origin, bounds_m: box } of data.manifest.chunks) {

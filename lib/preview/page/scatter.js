@@ -3,10 +3,7 @@
 import { eyeOf } from 'preview/camera.js';
 import { asset, data } from 'preview/data.js';
 import { cellsIn, copyMatrices, gather } from 'preview/gather.js';
-import { bindMesh, upload, useProgram } from 'preview/gpu.js';
-
-/** After the attributes of programs.js. A matrix takes four. */
-const matrixLocation = 8;
+import { bindMesh, setAttributes, upload, useProgram } from 'preview/gpu.js';
 
 const species = (data.manifest.scatter ?? []).map((entry) => ({
   entry,
@@ -27,11 +24,8 @@ export function drawScatter(renderer, view) {
       for (const part of data.models[index].filter(({ level }) => level === batch.level)) {
         const { indices } = bindMesh(renderer, part);
         gl.bindBuffer(gl.ARRAY_BUFFER, matrices);
-        for (let column = 0; column < 4; column++) {
-          gl.enableVertexAttribArray(matrixLocation + column);
-          gl.vertexAttribPointer(matrixLocation + column, 4, gl.FLOAT, false, 64, 16 * column);
-          gl.vertexAttribDivisor(matrixLocation + column, 1);
-        }
+        // A matrix takes a location for each column.
+        setAttributes(gl, 'a_matrix', 64, [0, 16, 32, 48].map((offset) => [4, gl.FLOAT, offset]), 1);
         gl.activeTexture(gl.TEXTURE0);
         gl.bindTexture(gl.TEXTURE_2D, renderer.textures.get(part.image ?? '') ?? renderer.errors[0]);
         gl.uniform1f(uniform('u_textured'), Number(Boolean(part.image)));
