@@ -21,6 +21,9 @@ const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 /** @type {(rig: Rig, place: number[]) => number | undefined} */
 const depthAt = ({ camera, surfaces }, place) => cast(surfaces(), eyeOf(camera), rayOf(camera, place))?.steps;
 
+/** @type {(rig: Rig, place: number[]) => void} */
+const focusOn = (rig, place) => focus(rig.camera, depthAt(rig, place) ?? rig.camera.distance);
+
 /**
  * @param {Rig} rig
  * @returns {number} how far the eye must rise to have its near plane clear of the ground
@@ -59,7 +62,7 @@ function orbit(rig, x, y) {
  */
 function drag(rig, from, to, factor) {
   const { camera } = rig;
-  focus(camera, depthAt(rig, from) ?? camera.distance);
+  focusOn(rig, from);
   carry(camera, from, to, clamp(factor, Math.min(nearest_m / camera.distance, 1), Math.max((10 * camera.reach) / camera.distance, 1)));
   keepAboveGround(rig);
 }
@@ -132,7 +135,7 @@ function followPointers(canvas, rig) {
     const slack = event.pointerType === 'mouse' ? 4 : 10;
     if (!from || (press && Math.hypot(event.x - press.x, event.y - press.y) < slack)) return;
     // An orbit is about the ground in the middle of the picture.
-    if (press) focus(rig.camera, depthAt(rig, centre) ?? rig.camera.distance);
+    if (press) focusOn(rig, centre);
     press = undefined;
     const before = pointers.size > 1 && grip();
     pointers.set(event.pointerId, to);
@@ -160,11 +163,10 @@ export function steer(canvas, rig) {
     rig.moved();
   }, { passive: false });
   canvas.addEventListener('dblclick', (event) => {
-    const { camera } = rig;
     const place = placeOf(canvas, event);
     if (depthAt(rig, place) === undefined) return;
     drag(rig, place, centre, 1);
-    focus(camera, depthAt(rig, centre) ?? camera.distance);
+    focusOn(rig, centre);
     rig.moved();
   });
   canvas.addEventListener('keydown', (event) => {
