@@ -185,9 +185,7 @@ std::string add_view(Shader& shader) {
 }
 
 std::string add_sun_direction(Shader& shader, const ShadingSettings& shading, ShaderStage stage) {
-    const auto [x, y, z] = sun_direction(shading.sun_degrees);
-    return add_uniform(shader, "u_sun_direction", {static_cast<float>(x), static_cast<float>(y), static_cast<float>(z)},
-                       stage);
+    return add_uniform(shader, "u_sun_direction", to_float3(sun_direction(shading.sun_degrees)), stage);
 }
 
 Shader with_lighting(Shader shader, const ShadingSettings& shading, const WeatherSettings& weather,
