@@ -42,7 +42,7 @@ Digest digest_of(std::span<const ByteView> parts) {
 }
 
 std::optional<Digest> digest_of_file(const std::filesystem::path& path) {
-    if (std::error_code ignored; !std::filesystem::is_regular_file(std::filesystem::symlink_status(path, ignored))) {
+    if (!is_plain_file(path)) {
         return std::nullopt;
     }
     std::ifstream file(path, std::ios::binary);

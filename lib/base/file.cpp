@@ -85,6 +85,22 @@ void replace_file(const fs::path& path, std::span<const ByteView> parts) {
     StagedFile(path, parts).commit();
 }
 
+bool is_present(const fs::path& path) {
+    std::error_code ignored;
+    return fs::exists(fs::symlink_status(path, ignored));
+}
+
+bool is_plain_file(const fs::path& path) {
+    std::error_code ignored;
+    return fs::is_regular_file(fs::symlink_status(path, ignored));
+}
+
+double file_bytes(const fs::path& path) {
+    std::error_code absent;
+    const std::uintmax_t size = fs::file_size(path, absent);
+    return absent ? 0 : static_cast<double>(size);
+}
+
 std::string extension_of(const fs::path& path) {
     return lower_case(path.extension().string());
 }

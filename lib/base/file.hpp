@@ -45,6 +45,13 @@ void write_file(const std::filesystem::path& path, ByteView content);
 void replace_file(const std::filesystem::path& path, std::span<const ByteView> parts);
 void replace_file(const std::filesystem::path& path, ByteView content);
 
+/// A link counts, even a broken one.
+[[nodiscard]] bool is_present(const std::filesystem::path& path);
+/// A regular file, and no link to one.
+[[nodiscard]] bool is_plain_file(const std::filesystem::path& path);
+/// 0 if it cannot be told.
+[[nodiscard]] double file_bytes(const std::filesystem::path& path);
+
 /// With its dot, in lower case.
 [[nodiscard]] std::string extension_of(const std::filesystem::path& path);
 

@@ -71,7 +71,7 @@ NewProject init_project(const fs::path& heightmap, Flags flags) {
     if (!preset) {
         validate(whole);
     }
-    if (std::error_code ignored; fs::exists(fs::symlink_status(project.file, ignored))) {
+    if (is_present(project.file)) {
         write_failed(project.file, "it exists; edit it, or choose another --output");
     }
 

@@ -51,9 +51,7 @@ void add_load(FrameScene& scene, const fs::path& path) try {
     std::vector files{path};
     add_linked_files(files, file.json, file.folder);
     for (const fs::path& linked : std::set(files.begin(), files.end())) {
-        std::error_code absent;
-        const std::uintmax_t size = fs::file_size(linked, absent);
-        scene.load.download_bytes += absent ? 0 : static_cast<double>(size);
+        scene.load.download_bytes += file_bytes(linked);
     }
     for (std::size_t image = 0; file.json.contains("images") && image < file.json.at("images").size(); ++image) {
         if (const auto size = image_size(file, image)) {

@@ -42,12 +42,6 @@ struct Output {
     std::set<std::string> first_files{}; ///< those that one engine loads at the start
 };
 
-double file_bytes(const Output& output, const std::string& file) {
-    std::error_code absent;
-    const std::uintmax_t size = fs::file_size(output.folder / file, absent);
-    return absent ? 0 : static_cast<double>(size);
-}
-
 double mesh_bytes(double vertices, double triangles, int vertex_bytes) {
     return vertices * vertex_bytes + triangles * 3 * (vertices <= 65535 ? 2 : 4);
 }
@@ -75,7 +69,8 @@ int png_texel_bytes(const fs::path& path) {
 FrameTexture frame_texture(const Output& output, Engine engine, const Manifest::Texture& texture) {
     const bool reads_astc = texture.astc_file && (engine == Engine::three || engine == Engine::gles);
     return {texture.size, format_in(engine).keeps_grey ? png_texel_bytes(output.folder / texture.file) : 4,
-            texture.compressed.value_or(false), file_bytes(output, reads_astc ? *texture.astc_file : texture.file)};
+            texture.compressed.value_or(false),
+            file_bytes(output.folder / (reads_astc ? *texture.astc_file : texture.file))};
 }
 
 void add_textures(FrameScene& scene, const Output& output) {
@@ -114,7 +109,7 @@ void add_tiles(FrameScene& scene, Output& output) {
     for (const Manifest::Tile& tile : manifest.tiles) {
         Load load{mesh_bytes(tile.vertices, tile.triangles, bytes), static_cast<double>(tile.bytes)};
         if (const std::string subtree = tile_folder + tile.name + ".json"; manifest.checksums.contains(subtree)) {
-            load.download_bytes += file_bytes(output, subtree);
+            load.download_bytes += file_bytes(output.folder / subtree);
         }
         scene.tiles.push_back({tile.bounds_m, tile.geometric_error_m, 1.0 * tile.triangles, load, tile.children});
         for (const auto& [uniform, file] : tile.maps) {
@@ -183,7 +178,7 @@ void add_grass(FrameScene& scene, Output& output) {
         if (!chunk.grass) {
             continue;
         }
-        scene.grass.patches.push_back({chunk.bounds_m, is_streamed ? file_bytes(output, chunk.grass->file) : 0,
+        scene.grass.patches.push_back({chunk.bounds_m, is_streamed ? file_bytes(output.folder / chunk.grass->file) : 0,
                                        grass_cells(grass, chunk, scene.engine)});
         if (!is_streamed) {
             output.first_files.insert(chunk.grass->file);
@@ -198,7 +193,7 @@ void add_models(FrameScene& scene, Output& output) {
         FrameScatter& scatter = scene.scatter.emplace_back(FrameScatter{entry.distance_m, entry.reach_m, entry.levels});
         for (const Manifest::ScatterBlock& block : entry.blocks) {
             // One that is missing is for `check` to find stale.
-            if (file_bytes(output, block.file) > 0) {
+            if (file_bytes(output.folder / block.file) > 0) {
                 scatter.blocks.push_back(
                     frame_block(read_file(output.folder / block.file), block.place, entry.distance_m));
             }
@@ -217,7 +212,7 @@ FrameScene scene_in(Engine engine, const fs::path& folder, const Manifest& manif
         add_grass(scene, output);
     }
     for (const std::string& file : output.first_files) {
-        scene.load.download_bytes += file_bytes(output, file);
+        scene.load.download_bytes += file_bytes(output.folder / file);
     }
     return scene;
 }

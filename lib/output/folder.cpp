@@ -35,11 +35,6 @@ fs::path stage_beside(const fs::path& folder) {
     return folder.parent_path() / fmt::format(".{}.terrabake-tmp", folder.filename().string());
 }
 
-bool present(const fs::path& path) {
-    std::error_code ignored;
-    return fs::exists(fs::symlink_status(path, ignored));
-}
-
 bool is_real_folder(const fs::path& path) {
     std::error_code ignored;
     return fs::is_directory(fs::symlink_status(path, ignored));
@@ -79,8 +74,7 @@ Names owned_files(const fs::path& folder, const Manifest& listing) {
     for (const std::string& name : listing.files) {
         const fs::path path = folder / name;
         std::error_code ignored;
-        if (!fs::path(name).has_root_path() && fs::is_regular_file(fs::symlink_status(path, ignored)) &&
-            fs::canonical(path, ignored) == path) {
+        if (!fs::path(name).has_root_path() && is_plain_file(path) && fs::canonical(path, ignored) == path) {
             owned.insert(name);
         }
     }
@@ -115,7 +109,7 @@ void remove_empty_folders(const fs::path& folder, const Names& names) {
 void roll_back(const fs::path& folder, const fs::path& stage) {
     const std::vector<std::string> drafted = read_listing(stage / "new").files;
     for (const std::string& name : drafted) {
-        if (!present(stage / "new" / name) && present(folder / name)) {
+        if (!is_present(stage / "new" / name) && is_present(folder / name)) {
             move_file(folder, stage / "new", name);
         }
     }
@@ -130,8 +124,9 @@ void rescue_strays(const fs::path& folder, const fs::path& previous) {
     const Names owned = owned_files(previous, listing_of(previous));
     for (const fs::path& name : files_under(previous)) {
         const bool plain = fs::is_regular_file(previous / name) && fs::is_regular_file(folder / name);
-        if (!owned.contains(name) && (!present(folder / name) || (plain && fs::last_write_time(previous / name) >
-                                                                               fs::last_write_time(folder / name)))) {
+        if (!owned.contains(name) &&
+            (!is_present(folder / name) ||
+             (plain && fs::last_write_time(previous / name) > fs::last_write_time(folder / name)))) {
             move_file(previous, folder, name);
         }
     }
@@ -142,11 +137,11 @@ void settle(const fs::path& folder, const fs::path& stage) {
     if (!is_real_folder(stage)) {
         return;
     }
-    if (present(stage / "linked")) {
+    if (is_present(stage / "linked")) {
         rescue_strays(folder, stage / "new");
         fs::remove(stage / "linked");
     }
-    if (present(stage / "old") && present(stage / "new" / manifest_file)) {
+    if (is_present(stage / "old") && is_present(stage / "new" / manifest_file)) {
         roll_back(folder, stage);
     }
     fs::remove_all(stage / "old");
@@ -155,13 +150,14 @@ void settle(const fs::path& folder, const fs::path& stage) {
 
 void refuse_overwriting(const fs::path& folder, const std::vector<std::string>& files, const Names& owned) {
     for (const fs::path& name : folders_of(files)) {
-        if (present(folder / name) && !is_real_folder(folder / name)) {
+        if (is_present(folder / name) && !is_real_folder(folder / name)) {
             write_failed(folder / name,
                          "a file or link is in the way of this folder; move it, or choose another --output");
         }
     }
     std::vector<std::string> in_the_way = files;
-    std::erase_if(in_the_way, [&](const std::string& name) { return !present(folder / name) || owned.contains(name); });
+    std::erase_if(in_the_way,
+                  [&](const std::string& name) { return !is_present(folder / name) || owned.contains(name); });
     if (in_the_way.empty()) {
         return;
     }
@@ -275,7 +271,7 @@ void rename_each(const fs::path& folder, const fs::path& stage, const std::vecto
 } // namespace
 
 OutputFolder::OutputFolder(const fs::path& folder, const std::vector<fs::path>& inputs) {
-    if (present(folder) && !fs::is_directory(folder)) {
+    if (is_present(folder) && !fs::is_directory(folder)) {
         write_failed(folder, "it is not a folder; choose another --output");
     }
     while (!lock_) {

@@ -117,8 +117,7 @@ std::optional<Bytes> fetch(const Piece& piece) {
 }
 
 bool is_completed_sidecar(const std::filesystem::path& path) {
-    if (std::error_code ignored; path.extension() != ".import" ||
-                                 !std::filesystem::is_regular_file(std::filesystem::symlink_status(path, ignored))) {
+    if (path.extension() != ".import" || !is_plain_file(path)) {
         return false;
     }
     std::ifstream file(path);

@@ -34,8 +34,7 @@ bool is_own(const fs::path& path) try {
 } // namespace
 
 void refuse_foreign(const fs::path& path) {
-    std::error_code ignored;
-    if (fs::exists(fs::symlink_status(path, ignored)) && !(fs::is_regular_file(path, ignored) && is_own(path))) {
+    if (std::error_code ignored; is_present(path) && !(fs::is_regular_file(path, ignored) && is_own(path))) {
         write_failed(path, "it exists, and is not as terrabake's preview wrote it; move it");
     }
 }
