@@ -46,10 +46,6 @@ double mesh_bytes(double vertices, double triangles, int vertex_bytes) {
     return vertices * vertex_bytes + triangles * 3 * (vertices <= 65535 ? 2 : 4);
 }
 
-bool is_painted(const Manifest::Material& ground) {
-    return ground.vertex_weights || ground.lighting == Lighting::baked_vertex;
-}
-
 int vertex_bytes(const Manifest& manifest, Engine engine, bool is_ground) {
     const Manifest::Material& ground = manifest.materials[0];
     const bool has_colours = !is_ground || is_painted(ground);

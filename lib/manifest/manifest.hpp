@@ -254,6 +254,11 @@ struct Manifest {
     Checksums checksums;
 };
 
+/// Whether the ground has vertex colours.
+[[nodiscard]] inline bool is_painted(const Manifest::Material& ground) {
+    return ground.vertex_weights || ground.lighting == Lighting::baked_vertex;
+}
+
 /// Without the checksums.
 [[nodiscard]] Json manifest_json(const Manifest& manifest);
 void write_manifest(const Manifest& manifest, const Sink& sink);

@@ -223,9 +223,7 @@ void add_godot_tiles(Files& files, const Manifest& manifest, const std::string& 
         }
     }
     // A position, a normal, two UVs and the parent's shape; then a colour and the parent's.
-    const Manifest::Material& ground = manifest.materials[0];
-    const int vertex_bytes =
-        12 + 8 + 8 + 8 + 16 + (ground.vertex_weights || ground.lighting == Lighting::baked_vertex ? 4 + 16 : 0);
+    const int vertex_bytes = 12 + 8 + 8 + 8 + 16 + (is_painted(manifest.materials[0]) ? 4 + 16 : 0);
     const Fields fields{{{"MATERIAL_NAMES", fmt::format("{}", fmt::join(names, ", "))},
                          {"VERTEX_BYTES", std::to_string(vertex_bytes)}}};
     add_templates(files, folder, fields,
