@@ -3,7 +3,7 @@
 #include "manifest/manifest.hpp"
 #include "material/shrink.hpp"
 
-#include "base/small_png.hpp"
+#include "base/image.hpp"
 
 namespace terrabake::tests {
 namespace {
