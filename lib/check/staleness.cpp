@@ -11,7 +11,7 @@ namespace terrabake {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr const char* unreadable = "?";
+constexpr const char* unreadable_digest = "?";
 
 void add_stale(CheckReport& report, const std::string& subject, const std::string& cause) {
     report.failures.push_back({"stale", subject, 0, {}, 1, 0, "the output is stale: " + cause, "build again"});
@@ -135,7 +135,7 @@ void check_provenance(const BuildSettings& settings, const Provenance& provenanc
     const Flags paths = flags_of(settings);
     const Flags now = recorded_settings(settings, [&](const fs::path& file) -> std::string {
         if (std::error_code absent; !fs::exists(file, absent)) {
-            return unreadable;
+            return unreadable_digest;
         }
         if (std::ranges::count(model_files(settings), file) > 0) {
             return model_checksum(file);
@@ -147,8 +147,9 @@ void check_provenance(const BuildSettings& settings, const Provenance& provenanc
     all.insert(provenance.settings.begin(), provenance.settings.end());
     for (const auto& [flag, texts] : all) {
         const Texts built = provenance.settings.contains(flag) ? provenance.settings.at(flag) : Texts();
-        const bool names_files =
-            with_paths({{flag, {""}}}, [](const fs::path&) { return unreadable; }).at(flag)[0] == unreadable;
+        const bool names_files = with_paths({{flag, {""}}}, [](const fs::path&) {
+                                     return unreadable_digest;
+                                 }).at(flag)[0] == unreadable_digest;
         if (!names_files) {
             if (!now.contains(flag) || texts != built) {
                 add_stale(report, "the terrain",
@@ -163,7 +164,7 @@ void check_provenance(const BuildSettings& settings, const Provenance& provenanc
             for (std::size_t i = 0; i < texts.size(); ++i) {
                 Text file = paths.at(flag)[i];
                 // A machine that only checks need not have the artists' files.
-                if (texts[i] == unreadable) {
+                if (texts[i] == unreadable_digest) {
                     report.warnings.push_back(
                         fmt::format("{} {} is not here, so a change to it would go unseen", flag, file));
                 } else if (texts[i] != built[i]) {

@@ -7,7 +7,7 @@
 namespace terrabake {
 namespace {
 
-constexpr int cells_a_side = 8;
+constexpr int plan_cells_a_side = 8;
 constexpr std::size_t points_a_cell = 16;
 
 double to_millimetres(double length_m) {
@@ -36,13 +36,14 @@ Box plan_of(const Manifest& manifest) {
 
 PlaceSearch start_search(const Box& plan_m) {
     PlaceSearch search{plan_m, {}};
-    for (int cell = 0; cell < cells_a_side * cells_a_side; ++cell) {
+    for (int cell = 0; cell < plan_cells_a_side * plan_cells_a_side; ++cell) {
         for (int point = 0; point < static_cast<int>(points_a_cell); ++point) {
             const auto along = [&](std::uint32_t axis, int cells) {
-                const double share = (cells + hashed(cell, point, axis)) / cells_a_side;
+                const double share = (cells + hashed(cell, point, axis)) / plan_cells_a_side;
                 return to_millimetres(mix(plan_m.min[axis], plan_m.max[axis], share));
             };
-            search.points_m.push_back({along(0, cell % cells_a_side), -HUGE_VAL, along(2, cell / cells_a_side)});
+            search.points_m.push_back(
+                {along(0, cell % plan_cells_a_side), -HUGE_VAL, along(2, cell / plan_cells_a_side)});
         }
     }
     return search;
@@ -50,7 +51,7 @@ PlaceSearch start_search(const Box& plan_m) {
 
 void add_ground(PlaceSearch& search, const Part& part) {
     const auto cell = [&](std::size_t axis, double at_m) {
-        return cell_along(search.plan_m, cells_a_side, axis, at_m);
+        return cell_along(search.plan_m, plan_cells_a_side, axis, at_m);
     };
     for (std::size_t first = 0; first < part.indices.size(); first += 3) {
         const auto corner = [&](std::size_t i) { return to_world_m(part, part.positions[part.indices[first + i]]); };
@@ -62,7 +63,7 @@ void add_ground(PlaceSearch& search, const Part& part) {
         const Interval x = span(0);
         const Interval z = span(2);
         const auto first_point = [&](double x_m, int row) {
-            return (row * cells_a_side + cell(0, x_m)) * points_a_cell;
+            return (row * plan_cells_a_side + cell(0, x_m)) * points_a_cell;
         };
         for (int row = cell(2, z.low); row <= cell(2, z.high); ++row) {
             const std::size_t end = first_point(x.high, row) + points_a_cell;

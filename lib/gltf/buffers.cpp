@@ -15,14 +15,13 @@
 namespace terrabake {
 namespace {
 
-using Json = nlohmann::json;
 using View = std::span<const unsigned char>;
 
 constexpr int deepest = 200;
 constexpr const char* truncated = "its data is truncated, or an offset points past the end";
 
-std::size_t whole_at(const Json& object, const char* key, std::optional<std::size_t> absent = {}) {
-    return whole(absent ? object.value(key, Json(*absent)) : object.at(key));
+std::size_t whole_at(const nlohmann::json& object, const char* key, std::optional<std::size_t> absent = {}) {
+    return whole(absent ? object.value(key, nlohmann::json(*absent)) : object.at(key));
 }
 
 View part_of(View bytes, std::size_t offset, std::size_t size) {
@@ -60,19 +59,19 @@ Bytes read_uri(const std::filesystem::path& folder, const std::string& uri) {
     return read_file(linked_path(folder, uri));
 }
 
-View stored_bytes(const GltfFile& file, const Json& view) {
+View stored_bytes(const GltfFile& file, const nlohmann::json& view) {
     require_valid(whole_at(view, "buffer") < file.buffers.size(), "a buffer is missing");
     return part_of(file.buffers[whole_at(view, "buffer")], whole_at(view, "byteOffset", 0),
                    whole_at(view, "byteLength"));
 }
 
 /// What a buffer or a view says under either name of the extension; empty if it says nothing.
-Json packing_of(const Json& object) {
+nlohmann::json packing_of(const nlohmann::json& object) {
     return object.value("/extensions/KHR_meshopt_compression"_json_pointer,
-                        object.value("/extensions/EXT_meshopt_compression"_json_pointer, Json::object()));
+                        object.value("/extensions/EXT_meshopt_compression"_json_pointer, nlohmann::json::object()));
 }
 
-Bytes decompress(const GltfFile& file, const Json& packing) {
+Bytes decompress(const GltfFile& file, const nlohmann::json& packing) {
     return decode_meshopt({stored_bytes(file, packing), whole_at(packing, "count"), whole_at(packing, "byteStride"),
                            packing.at("mode").get<std::string>(), packing.value("filter", "NONE")});
 }
@@ -101,7 +100,7 @@ std::vector<double> numbers_in(View bytes, std::size_t offset, std::size_t strid
 }
 
 /// `source` names a buffer view and an offset in it.
-std::vector<double> read_numbers(const GltfFile& file, const Json& source, const Layout& layout) {
+std::vector<double> read_numbers(const GltfFile& file, const nlohmann::json& source, const Layout& layout) {
     static const std::map<std::size_t, decltype(&numbers_in<float>)> readers{
         {TINYGLTF_COMPONENT_TYPE_BYTE, numbers_in<std::int8_t>},
         {TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE, numbers_in<std::uint8_t>},
@@ -111,8 +110,8 @@ std::vector<double> read_numbers(const GltfFile& file, const Json& source, const
         {TINYGLTF_COMPONENT_TYPE_FLOAT, numbers_in<float>}};
     require_valid(readers.contains(layout.component_type) && layout.count > 0,
                   "an accessor is empty, or of no known type");
-    const Json view = entry_at(file.views, whole_at(source, "bufferView"));
-    const Json packing = packing_of(view);
+    const nlohmann::json view = entry_at(file.views, whole_at(source, "bufferView"));
+    const nlohmann::json packing = packing_of(view);
     const Bytes unpacked = packing.empty() ? Bytes() : decompress(file, packing);
     return readers.at(layout.component_type)(packing.empty() ? stored_bytes(file, view) : unpacked,
                                              whole_at(source, "byteOffset", 0), whole_at(view, "byteStride", 0),
@@ -153,35 +152,37 @@ void parse_into(GltfFile& file, const Bytes& text) {
     const std::map<std::string, PackedList*> lists{
         {"accessors", &file.accessors}, {"bufferViews", &file.views}, {"meshes", &file.meshes}, {"nodes", &file.nodes}};
     PackedList* list = nullptr;
-    file.json = Json::parse(text, [&](int depth, Json::parse_event_t event, Json& parsed) {
-        // Packing and copying go as deep as the entry does.
-        require_valid(depth < deepest, "it is nested too deeply");
-        if (depth == 1 && event == Json::parse_event_t::key) {
-            const auto found = lists.find(parsed.get<std::string>());
-            list = found != lists.end() ? found->second : nullptr;
-        }
-        const bool ends_entry = event == Json::parse_event_t::object_end || event == Json::parse_event_t::array_end ||
-                                event == Json::parse_event_t::value;
-        if (list == nullptr || depth != 2 || !ends_entry) {
-            return true;
-        }
-        add_packed(*list, std::move(parsed));
-        return false;
-    });
+    file.json =
+        nlohmann::json::parse(text, [&](int depth, nlohmann::json::parse_event_t event, nlohmann::json& parsed) {
+            // Packing and copying go as deep as the entry does.
+            require_valid(depth < deepest, "it is nested too deeply");
+            if (depth == 1 && event == nlohmann::json::parse_event_t::key) {
+                const auto found = lists.find(parsed.get<std::string>());
+                list = found != lists.end() ? found->second : nullptr;
+            }
+            const bool ends_entry = event == nlohmann::json::parse_event_t::object_end ||
+                                    event == nlohmann::json::parse_event_t::array_end ||
+                                    event == nlohmann::json::parse_event_t::value;
+            if (list == nullptr || depth != 2 || !ends_entry) {
+                return true;
+            }
+            add_packed(*list, std::move(parsed));
+            return false;
+        });
 }
 
 } // namespace
 
-std::size_t whole(const Json& number) {
+std::size_t whole(const nlohmann::json& number) {
     require_valid(number.is_number() && number >= 0 && number <= UINT32_MAX,
                   "a count, offset or index is out of range");
     return number.get<std::size_t>();
 }
 
-void add_linked_files(std::vector<std::filesystem::path>& files, const Json& document,
+void add_linked_files(std::vector<std::filesystem::path>& files, const nlohmann::json& document,
                       const std::filesystem::path& folder) {
     for (const char* list : {"buffers", "images"}) {
-        for (const Json& item : document.value(list, Json::array())) {
+        for (const nlohmann::json& item : document.value(list, nlohmann::json::array())) {
             if (const std::string uri = item.value("uri", "data:"); !uri.starts_with("data:")) {
                 files.push_back(linked_path(folder, uri));
             }
@@ -192,7 +193,8 @@ void add_linked_files(std::vector<std::filesystem::path>& files, const Json& doc
 std::vector<std::filesystem::path> gltf_files(const std::filesystem::path& path) {
     std::vector files{path};
     try {
-        add_linked_files(files, Json::parse(read_part(path, text_and_binary(path).first)), path.parent_path());
+        add_linked_files(files, nlohmann::json::parse(read_part(path, text_and_binary(path).first)),
+                         path.parent_path());
     } catch (const std::exception&) { // NOLINT(bugprone-empty-catch): the build will say what is wrong
     }
     return files;
@@ -203,7 +205,7 @@ GltfFile open_gltf(const std::filesystem::path& path) {
     GltfFile file{path.parent_path()};
     parse_into(file, read_part(path, text));
     require_valid(file.json.at("asset").at("version").get<std::string>().starts_with("2."), "it is not version 2");
-    for (const Json& buffer : file.json.value("buffers", Json::array())) {
+    for (const nlohmann::json& buffer : file.json.value("buffers", nlohmann::json::array())) {
         const bool fallback = packing_of(buffer).value("fallback", false);
         file.buffers.push_back(buffer.contains("uri") && !fallback ? read_uri(file.folder, buffer.at("uri"))
                                : file.buffers.empty()              ? read_part(path, binary)
@@ -213,7 +215,7 @@ GltfFile open_gltf(const std::filesystem::path& path) {
 }
 
 std::vector<double> read_accessor(const GltfFile& file, std::size_t index, const std::string& type) {
-    const Json accessor = entry_at(file.accessors, index);
+    const nlohmann::json accessor = entry_at(file.accessors, index);
     require_valid(accessor.at("type") == type, "an accessor has the wrong type for its use");
     const Layout layout{whole_at(accessor, "count"), type == "SCALAR" ? 1 : std::stoul(type.substr(3)),
                         whole_at(accessor, "componentType"), accessor.value("normalized", false)};
@@ -222,7 +224,7 @@ std::vector<double> read_accessor(const GltfFile& file, std::size_t index, const
     std::vector<double> values = accessor.contains("bufferView") ? read_numbers(file, accessor, layout)
                                                                  : std::vector<double>(layout.count * layout.width);
     if (accessor.contains("sparse")) {
-        const Json& sparse = accessor.at("sparse");
+        const nlohmann::json& sparse = accessor.at("sparse");
         const std::size_t count = whole_at(sparse, "count");
         const std::vector<double> places = read_numbers(
             file, sparse.at("indices"), {count, 1, whole_at(sparse.at("indices"), "componentType"), false});
@@ -239,7 +241,7 @@ std::vector<double> read_accessor(const GltfFile& file, std::size_t index, const
 }
 
 Bytes image_bytes(const GltfFile& file, std::size_t index) {
-    const Json& image = file.json.at("images").at(index);
+    const nlohmann::json& image = file.json.at("images").at(index);
     if (image.contains("uri")) {
         return read_uri(file.folder, image.at("uri"));
     }

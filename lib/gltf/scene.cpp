@@ -10,8 +10,6 @@
 namespace terrabake {
 namespace {
 
-using Json = nlohmann::json;
-
 // A small file can ask for more copies than memory holds.
 constexpr std::size_t most_instances = 100'000;
 constexpr std::size_t most_instanced_triangles = 20'000'000;
@@ -29,7 +27,7 @@ struct Reader {
 
 /// Engines hold transforms in float32.
 template <std::size_t Count>
-std::array<float, Count> floats(const Json& node, const char* key, const std::array<double, Count>& absent) {
+std::array<float, Count> floats(const nlohmann::json& node, const char* key, const std::array<double, Count>& absent) {
     std::array<float, Count> values{};
     std::ranges::transform(node.value(key, absent), values.begin(), [](double value) {
         require_valid(std::abs(value) < 1e30, "a transform is huge");
@@ -38,7 +36,7 @@ std::array<float, Count> floats(const Json& node, const char* key, const std::ar
     return values;
 }
 
-Imath::M44d transform_of(const Json& node) {
+Imath::M44d transform_of(const nlohmann::json& node) {
     Imath::M44d matrix;
     if (node.contains("matrix")) {
         std::ranges::copy(floats<16>(node, "matrix", {}), matrix.getValue());
@@ -53,7 +51,7 @@ Imath::M44d transform_of(const Json& node) {
 }
 
 template <std::size_t Width>
-std::vector<std::array<float, Width>> read_vectors(const GltfFile& file, const Json& accessor) {
+std::vector<std::array<float, Width>> read_vectors(const GltfFile& file, const nlohmann::json& accessor) {
     const std::vector<double> numbers = read_accessor(file, whole(accessor), fmt::format("VEC{}", Width));
     std::vector<std::array<float, Width>> vectors(numbers.size() / Width);
     for (std::size_t i = 0; i < numbers.size(); ++i) {
@@ -67,11 +65,11 @@ std::vector<std::array<float, Width>> read_vectors(const GltfFile& file, const J
 // The modes before these draw points and lines.
 enum Mode { triangles = 4, strip = 5, fan = 6 };
 
-std::size_t mode_of(const Json& primitive) {
-    return whole(primitive.value("mode", Json(+triangles)));
+std::size_t mode_of(const nlohmann::json& primitive) {
+    return whole(primitive.value("mode", nlohmann::json(+triangles)));
 }
 
-std::vector<std::uint32_t> read_triangles(const GltfFile& file, const Json& primitive, std::size_t vertices,
+std::vector<std::uint32_t> read_triangles(const GltfFile& file, const nlohmann::json& primitive, std::size_t vertices,
                                           bool mirrored) {
     std::vector<double> order(vertices);
     std::iota(order.begin(), order.end(), 0);
@@ -91,10 +89,11 @@ std::vector<std::uint32_t> read_triangles(const GltfFile& file, const Json& prim
     return indices;
 }
 
-Lookup lookup_of(const GltfFile& file, const Json& info) {
-    const Json transform = info.value("/extensions/KHR_texture_transform"_json_pointer, Json::object());
-    const Json& texture = file.json.at("textures").at(whole(info.at("index")));
-    Lookup lookup{static_cast<int>(whole(transform.value("texCoord", info.value("texCoord", Json(0))))),
+Lookup lookup_of(const GltfFile& file, const nlohmann::json& info) {
+    const nlohmann::json transform =
+        info.value("/extensions/KHR_texture_transform"_json_pointer, nlohmann::json::object());
+    const nlohmann::json& texture = file.json.at("textures").at(whole(info.at("index")));
+    Lookup lookup{static_cast<int>(whole(transform.value("texCoord", info.value("texCoord", nlohmann::json(0))))),
                   texture.contains("source") ? image_size(file, whole(texture.at("source"))) : std::nullopt,
                   transform.value("scale", Double2{1, 1}), transform.value("offset", Double2{})};
     // A turned texture takes its error from both axes.
@@ -107,10 +106,10 @@ Lookup lookup_of(const GltfFile& file, const Json& info) {
 
 const std::vector<Lookup>& lookups_of(Reader& reader, std::size_t index) {
     const auto [entry, is_new] = reader.lookups.try_emplace(index);
-    const Json& material = reader.file.json.at("materials").at(index);
+    const nlohmann::json& material = reader.file.json.at("materials").at(index);
     for (const char* slot : {"/pbrMetallicRoughness/baseColorTexture", "/pbrMetallicRoughness/metallicRoughnessTexture",
                              "/normalTexture", "/occlusionTexture", "/emissiveTexture"}) {
-        if (const Json::json_pointer path(slot); is_new && material.contains(path)) {
+        if (const nlohmann::json::json_pointer path(slot); is_new && material.contains(path)) {
             entry->second.push_back(lookup_of(reader.file, material.at(path)));
         }
     }
@@ -137,11 +136,11 @@ void drop_skirts(Part& part) {
     cut(part.positions, part.uvs[0], part.uvs[1], part.normals, part.colours);
 }
 
-void read_shading(const GltfFile& file, const Json& attributes, Part& part) {
+void read_shading(const GltfFile& file, const nlohmann::json& attributes, Part& part) {
     if (attributes.contains("NORMAL")) {
         part.normals = read_vectors<3>(file, attributes.at("NORMAL"));
     }
-    if (const Json colours = attributes.value("COLOR_0", Json()); !colours.is_null()) {
+    if (const nlohmann::json colours = attributes.value("COLOR_0", nlohmann::json()); !colours.is_null()) {
         if (entry_at(file.accessors, whole(colours)).at("type") == "VEC3") {
             for (const auto& [red, green, blue] : read_vectors<3>(file, colours)) {
                 part.colours.push_back({red, green, blue, 1});
@@ -156,9 +155,10 @@ void read_shading(const GltfFile& file, const Json& attributes, Part& part) {
     }
 }
 
-void add_parts(Reader& reader, int index, const Json& node, const Imath::M44d& world, std::vector<Part>& parts) {
+void add_parts(Reader& reader, int index, const nlohmann::json& node, const Imath::M44d& world,
+               std::vector<Part>& parts) {
     const GltfFile& file = reader.file;
-    const Json mesh = entry_at(file.meshes, whole(node.at("mesh")));
+    const nlohmann::json mesh = entry_at(file.meshes, whole(node.at("mesh")));
     Part blank{node.value("name", mesh.value("name", "")), index};
     std::ranges::replace_if(
         blank.chunk, [](unsigned char letter) { return letter < ' ' || letter == 127; }, '?');
@@ -166,8 +166,8 @@ void add_parts(Reader& reader, int index, const Json& node, const Imath::M44d& w
     for (int axis = 0; axis < 4; ++axis) {
         blank.axes[axis] = {world[axis][0], world[axis][1], world[axis][2]};
     }
-    for (const Json& primitive : mesh.at("primitives")) {
-        const Json& attributes = primitive.at("attributes");
+    for (const nlohmann::json& primitive : mesh.at("primitives")) {
+        const nlohmann::json& attributes = primitive.at("attributes");
         if (mode_of(primitive) < triangles || !attributes.contains("POSITION")) {
             continue;
         }
@@ -199,8 +199,8 @@ void add_parts(Reader& reader, int index, const Json& node, const Imath::M44d& w
 }
 
 /// The transforms of EXT_mesh_gpu_instancing, each in the form of a node.
-std::vector<Json> instances_of(const GltfFile& file, const Json& attributes) {
-    std::vector<Json> instances;
+std::vector<nlohmann::json> instances_of(const GltfFile& file, const nlohmann::json& attributes) {
+    std::vector<nlohmann::json> instances;
     for (const auto& [attribute, key, width] : {std::tuple{"TRANSLATION", "translation", std::size_t{3}},
                                                 {"ROTATION", "rotation", 4},
                                                 {"SCALE", "scale", 3}}) {
@@ -228,9 +228,11 @@ void require_moderate(const Imath::M44d& world) {
 }
 
 /// Each instance is a chunk of its own, as it was before a tool found that the meshes were alike.
-void add_node(Reader& reader, int index, const Json& node, const Imath::M44d& world, std::vector<Part>& parts) {
-    const std::vector<Json> instances = instances_of(
-        reader.file, node.value("/extensions/EXT_mesh_gpu_instancing/attributes"_json_pointer, Json::object()));
+void add_node(Reader& reader, int index, const nlohmann::json& node, const Imath::M44d& world,
+              std::vector<Part>& parts) {
+    const std::vector<nlohmann::json> instances =
+        instances_of(reader.file, node.value("/extensions/EXT_mesh_gpu_instancing/attributes"_json_pointer,
+                                             nlohmann::json::object()));
     if (instances.empty()) {
         add_parts(reader, index, node, world, parts);
     }
@@ -252,9 +254,9 @@ void add_node(Reader& reader, int index, const Json& node, const Imath::M44d& wo
     }
 }
 
-std::vector<int> nodes_in(const Json& object, const char* key) {
+std::vector<int> nodes_in(const nlohmann::json& object, const char* key) {
     std::vector<int> nodes;
-    for (const Json& node : object.value(key, Json::array())) {
+    for (const nlohmann::json& node : object.value(key, nlohmann::json::array())) {
         nodes.push_back(static_cast<int>(whole(node)));
     }
     return nodes;
@@ -262,8 +264,8 @@ std::vector<int> nodes_in(const Json& object, const char* key) {
 
 /// The default scene's, or with no scene every node that has no parent.
 std::vector<int> roots_of(const GltfFile& file) {
-    if (const Json& json = file.json; json.contains("scenes")) {
-        return nodes_in(json.at("scenes").at(whole(json.value("scene", Json(0)))), "nodes");
+    if (const nlohmann::json& json = file.json; json.contains("scenes")) {
+        return nodes_in(json.at("scenes").at(whole(json.value("scene", nlohmann::json(0)))), "nodes");
     }
     std::vector<int> roots(size_of(file.nodes));
     std::iota(roots.begin(), roots.end(), 0);
@@ -286,7 +288,7 @@ std::size_t read_parts(Reader reader, const PartTaker& take) {
         open.emplace_back(root, 0);
     }
     for (std::size_t i = 0; i < open.size(); ++i) {
-        const Json node = entry_at(nodes, open[i].first);
+        const nlohmann::json node = entry_at(nodes, open[i].first);
         const Imath::M44d world = transform_of(node) * parents[open[i].second];
         require_valid(i < size_of(nodes), "its nodes form a loop");
         require_moderate(world);
@@ -323,7 +325,7 @@ std::vector<Part> read_scene(const std::filesystem::path& path, Shading shading,
 void read_scene_in_batches(const std::filesystem::path& path, const PartTaker& take, Shading shading,
                            Skirts skirts) try {
     const GltfFile file = open_gltf(path);
-    for (const std::string extension : file.json.value("extensionsRequired", Json::array())) {
+    for (const std::string extension : file.json.value("extensionsRequired", nlohmann::json::array())) {
         // Those for materials, textures and lights change no triangle.
         if (extension == "KHR_draco_mesh_compression") {
             bad_input("{}: it needs {}, which terrabake cannot read; export it without", path.string(), extension);

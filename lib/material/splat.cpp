@@ -9,7 +9,7 @@ namespace terrabake {
 namespace {
 
 /// Where one layer is painted.
-struct Source {
+struct WeightSource {
     const Image16* image = nullptr; ///< null if nowhere
     int channel = 0;
     bool inverted = false;
@@ -29,14 +29,14 @@ bool has_painted_alpha(const Image16& image) {
     return image.channels == 4 && !is_constant(image, 3, image.values[3]);
 }
 
-std::vector<Source> channels_of(std::span<const Image16> splats, const MaterialSettings& settings, SplatMode mode,
-                                std::vector<std::string>& warnings) {
+std::vector<WeightSource> channels_of(std::span<const Image16> splats, const MaterialSettings& settings, SplatMode mode,
+                                      std::vector<std::string>& warnings) {
     const std::size_t layers = settings.layers.size();
     // Those at the end that have a rule need no channel.
     const std::size_t in_need =
         settings.layers.rend() - std::ranges::find_if(settings.layers.rbegin(), settings.layers.rend(),
                                                       [](const LayerSettings& layer) { return !layer.rule; });
-    std::vector<Source> sources(mode == SplatMode::sum ? 0 : 1);
+    std::vector<WeightSource> sources(mode == SplatMode::sum ? 0 : 1);
     for (std::size_t map = 0; map < splats.size(); ++map) {
         const Image16& image = splats[map];
         if (image.channels < 3) {
@@ -67,7 +67,7 @@ std::vector<Source> channels_of(std::span<const Image16> splats, const MaterialS
 }
 
 /// From 0 to 1, at a texel of a map of another size.
-double painted_at(const Source& source, const Image8& weights, int x, int y) {
+double painted_at(const WeightSource& source, const Image8& weights, int x, int y) {
     if (source.image == nullptr) {
         return 0;
     }
@@ -116,7 +116,7 @@ Weights stacked(const Weights& masks, int layers) {
 void weigh_by_paint(std::span<const Image16> images, const MaterialSettings& settings, Material& material) {
     const int layers = static_cast<int>(settings.layers.size());
     const SplatMode mode = settings.splat_mode.value_or(images[0].values.empty() ? SplatMode::masks : SplatMode::sum);
-    std::vector<Source> sources;
+    std::vector<WeightSource> sources;
     if (settings.splats.empty()) {
         for (const Image16& image : images) {
             sources.push_back({image.values.empty() ? nullptr : &image});

@@ -67,7 +67,7 @@ Bytes read_extent(std::ifstream& file, Extent extent) {
     return bytes;
 }
 
-Header header_of(const std::filesystem::path& path) {
+Header ledger_header(const std::filesystem::path& path) {
     std::array<char, sizeof(Header)> bytes{};
     if (std::error_code ignored; std::filesystem::is_regular_file(path, ignored)) {
         std::ifstream(path, std::ios::binary).read(bytes.data(), bytes.size());
@@ -175,7 +175,7 @@ Content ledger_content(Ledger ledger, Spool& spool) {
 }
 
 Ledger read_ledger(const std::filesystem::path& path) {
-    const Header header = header_of(path);
+    const Header header = ledger_header(path);
     Ledger ledger;
     if (header.magic != ledger_magic || header.program != program_digest() || !unseal(path, header, ledger, ledger)) {
         return {};
@@ -189,7 +189,7 @@ Ledger read_ledger(const std::filesystem::path& path) {
 // The rest of another build's ledger cannot be read, but its list of files can be found: each is a length, a name and a
 // digest, in the order of the names.
 Checksums ledger_checksums(const std::filesystem::path& path, const std::vector<std::string>& names) {
-    const Header header = header_of(path);
+    const Header header = ledger_header(path);
     const Bytes body = fetch({path.string(), sizeof(Header), header.size, header.digest}).value_or(Bytes());
     std::string_view rest(reinterpret_cast<const char*>(body.data()), body.size());
     Checksums checksums;
@@ -212,7 +212,7 @@ Bytes share_bytes(Share share, Spool& spool) {
 
 Share read_share(const std::filesystem::path& path) {
     std::ignore = open_input(path);
-    const Header header = header_of(path);
+    const Header header = ledger_header(path);
     if (header.magic != share_magic) {
         bad_input("{} is no share; name what build --shard wrote", path.string());
     }

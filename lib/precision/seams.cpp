@@ -121,7 +121,7 @@ struct EdgeGrid {
     std::unordered_map<std::uint64_t, std::vector<const OpenEdge*>> cells;
 };
 
-std::uint64_t cell_at(const EdgeGrid& grid, const Double3& point, int right = 0, int down = 0) {
+std::uint64_t edge_cell_at(const EdgeGrid& grid, const Double3& point, int right = 0, int down = 0) {
     const auto index = [&](double value) {
         return static_cast<std::uint64_t>(
             static_cast<std::int64_t>(std::clamp(std::floor(value / grid.cell_m), -1e15, 1e15)));
@@ -138,7 +138,7 @@ EdgeGrid make_edge_grid(std::span<const OpenEdge> edges) {
         const Double2 run = on_plan(edge.start->at_m, edge.end->at_m);
         const int steps = 1 + static_cast<int>(2 * std::sqrt(dot(run, run)) / grid.cell_m);
         for (int step = 0; step <= steps; ++step) {
-            auto& cell = grid.cells[cell_at(grid, along(edge.start->at_m, edge.end->at_m, 1.0 * step / steps))];
+            auto& cell = grid.cells[edge_cell_at(grid, along(edge.start->at_m, edge.end->at_m, 1.0 * step / steps))];
             if (cell.empty() || cell.back() != &edge) {
                 cell.push_back(&edge);
             }
@@ -190,7 +190,7 @@ void join_open_edges(std::span<const OpenEdge> edges, Seams& seams) {
         for (const Outline::Vertex* vertex : {edge.start, edge.end}) {
             Facing best;
             for (int around = 0; around < 9; ++around) {
-                const auto cell = grid.cells.find(cell_at(grid, vertex->at_m, around % 3 - 1, around / 3 - 1));
+                const auto cell = grid.cells.find(edge_cell_at(grid, vertex->at_m, around % 3 - 1, around / 3 - 1));
                 for (std::size_t i = 0; cell != grid.cells.end() && i < cell->second.size(); ++i) {
                     const Facing candidate = facing(edge, *vertex, *cell->second[i]);
                     best = candidate.distance_m < best.distance_m ? candidate : best;

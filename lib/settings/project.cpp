@@ -12,15 +12,16 @@ namespace terrabake {
 namespace fs = std::filesystem;
 namespace {
 
-using Entry = std::pair<const toml::key*, const toml::node*>;
+using KeyAndValue = std::pair<const toml::key*, const toml::node*>;
 
 /// A table keeps its keys sorted, but palettes have an order and the first mistake should be the one named.
-std::vector<Entry> in_file_order(const toml::table& table) {
-    std::vector<Entry> entries;
+std::vector<KeyAndValue> in_file_order(const toml::table& table) {
+    std::vector<KeyAndValue> entries;
     for (const auto& [key, node] : table) {
         entries.emplace_back(&key, &node);
     }
-    std::ranges::sort(entries, [](Entry a, Entry b) { return a.first->source().begin < b.first->source().begin; });
+    std::ranges::sort(entries,
+                      [](KeyAndValue a, KeyAndValue b) { return a.first->source().begin < b.first->source().begin; });
     return entries;
 }
 
@@ -47,13 +48,13 @@ std::size_t edits_between(std::string_view a, std::string_view b) {
               nearest.section == section ? "" : " in " + header_of(nearest.section));
 }
 
-struct Reader {
+struct ProjectReader {
     fs::path folder;
     BuildSettings settings{};
     std::size_t line = 0; ///< of what is being read
 };
 
-std::string path_text(const Reader& reader, std::string text) {
+std::string path_text(const ProjectReader& reader, std::string text) {
     if (std::error_code absent; !text.empty() && text != "auto" && fs::exists(reader.folder / text, absent)) {
         return (reader.folder / text).string();
     }
@@ -65,7 +66,7 @@ std::string path_text(const Reader& reader, std::string text) {
     return text.empty() || text == "auto" ? text : (reader.folder / text).string();
 }
 
-std::string text_of(const Reader& reader, const Option& option, const toml::node& node) {
+std::string text_of(const ProjectReader& reader, const Option& option, const toml::node& node) {
     const Form form = option.form;
     if (const auto* text = node.as_string(); text != nullptr && form != Form::toggle) {
         const bool is_path = (form == Form::path || form == Form::paths) && !is_word_for_path(option, text->get());
@@ -81,7 +82,7 @@ std::string text_of(const Reader& reader, const Option& option, const toml::node
     bad_input("\"{0}\" has the wrong kind of value; write it like {0} = {1}", option.key, option.sample);
 }
 
-Texts items_of(const Reader& reader, const Option& option, const toml::node& node) {
+Texts items_of(const ProjectReader& reader, const Option& option, const toml::node& node) {
     const toml::array* array = node.as_array();
     if (array == nullptr || option.form <= Form::path) {
         return {text_of(reader, option, node)};
@@ -94,7 +95,7 @@ Texts items_of(const Reader& reader, const Option& option, const toml::node& nod
 }
 
 /// As the flag would have them.
-Texts texts_of(const Reader& reader, const Option& option, const toml::node& node) {
+Texts texts_of(const ProjectReader& reader, const Option& option, const toml::node& node) {
     if (const toml::table* table = node.as_table(); table != nullptr && option.form == Form::table) {
         Texts texts;
         for (const auto& [name, value] : in_file_order(*table)) {
@@ -106,8 +107,8 @@ Texts texts_of(const Reader& reader, const Option& option, const toml::node& nod
     return option.repeats ? items : Texts{fmt::format("{}", fmt::join(items, option.form == Form::sides ? "x" : ","))};
 }
 
-void read_table(Reader& reader, Text section, const toml::table& table) {
-    for (const Entry& entry : in_file_order(table)) {
+void read_table(ProjectReader& reader, Text section, const toml::table& table) {
+    for (const KeyAndValue& entry : in_file_order(table)) {
         reader.line = entry.first->source().begin.line;
         const auto option = std::ranges::find_if(
             all_options(), [&](const Option& one) { return one.section == section && one.key == entry.first->str(); });
@@ -119,7 +120,7 @@ void read_table(Reader& reader, Text section, const toml::table& table) {
     }
 }
 
-void read_section(Reader& reader, Text name, const toml::node& node) {
+void read_section(ProjectReader& reader, Text name, const toml::node& node) {
     Text nearest = std::ranges::min_element(all_options(), {}, [&](const Option& option) {
                        return edits_between(name, option.section);
                    })->section;
@@ -146,7 +147,7 @@ void read_section(Reader& reader, Text name, const toml::node& node) {
 }
 
 /// It may be in quotes, or have a decimal point.
-void check_version(const toml::node& node) {
+void require_known_version(const toml::node& node) {
     double version = node.value_or(0.0);
     if (const auto* text = node.as_string()) {
         version = std::atof(text->get().c_str());
@@ -171,13 +172,13 @@ bool is_project(const fs::path& file) {
 
 BuildSettings read_project(const fs::path& file) {
     const Bytes bytes = read_file(file);
-    Reader reader{file.parent_path()};
+    ProjectReader reader{file.parent_path()};
     reader.settings.output_dir = fs::path(file).replace_extension();
     try {
         const toml::table root = toml::parse(std::string(bytes.begin(), bytes.end()));
         if (const toml::node* version = root.get("version")) {
             reader.line = version->source().begin.line;
-            check_version(*version);
+            require_known_version(*version);
         }
         for (const auto& [key, node] : in_file_order(root)) {
             reader.line = key->source().begin.line;

@@ -4,7 +4,7 @@ namespace terrabake {
 namespace {
 
 // In cells: a sample this close to a triangle is under it.
-constexpr double hair = 1e-9;
+constexpr double hair_cells = 1e-9;
 
 /// Corners are a column, a height and a row.
 double triangle_error_m(const Heightfield& field, const std::array<Double3, 3>& corners) {
@@ -16,8 +16,8 @@ double triangle_error_m(const Heightfield& field, const std::array<Double3, 3>& 
     const double per_column = ((b[1] - a[1]) * (c[2] - a[2]) - (c[1] - a[1]) * (b[2] - a[2])) / area;
     const double per_row = ((c[1] - a[1]) * (b[0] - a[0]) - (b[1] - a[1]) * (c[0] - a[0])) / area;
     const auto within = [](Interval span, int samples) {
-        return SampleSpan{static_cast<int>(std::clamp(std::ceil(span.low - hair), 0.0, 1.0 * samples)),
-                          static_cast<int>(std::clamp(std::floor(span.high + hair), -1.0, samples - 1.0))};
+        return SampleSpan{static_cast<int>(std::clamp(std::ceil(span.low - hair_cells), 0.0, 1.0 * samples)),
+                          static_cast<int>(std::clamp(std::floor(span.high + hair_cells), -1.0, samples - 1.0))};
     };
     const Interval extent{std::min({a[2], b[2], c[2]}), std::max({a[2], b[2], c[2]})};
     const SampleSpan rows = within(extent, field.rows);

@@ -9,16 +9,16 @@ namespace terrabake {
 namespace {
 
 // The widest shape that is considered has rows this many times as long as the square's.
-constexpr int widest = 8;
+constexpr int widest_rows = 8;
 
-/// Unbroken stretches of the file's numbers from all over it, each of `widest` rows and one more.
+/// Unbroken stretches of the file's numbers from all over it, each of `widest_rows` rows and one more.
 using Runs = std::vector<std::vector<float>>;
 
 Runs read_runs(const HeightmapSettings& settings, const RawLayout& layout) {
     constexpr int count = 16;
     const File file = open_input(settings.file);
     const std::int64_t row = std::int64_t{layout.columns} * layout.channels;
-    const int rows = std::min(widest + 1, layout.rows);
+    const int rows = std::min(widest_rows + 1, layout.rows);
     Runs runs(count, std::vector<float>(row * rows));
     for (int i = 0; i < count; ++i) {
         read_raw_values(file.get(), settings.file, layout, row * ((layout.rows - rows) * i / (count - 1)), runs[i]);
@@ -46,8 +46,9 @@ std::string shape_doubt(const RawLayout& layout, const Runs& runs, double share)
     };
     std::int64_t best = 0;
     double least = share * at(layout.columns);
-    for (std::int64_t width = std::max(layout.columns / widest, 8); width <= widest * layout.columns; ++width) {
-        const double difference = count % width == 0 && layout.rows > widest ? at(width) : least;
+    for (std::int64_t width = std::max(layout.columns / widest_rows, 8); width <= widest_rows * layout.columns;
+         ++width) {
+        const double difference = count % width == 0 && layout.rows > widest_rows ? at(width) : least;
         // On a slope that falls from row to row, any shorter way is gentler, but then half of it is more so.
         if (difference < least && 1.5 * difference < at(width / 2)) {
             best = width;
