@@ -136,6 +136,11 @@ Json add_files(Assets& assets, const fs::path& folder, const Manifest& manifest,
             }
         }
     }
+    for (const Json& tile : tiles) {
+        for (const Json& page : tile.at("maps")) {
+            names.insert(page.get<std::string>());
+        }
+    }
     for (const Manifest::Scatter& entry : manifest.scatter) {
         // Of very many, as much as fits from the terrain's corner on.
         for (std::int64_t instances = 0; const Manifest::ScatterBlock& block : entry.blocks) {

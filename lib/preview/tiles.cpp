@@ -120,6 +120,7 @@ Json tiles_json(const Manifest& manifest, const std::vector<bool>& carried) {
                             {"max_error_m", tile.max_error_m},
                             {"geometric_error_m", tile.geometric_error_m},
                             {"material", or_null(tile.material)},
+                            {"maps", tile.maps},
                             {"children", std::move(children)}};
     }
     return tiles;

@@ -2,7 +2,8 @@
 
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { cameraOf, changedShare, pixelsOf, raw, shareOf, withPreview } from './preview_page.js';
@@ -86,3 +87,26 @@ test('the preview shows tiles', (t) =>
     },
     { heights, prepare },
   ));
+
+test('a tile is drawn with its own page of a large map', (t) => {
+  const folder = mkdtempSync(join(tmpdir(), 'terrabake-'));
+  t.after(() => rmSync(folder, { recursive: true }));
+  // A TGA of 2304 by 2 pixels, with the first layer in the west and the second in the east.
+  const header = [0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 9, 2, 0, 24, 0];
+  const pixels = Array.from({ length: 2 * 2304 }, (_, i) => (i % 2304 < 1152 ? [0, 0, 255] : [0, 255, 0]));
+  writeFileSync(join(folder, 'splat.tga'), Uint8Array.from([header, ...pixels].flat()));
+  const layers = '--layer rock.png --tint ff0000 --layer rock.png --tint 00ff00 --anisotropy 1';
+  return withPreview(
+    `${raw} --size 800 --height 1 --hlod ${layers} --splat ${join(folder, 'splat.tga')}`,
+    async (page, { tiles }) => {
+      assert.ok(tiles.at(-1).maps.u_splat);
+      await page.selectOption('#level', String(tiles[0].level));
+      const whole = await pixelsOf(page);
+      assert.ok(shareOf(whole, (red, green) => red > 3 * green) > 0.1);
+      assert.ok(shareOf(whole, (red, green) => green > 3 * red) > 0.1);
+      await page.selectOption('#level', '0');
+      assert.ok(changedShare(whole, await pixelsOf(page)) < 0.02);
+    },
+    { heights: () => 0 },
+  );
+});
