@@ -27,7 +27,7 @@ target_include_directories(terrabake_tests SYSTEM PRIVATE "${PROJECT_BINARY_DIR}
                            $<TARGET_PROPERTY:GDAL::GDAL,INTERFACE_INCLUDE_DIRECTORIES>)
 terrabake_compile_by_folder(terrabake_tests main.cpp)
 terrabake_compile_as(cold terrabake_tests)
-target_compile_options(terrabake_tests PRIVATE -O0)
+target_compile_options(terrabake_tests PRIVATE $<$<NOT:$<BOOL:${TERRABAKE_QUICK}>>:-O0>)
 target_compile_definitions(terrabake_tests PRIVATE FAULT_SHIM="$<TARGET_FILE:fault_shim>"
     SOURCE_DIR="${PROJECT_SOURCE_DIR}" $<$<BOOL:${TERRABAKE_SANITIZE}>:SANITIZED>)
 add_dependencies(terrabake_tests terrabake fault_shim make_manual)
