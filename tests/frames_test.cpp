@@ -98,6 +98,8 @@ TEST_CASE("a tile gives way when its error covers too many pixels, and stays loa
     };
     CHECK(figures(6.24) == std::array<std::int64_t, 4>{1, 10, 1, 1000});
     CHECK(figures(6.23) == std::array<std::int64_t, 4>{1, 200, 7 + 4 * (8 + 2 + 1), 7050});
+    // A build leaves pages as they are, so no advice may count on them to shrink.
+    CHECK(cost_ahead(scene, {.pixel_error = 6.23, .compress_textures = true}).gpu_bytes == figures(6.23)[2]);
     scene.textures[0].compressed = true;
     CHECK(figures(6.23)[2] == 7 + 3 * 16);
 }
@@ -216,6 +218,13 @@ TEST_CASE_FIXTURE(Framed, "a budget that no setting meets says so, and bad value
     check_refusal(run(here, "check out --max-gpu-memory nan"), 2, {"--max-gpu-memory"});
     check_refusal(run(here, "check out --pixel-error 0"), 2, {"--pixel-error"});
     CHECK(run(here, "check out --pixel-error 3").err.find("not built with --hlod") != std::string::npos);
+}
+
+TEST_CASE_FIXTURE(Framed, "textures that are compressed are not offered to be compressed") {
+    // That of the actors stays as it is.
+    std::ignore = built("--compress-textures --water-level 59 --actors 2");
+    const std::string advice = checked("out --max-gpu-memory 0", 1).at("failures").at(0).at("advice");
+    CHECK(advice.find("--compress-textures") == std::string::npos);
 }
 
 TEST_CASE_FIXTURE(Framed, "a project file holds the frame budgets, and check may try another pixel error") {

@@ -60,7 +60,9 @@ std::vector<Remedy> remedies_for(const FrameScene& scene, const FrameSettings& n
         remedies.push_back(
             {"--view-distance", &FrameSettings::view_distance_m, round_values(shortest_view_m, far_m, far_m)});
     } else if (scene.is_ours) {
-        remedies.push_back({"--compress-textures", nullptr, {1}});
+        if (std::ranges::none_of(scene.textures, &FrameTexture::compressed)) {
+            remedies.push_back({"--compress-textures", nullptr, {1}});
+        }
         // A smaller map would be cut into other pieces.
         if (std::ranges::none_of(scene.textures, &FrameTexture::with_tiles)) {
             remedies.push_back(

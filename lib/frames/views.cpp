@@ -125,13 +125,13 @@ void add_scatter(Surroundings& around, const FrameScene& scene) {
 /// With its mipmaps. A compressed one has 16 bytes for each block of 4 x 4.
 double texture_bytes(const FrameTexture& texture, const FrameSettings& settings) {
     const auto side = [&](int axis) { return std::min<double>(texture.size[axis], settings.max_texture_side); };
+    const bool compressed = texture.compressed || (settings.compress_textures && !texture.with_tiles);
     double bytes = 0;
     for (Double2 size{side(0), side(1)}; size[0] >= 1 || size[1] >= 1;
          size = {std::floor(size[0] / 2), std::floor(size[1] / 2)}) {
         const double width = std::max(size[0], 1.0);
         const double height = std::max(size[1], 1.0);
-        bytes += texture.compressed || settings.compress_textures ? std::ceil(width / 4) * std::ceil(height / 4) * 16
-                                                                  : width * height * texture.texel_bytes;
+        bytes += compressed ? std::ceil(width / 4) * std::ceil(height / 4) * 16 : width * height * texture.texel_bytes;
     }
     return bytes;
 }

@@ -15,7 +15,7 @@ struct FrameSettings {
     double view_distance_m = HUGE_VAL;
     double pixel_error = 0;
     double grass_distance_m = 0;
-    bool compress_textures = false; ///< also those that are not so yet
+    bool compress_textures = false; ///< also those that are not so yet, but for the pages of tiles
     double max_texture_side = HUGE_VAL;
 };
 
