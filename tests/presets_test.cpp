@@ -76,6 +76,8 @@ TEST_CASE_FIXTURE(Newcomer, "a flag wins over a preset, and what it rules out is
     CHECK(settings.lods == 2);
     CHECK(settings.shading.lighting == Lighting::unlit);
     CHECK(settings.budgets.max_draw_calls == 7);
+    CHECK(init("--size 200 --height 40 --preset web --grass-gltf").landscape.grass.density == 6);
+    CHECK(read_text(path / "map.toml").find("placement = \"baked\"") != std::string::npos);
     check_refusal(run(path, "init map.png -o b.toml --preset mobile"), 2, {"--size and --height"});
     check_refusal(run(path, "init map.png -o b.toml --size 9 --height 9 --preset console"), 2, {"mobile|web|desktop"});
     check_refusal(run(path, "init map.png -o b.toml --size 9 --height 9 --preset web --lods 99"), 2, {"--lods"});
