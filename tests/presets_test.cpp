@@ -97,6 +97,15 @@ TEST_CASE_FIXTURE(Newcomer, "larger chunks of water take fewer meshes, and keep 
     CHECK(run(path, bake + " --hlod --max-draw-calls 3").err.find("--water-chunk-size") != std::string::npos);
 }
 
+TEST_CASE_FIXTURE(Newcomer, "water that misses a budget names the size that it was cut by") {
+    const std::string bake = "build map.png -o out --size 800 --height 40 --max-error 0.5 --water-level 39 ";
+    const std::string blurred = bake + "--water-tile-size 1 --max-texel-error 4";
+    check_refusal(run(path, blurred), 1, {"a smaller --chunk-size"});
+    check_refusal(run(path, blurred + " --water-chunk-size 400"), 1, {"a smaller --water-chunk-size"});
+    check_refusal(run(path, bake + "--water-chunk-size 333.3 --max-position-error 0.001"), 1,
+                  {"--water-chunk-size 333.25"});
+}
+
 TEST_CASE("the help of build opens with a dozen flags") {
     const std::string help = run(".", "build --help").out;
     const std::size_t start = help.find("Most used");

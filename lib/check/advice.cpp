@@ -1,6 +1,7 @@
 #include "check/advice.hpp"
 
 #include "mesh/lattice.hpp"
+#include "settings/flags.hpp"
 
 #include <fmt/format.h>
 
@@ -9,12 +10,34 @@ namespace {
 
 constexpr const char* budget_too_tight = "no texture is small enough for that; raise --max-texel-error";
 
+/// The setting that a mesh was cut by.
+struct ChunkSetting {
+    std::string flag = "--chunk-size";
+    double size_m = HUGE_VAL;
+};
+
+/// A liquid has the ground's chunks, unless it was given its own.
+ChunkSetting chunk_setting_of(const Manifest* manifest, const std::string& liquid) {
+    if (manifest == nullptr) {
+        return {};
+    }
+    if (!liquid.empty() && manifest->built_from) {
+        const Flags& given = manifest->built_from->settings;
+        if (const auto own = given.find(fmt::format("--{}-chunk-size", liquid));
+            own != given.end() && !own->second.empty()) {
+            return {own->first, flag_value<double>(given, own->first)};
+        }
+    }
+    return {.size_m = manifest->settings.chunk_size_m};
+}
+
 struct Miss {
     const Inspection& chunk;
     Target target;
     double value;
     double budget;
     const Manifest* manifest;
+    ChunkSetting cut;
 };
 
 /// Half floats lose half as much for each halving of the range.
@@ -30,21 +53,20 @@ double chunk_size_for(Target target, double move_m) {
 
 std::string for_positions(const Miss& miss, double move_m) {
     const double size_m = chunk_size_for(miss.target, move_m);
-    const bool smaller_would_do =
-        size_m >= 1 && (miss.manifest == nullptr || size_m < miss.manifest->settings.chunk_size_m);
+    const bool smaller_would_do = size_m >= 1 && size_m < miss.cut.size_m;
     if (miss.target == Target::godot4) {
         return fmt::format("import with meshes/force_disable_compression=true and use --target float{}",
-                           smaller_would_do
-                               ? fmt::format(", or keep chunks under {0} m wide and tall (--chunk-size {0})", size_m)
-                               : "");
+                           smaller_would_do ? fmt::format(", or keep chunks under {0} m wide and tall ({1} {0})",
+                                                          size_m, miss.cut.flag)
+                                            : "");
     }
     if (miss.manifest == nullptr) {
         return fmt::format("bake it with terrabake build, which puts vertices on half floats{}",
                            smaller_would_do ? fmt::format(", or cut it into centred pieces of {} m", size_m) : "");
     }
-    const double chunk_m = miss.manifest->settings.chunk_size_m;
+    const double chunk_m = miss.cut.size_m;
     if (const double exact_m = 2 * round_to_half(chunk_m / 2); exact_m != chunk_m) {
-        return fmt::format("build with --chunk-size {}, half of which is a half float", exact_m);
+        return fmt::format("build with {} {}, half of which is a half float", miss.cut.flag, exact_m);
     }
     const Box& box = miss.chunk.bounds_m;
     const auto rim_m = [&](int axis) { return box.max[axis] - box.min[axis] - chunk_m / 2; };
@@ -53,7 +75,7 @@ std::string for_positions(const Miss& miss, double move_m) {
     }
     const double bound_m = std::max(2 * miss.manifest->settings.max_error_m, half_step(box.max[1] - box.min[1]));
     return fmt::format("the bound holds vertices off the half floats; build with --max-error {}{}", rounded_up(bound_m),
-                       smaller_would_do ? fmt::format(" or --chunk-size {}", size_m) : " or more");
+                       smaller_would_do ? fmt::format(" or {} {}", miss.cut.flag, size_m) : " or more");
 }
 
 std::string for_splat(const Miss& miss) {
@@ -137,12 +159,17 @@ std::string rounded_up(double value) {
     return fmt::format("{:.6g}", std::ceil(value / unit - 1e-12) * unit);
 }
 
-std::string advice_for(Figure figure, const Inspection& chunk, Target target, double budget, const Manifest* manifest) {
-    const Miss miss{chunk, target, peak_on(chunk, target, figure).value, budget, manifest};
+std::string advice_for(Figure figure, const Inspection& chunk, Target target, double budget, const Manifest* manifest,
+                       const std::string& liquid) {
+    const Miss miss{chunk,  target,   peak_on(chunk, target, figure).value,
+                    budget, manifest, chunk_setting_of(manifest, liquid)};
+    if (figure == layer_error && !liquid.empty()) {
+        return fmt::format("build with a larger --{}-tile-size or a smaller {}", liquid, miss.cut.flag);
+    }
     if (std::isinf(miss.value)) {
         return figure == splat_error || figure == layer_error
                    ? "half floats end at 65504; take whole repeats off the UVs, or build with --max-texel-error"
-                   : "half floats end at 65504; cut it into centred chunks, or lower --chunk-size";
+                   : "half floats end at 65504; cut it into centred chunks, or lower " + miss.cut.flag;
     }
     if (figure == seam_gap && peak_on(chunk, Target::float32, seam_gap).value > budget) {
         return "the edges do not meet in the file itself; give both the same border vertices, as terrabake build does";

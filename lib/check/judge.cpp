@@ -30,6 +30,7 @@ struct Assessment {
     const CheckSettings& settings;
     const Manifest* manifest; ///< null for a lone file
     CheckReport report;
+    std::string liquid{}; ///< its material, if it is not the ground that is judged
 };
 
 std::optional<double> budget_of(const CheckSettings& settings, int figure) {
@@ -94,7 +95,7 @@ void hold_to_budgets(Assessment& assessment, const Inspection& chunk, int level)
                                   fmt::format(fmt::runtime(wording.what), rounded_up(peak.value)), name_of(target),
                                   wording.flag, budget, factor != 1 ? fmt::format(" times {:.4g}", factor) : "");
             fail(assessment, wording.key, chunk.chunk, level, peak, budget * factor, what,
-                 advice_for(figure, chunk, target, budget, assessment.manifest));
+                 advice_for(figure, chunk, target, budget, assessment.manifest, assessment.liquid));
         }
     }
     if (const int cap = assessment.settings.max_triangles.value_or(INT32_MAX); chunk.triangles > cap) {
@@ -111,18 +112,12 @@ void judge_landscape(Assessment& assessment, const Survey& survey) {
     for (const LevelSurvey& liquid : survey.liquids) {
         CheckSettings uncapped = assessment.settings;
         uncapped.max_triangles = {};
-        Assessment own{uncapped, assessment.manifest, {}};
+        Assessment own{uncapped, assessment.manifest, {}, liquid.material};
         compare_with_manifest(own, liquid, 0);
         for (const Inspection& mesh : *liquid.chunks) {
             hold_to_budgets(own, mesh, 0);
         }
-        for (Failure& failure : own.report.failures) {
-            if (failure.figure == wordings[layer_error].key) {
-                failure.advice =
-                    fmt::format("build with a larger --{}-tile-size or a smaller --chunk-size", liquid.material);
-            }
-            assessment.report.failures.push_back(failure);
-        }
+        std::ranges::move(own.report.failures, std::back_inserter(assessment.report.failures));
     }
     for (const GrassSurvey& grass : survey.grass) {
         assessment.report.grass_gap_m = std::max(assessment.report.grass_gap_m.value_or(0), grass.gap.value);
