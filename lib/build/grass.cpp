@@ -65,7 +65,7 @@ void bake_cover(Bake& bake, const GrassField& field, Manifest::Chunk& chunk, con
     const ChunkCover cover =
         cover_of(field, chunk.id, ground, cells_a_side(settings), has_light_in_maps(settings.shading));
     const bool grows = std::ranges::any_of(cover.cells, [](const GrassCell& cell) { return cell.tufts > 0; });
-    put_cover(bake, chunk, cover_key(bake.plan.inputs.provenance, mesh_key, field, chunk.id),
+    put_cover(bake, chunk, cover_key(bake.plan.all_settings_key, mesh_key, field, chunk.id),
               grows ? listed_cells(cover.cells) : std::vector<Double3>(), grows ? zip_map(cover.map) : Bytes());
 }
 
@@ -98,7 +98,7 @@ bool keep_cover(Bake& bake, const GrassField& field, int index, const Digest& me
         return false;
     }
     Manifest::Chunk& chunk = bake.manifest.chunks[index];
-    const Digest key = cover_key(bake.plan.inputs.provenance, mesh_key, field, chunk.id);
+    const Digest key = cover_key(bake.plan.all_settings_key, mesh_key, field, chunk.id);
     std::optional<Record> record = recall(bake.draft.earlier, key);
     if (!record) {
         return false;

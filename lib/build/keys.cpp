@@ -137,10 +137,14 @@ Digest tile_key(const Digest& as_chunk, const Heightfield& field, const TileLeve
     return key.hasher.digest();
 }
 
-Digest sheets_key(const Provenance& provenance, const std::string& name, const SheetPlan& plan, const Flood& flood,
+Digest all_settings_key(const Provenance& provenance) {
+    return key_of(provenance.settings);
+}
+
+Digest sheets_key(const Digest& settings_key, const std::string& name, const SheetPlan& plan, const Flood& flood,
                   const UvMapping& mapping, ChunkId id) {
     Key key;
-    key.add(key_of(provenance.settings), name, mapping, id.x, id.z);
+    key.add(settings_key, name, mapping, id.x, id.z);
     const SampleWindow window = add_heights(key, plan.level, plan.grid, id, reach_samples);
     add_window(key, flood.values, flood.width, 1, window);
     add_map(key, &plan.weights, plan.level, window);
@@ -148,11 +152,11 @@ Digest sheets_key(const Provenance& provenance, const std::string& name, const S
     return key.hasher.digest();
 }
 
-Digest cover_key(const Provenance& provenance, const Digest& mesh_key, const GrassField& grass, ChunkId id) {
+Digest cover_key(const Digest& settings_key, const Digest& mesh_key, const GrassField& grass, ChunkId id) {
     const Heightfield& field = grass.field;
     const Material& material = grass.material;
     Key key;
-    key.add(key_of(provenance.settings), mesh_key, grass.box_m);
+    key.add(settings_key, mesh_key, grass.box_m);
     // Only a rule on height asks how tall the terrain is, for its fade.
     const RuleRange& heights = grass.grass.rule->height_m;
     key.add(heights.from || heights.to ? material.heights_m : Interval());

@@ -25,13 +25,15 @@ namespace terrabake {
 [[nodiscard]] Digest tile_key(const Digest& as_chunk, const Heightfield& field, const TileLevel& level, ChunkId id,
                               const SkirtPlans& skirts);
 
+/// Of every setting.
+[[nodiscard]] Digest all_settings_key(const Provenance& provenance);
+
 /// Of one chunk's sheets of the liquid with this name.
-[[nodiscard]] Digest sheets_key(const Provenance& provenance, const std::string& name, const SheetPlan& plan,
+[[nodiscard]] Digest sheets_key(const Digest& settings_key, const std::string& name, const SheetPlan& plan,
                                 const Flood& flood, const UvMapping& mapping, ChunkId id);
 
 /// Of a chunk's run-time grass, from the key of its mesh.
-[[nodiscard]] Digest cover_key(const Provenance& provenance, const Digest& mesh_key, const GrassField& grass,
-                               ChunkId id);
+[[nodiscard]] Digest cover_key(const Digest& settings_key, const Digest& mesh_key, const GrassField& grass, ChunkId id);
 
 /// For a share, which only this build of the program reads.
 [[nodiscard]] std::string packed_inputs(const Inputs& inputs);

@@ -43,7 +43,7 @@ std::vector<WetChunk> wet_chunks(const Bake& bake, const Look& look, const Flood
     const std::vector<int> indices = chunks_with_mesh(sheets.grid);
     std::vector<WetChunk> wet(indices.size());
     parallel_for(static_cast<int>(wet.size()), [&](int i) {
-        wet[i].key = sheets_key(plan.inputs.provenance, look.name, sheets, flood, plan.uvs.mapping,
+        wet[i].key = sheets_key(plan.all_settings_key, look.name, sheets, flood, plan.uvs.mapping,
                                 chunk_at(sheets.grid, indices[i]));
         wet[i].sheets = earlier_sheets(bake.draft.earlier, wet[i].key);
     });

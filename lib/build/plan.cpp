@@ -230,6 +230,7 @@ BuildPlan make_plan(const BuildSettings& asked, Inputs inputs) {
         }
     }
     plan.meshing = meshing_for(plan, layout);
+    plan.all_settings_key = all_settings_key(plan.inputs.provenance);
     return plan;
 }
 

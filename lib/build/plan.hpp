@@ -19,6 +19,7 @@ struct BuildPlan {
     Cliffs cliffs{};
     std::vector<TileLevel> tile_levels{}; ///< none without --hlod
     Pages pages{};
+    Digest all_settings_key{};
 };
 
 [[nodiscard]] BuildPlan make_plan(const BuildSettings& asked, Inputs inputs);
