@@ -1,5 +1,6 @@
 #include "build/levels.hpp"
 
+#include "build/pages.hpp"
 #include "build/tiles.hpp"
 #include "build/verdict.hpp"
 #include "gltf/glb.hpp"

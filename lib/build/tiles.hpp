@@ -1,16 +1,10 @@
 #pragma once
 
-// The part of the tile tree and its pages in a build.
+// The tile tree's part in a build.
 
 #include "build/levels.hpp"
 
 namespace terrabake {
-
-/// Writes every page but the root's, which are the material's own textures.
-void put_pages(Bake& bake);
-
-/// From the tile's own folder, the image that a glTF viewer draws it with. Empty if there is none.
-[[nodiscard]] std::string viewer_page_uri(const BuildPlan& plan, int level, ChunkId id);
 
 /// By level, and then row by row. A tile without a file has no name.
 using TileEntries = std::vector<std::vector<Manifest::Tile>>;

@@ -5,10 +5,10 @@
 #include "base/zipped_map.hpp"
 #include "check/check.hpp"
 #include "check/results.hpp"
-#include "gltf/buffers.hpp"
 #include "manifest/layout.hpp"
 #include "preview/figures.hpp"
 #include "preview/maps.hpp"
+#include "preview/models.hpp"
 #include "preview/page.hpp"
 #include "preview/publish.hpp"
 #include "preview/tiles.hpp"
@@ -175,36 +175,6 @@ Json add_landscape(Assets& assets, const fs::path& folder, const Examination& fo
         meshes.update(add_meshes(assets, read_scene(folder / *liquid.listed.begin()->second.file, Shading::read)));
     }
     return meshes;
-}
-
-/// The parts of a scattered model's file, as page/scatter.js draws them.
-Json add_model(Assets& assets, const fs::path& path) try {
-    const std::vector<Part> parts = read_scene(path, Shading::read);
-    const GltfFile file = open_gltf(path);
-    std::map<std::size_t, std::string> images;
-    Json list = Json::array();
-    for (const Part& part : parts) {
-        const nlohmann::json material =
-            part.material ? file.json.at("materials").at(*part.material) : nlohmann::json::object();
-        const nlohmann::json surface = material.value("pbrMetallicRoughness", nlohmann::json::object());
-        Json& entry = list.emplace_back(add_part(assets, part));
-        entry["level"] = part.node;
-        entry["colour"] = surface.value("baseColorFactor", std::array{1.0, 1.0, 1.0, 1.0});
-        entry["cutoff"] = material.value("alphaMode", "OPAQUE") == "OPAQUE" ? 0 : material.value("alphaCutoff", 0.5);
-        if (surface.contains("baseColorTexture")) {
-            const nlohmann::json& texture =
-                file.json.at("textures").at(whole(surface.at("baseColorTexture").at("index")));
-            const std::size_t image = whole(texture.value("/extensions/EXT_texture_webp/source"_json_pointer,
-                                                          texture.value("source", nlohmann::json())));
-            if (!images.contains(image)) {
-                images[image] = add_asset(assets, bytes_of(image_bytes(file, image)));
-            }
-            entry["image"] = images.at(image);
-        }
-    }
-    return list;
-} catch (const std::exception&) {
-    bad_input("{} is missing or damaged; build again", path.string());
 }
 
 std::vector<fs::path> write_preview(const CheckRequest& request) {

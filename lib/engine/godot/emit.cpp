@@ -1,8 +1,9 @@
 #include "engine/emit.hpp"
 
+#include "engine/godot/ground.hpp"
 #include "engine/godot/resource.hpp"
 #include "engine/godot/sources.hpp"
-#include "manifest/layout.hpp"
+#include "engine/godot/tiles.hpp"
 
 #include <fmt/ranges.h>
 
@@ -177,84 +178,6 @@ void add_godot3_paths(Files& files, std::span<const Shader> shaders, const std::
     std::vector<Entry> meshes(scenes.size());
     std::ranges::transform(scenes, meshes.begin(), [](const std::string& file) { return Entry{{"FILE", file}}; });
     add("scene", meshes);
-}
-
-void add_scatter(Files& files, const Manifest& manifest, const std::string& folder) {
-    add_templates(files, folder, {},
-                  {{"scatter.gd", godot_sources::scatter4_gd}, {"scatter_block.gd", godot_sources::scatter_block4_gd}});
-    Manifest brief;
-    brief.scatter = manifest.scatter;
-    const Json list{{"scatter", manifest_json(brief).at("scatter")}};
-    files.push_back({"scatter/list.res", godot_resource(bytes_of(text_of(list, -1)))});
-    for (const Manifest::Scatter& entry : manifest.scatter) {
-        files.push_back({entry.model + ".import", expand(godot_sources::model_import, {})});
-    }
-}
-
-/// The scripts of Godot 4 that answer questions about the ground, give it collision, and draw the models on it.
-void add_godot_ground(Files& files, const Manifest& manifest, const std::string& folder) {
-    const auto listed = [](const auto& numbers) { return fmt::format("{}", fmt::join(numbers, ", ")); };
-    const Manifest::LayerMap layer_map = manifest.layer_map.value_or(Manifest::LayerMap{{1, 1}, 1});
-    const Fields fields =
-        with(script_fields(manifest), {{"SIZE", listed(manifest.settings.size_m)},
-                                       {"CHUNK_SIZE", fmt::to_string(manifest.settings.chunk_size_m)},
-                                       {"GRID", listed(manifest.grid)},
-                                       {"HOLE_CHUNKS", listed(hole_chunks(manifest))},
-                                       {"LAYERS", std::to_string(manifest.materials[0].layers.size())},
-                                       {"LAYER_MAP_SIZE", listed(layer_map.size)},
-                                       {"LAYER_BLOCK_TEXELS", std::to_string(layer_map.block_texels)}});
-    add_templates(files, folder, fields,
-                  {{"collision.gd", godot_sources::collision4_gd},
-                   {"data.gd", godot_sources::data4_gd},
-                   {"ground.gd", godot_sources::ground4_gd},
-                   {"surface.gd", godot_sources::surface4_gd}});
-    if (!manifest.scatter.empty()) {
-        add_scatter(files, manifest, folder);
-    }
-}
-
-/// What Godot 4 needs to stream the tiles of --hlod: the scripts, and the tiles' import settings.
-void add_godot_tiles(Files& files, const Manifest& manifest, const std::string& folder) {
-    // They come first among the materials.
-    std::vector<std::string> names;
-    for (const Manifest::Material& material : manifest.materials) {
-        if (is_tile_material(material.name)) {
-            names.push_back('"' + material.name + '"');
-        }
-    }
-    // A position, a normal, two UVs and the parent's shape; then a colour and the parent's.
-    const int vertex_bytes = 12 + 8 + 8 + 8 + 16 + (is_painted(manifest.materials[0]) ? 4 + 16 : 0);
-    const Fields fields{{{"MATERIAL_NAMES", fmt::format("{}", fmt::join(names, ", "))},
-                         {"VERTEX_BYTES", std::to_string(vertex_bytes)}}};
-    add_templates(files, folder, fields,
-                  {{"tiles.gd", godot_sources::tiles4_gd},
-                   {"tile_materials.gd", godot_sources::tile_materials4_gd},
-                   {"tile_load.gd", godot_sources::tile_load4_gd},
-                   {"tile_mesh.gd", godot_sources::tile_mesh4_gd},
-                   {"tile_morph.gd", godot_sources::tile_morph4_gd},
-                   {"tileset.gd", godot_sources::tileset4_gd}});
-    // The scripts read the meshes and the pages themselves. The JPEGs are for other viewers.
-    for (const auto& [file, checksum] : manifest.checksums) {
-        if (file.starts_with(tile_folder) && !file.ends_with(".json")) {
-            const Fields importer{{{"IMPORTER", file.ends_with(".jpg") ? "skip" : "keep"}}};
-            files.push_back({file + ".import", expand(godot_sources::unimported_import, importer)});
-        }
-    }
-}
-
-/// Only what grass.gd reads. The whole manifest of a large world would take it more memory than the tiles.
-Json grass_manifest_json(const Manifest& manifest) {
-    Json whole = manifest_json(manifest);
-    for (Json& chunk : whole.at("chunks")) {
-        Json kept = Json::object();
-        if (chunk.contains("grass")) {
-            for (const char* key : {"name", "origin_m", "bounds_m", "grass"}) {
-                kept[key] = chunk.at(key);
-            }
-        }
-        chunk = std::move(kept);
-    }
-    return {{"grass", whole.at("grass")}, {"quadtree", whole.at("quadtree")}, {"chunks", whole.at("chunks")}};
 }
 
 /// What both versions share: the import settings, and the manifest for the grass.

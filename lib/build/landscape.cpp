@@ -1,0 +1,60 @@
+#include "build/landscape.hpp"
+
+#include "build/grass.hpp"
+#include "build/liquids.hpp"
+#include "build/scatter.hpp"
+
+namespace terrabake {
+namespace {
+
+/// Coarse levels may lie this far under the true shore, and the sheet must still meet them.
+constexpr double widest_margin_m = 2;
+
+std::vector<Flood> make_floods(const BuildSettings& settings, const Inputs& inputs) {
+    const double coarsest_m = max_error_m(settings) * std::pow(settings.lod_factor, settings.lods - 1);
+    std::vector<Flood> floods;
+    for (const Look& look : looks_of(settings.landscape)) {
+        if (!is_liquid(look)) {
+            continue;
+        }
+        const auto mask = inputs.liquid_masks.find(look.name);
+        floods.push_back(make_flood(inputs.field, look, mask != inputs.liquid_masks.end() ? &mask->second : nullptr,
+                                    std::max(std::min(coarsest_m, widest_margin_m), max_error_m(settings))));
+    }
+    return floods;
+}
+
+} // namespace
+
+void bake_landscape(Bake& bake) {
+    const LandscapeSettings& settings = bake.plan.settings.landscape;
+    const std::vector<Flood> floods = make_floods(bake.plan.settings, bake.plan.inputs);
+    const auto field = settings.grass.density ? std::optional(make_grass_field(bake.plan, floods)) : std::nullopt;
+    // The liquids come first among the looks.
+    const std::vector<Look> looks = looks_of(settings);
+    for (std::size_t i = 0; i < floods.size(); ++i) {
+        timed(bake.observer, looks[i].name, [&] { bake_liquid(bake, looks[i], floods[i]); });
+    }
+    std::vector<std::vector<Tuft>> held(field ? bake.manifest.chunks.size() : 0);
+    Scattering scattering = start_scattering(bake.plan, floods);
+    bake_levels(bake, [&](int index, const FinishedChunk& finest) {
+        const bool lacks_grass = field && !keep_cover(bake, *field, index, finest.key);
+        if (!lacks_grass && scattering.species.empty()) {
+            return;
+        }
+        const ChunkMesh mesh = decode_surface(finest.kept.encoded, finest.bytes);
+        const Ground ground = make_ground(mesh.positions, mesh.indices);
+        if (lacks_grass) {
+            held[index] = bake_grass(bake, *field, index, finest.key, ground);
+        }
+        if (!scattering.species.empty()) {
+            stand_on_chunk(scattering, bake.plan, index, ground);
+        }
+    });
+    finish_scattering(bake, scattering);
+    if (field) {
+        timed(bake.observer, "grass files", [&] { finish_grass(bake, held); });
+    }
+}
+
+} // namespace terrabake

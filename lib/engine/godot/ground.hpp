@@ -1,0 +1,11 @@
+#pragma once
+
+// The scripts of Godot 4 that answer questions about the ground, give it collision, and draw the models on it.
+
+#include "engine/emit.hpp"
+
+namespace terrabake {
+
+void add_godot_ground(Files& files, const Manifest& manifest, const std::string& folder);
+
+} // namespace terrabake

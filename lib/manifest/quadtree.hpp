@@ -1,0 +1,10 @@
+#pragma once
+
+#include "manifest/manifest.hpp"
+
+namespace terrabake {
+
+/// Over chunks that are listed row by row. A node has two or four children, or else a chunk.
+[[nodiscard]] std::vector<Manifest::Node> make_quadtree(const ChunkGrid& grid, std::span<const Manifest::Chunk> chunks);
+
+} // namespace terrabake
