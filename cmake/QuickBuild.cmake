@@ -1,17 +1,13 @@
 # Most of the time to compile goes into the libraries' headers, and into optimising what their templates make.
 
 # Under CMAKE_UNITY_BUILD, compiles each folder of TARGET as one file, but for the folders and files that follow.
-# TERRABAKE_QUICK joins the folders too, since each would make the same templates again.
 function(terrabake_compile_by_folder target)
     set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
     get_target_property(files ${target} SOURCES)
     foreach(file IN LISTS files)
         cmake_path(GET file PARENT_PATH folder)
-        if(NOT TERRABAKE_QUICK)
-            set(group "${folder}")
-        endif()
         if(NOT folder IN_LIST ARGN AND NOT file IN_LIST ARGN)
-            set_source_files_properties(${file} PROPERTIES UNITY_GROUP "all_${group}")
+            set_source_files_properties(${file} PROPERTIES UNITY_GROUP "all_${folder}")
         endif()
     endforeach()
 endfunction()
