@@ -23,7 +23,6 @@
  * @typedef {object} Material
  * @property {string} name
  * @property {boolean} [blends]
- * @property {unknown[]} [scrolls]
  * @property {{ file: string, uniform: string | null, wrap: string, anisotropy?: number }[]} textures
  * @property {Record<string, number[]>} uniforms
  * @property {{ name: string, tints?: number[][], shift?: number[] }[]} [palettes] tints for the ground, a shift for the rest
@@ -100,6 +99,9 @@ export function asset(id) {
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
   return bytes;
 }
+
+/** @type {(material: string, stage: 'vert' | 'frag') => string} */
+export const shaderOf = (material, stage) => new TextDecoder().decode(asset(data.files[`shaders/gles/${material}_es3.${stage}`]));
 
 /** A vertex starts with its position. */
 export const vertexBytes = 40;

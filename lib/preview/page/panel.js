@@ -1,6 +1,6 @@
 // The controls, and the text that follows the view.
 
-import { data, element, tiles } from 'preview/data.js';
+import { data, element, shaderOf, tiles } from 'preview/data.js';
 import { halfFigures, halfSpot } from 'preview/half.js';
 import { colourOf, levelCount } from 'preview/levels.js';
 import { labels, make, shown } from 'preview/results.js';
@@ -19,8 +19,9 @@ export function fillPanel() {
   }
   if (tiles.length > 0) element('borders').nextSibling?.replaceWith(' Tile borders');
   element('palette').append(...palettes.map(({ name }, i) => new Option(name, String(i))));
-  const moves = Boolean(manifest.grass) || manifest.materials.some((material) => material.scrolls);
-  const useful = { landscape: moves || data.models.length > 0, animate: moves, level: levelCount > 1, 'by-level': levelCount > 1, palette: palettes.length > 1 };
+  const dressing = [...(manifest.grass ? ['grass'] : []), ...new Set(manifest.liquids?.map(({ material }) => material))];
+  const moves = ['terrain', ...dressing].some((name) => shaderOf(name, 'vert').includes('u_time'));
+  const useful = { landscape: dressing.length + data.models.length > 0, animate: moves, level: levelCount > 1, 'by-level': levelCount > 1, palette: palettes.length > 1 };
   for (const [id, isUseful] of Object.entries(useful)) element(id).parentElement?.toggleAttribute('hidden', !isUseful);
   element('ramp').style.background = `linear-gradient(90deg, ${data.heat_colours.map((rgb) => `rgb(${rgb})`)})`;
   element('change-figures').textContent = halfFigures();

@@ -1,4 +1,4 @@
-import { asset, data } from 'preview/data.js';
+import { data, shaderOf } from 'preview/data.js';
 
 /** Their places in this list are their locations in every program. */
 export const attributes = ['a_position', 'a_splat_uv', 'a_detail_uv', 'a_normal', 'a_color', 'a_root', 'a_form', 'a_look', 'a_matrix'];
@@ -114,9 +114,7 @@ export function makePrograms(gl, half) {
   const vertexOf = (source) => (half ? wrapped(source, stored, /\ba_(position|\w+_uv)\b/g, 'stored') : source);
   const start = '#version 300 es\nprecision highp float; precision highp int; in vec3 v_world; in float v_light;\n';
   const materials = data.manifest.materials.map(({ name }) => {
-    const [vertex, fragment] = ['vert', 'frag'].map((stage) =>
-      new TextDecoder().decode(asset(data.files[`shaders/gles/${name}_es3.${stage}`])),
-    );
+    const [vertex, fragment] = [shaderOf(name, 'vert'), shaderOf(name, 'frag')];
     return [name, link(gl, vertexOf(vertex), half ? wrapped(fragment, rounded, /\bv_\w*uv\w*/g, 'rounded') : fragment)];
   });
   return Object.fromEntries([
