@@ -90,10 +90,10 @@ TEST_CASE("preview knows its own files from a user's") {
             return false;
         }
     };
-    // The first release's page has no seal.
     const std::string unsealed = "<!doctype html>\n<meta name=\"generator\" content=\"terrabake\">\n";
     const std::string sealed = page_seal(std::array{bytes_of(unsealed)}) + unsealed;
-    CHECK(accepts("a.html", bytes_of(unsealed)));
+    // An editor or a minifier may drop the seal, which is a comment.
+    CHECK_FALSE(accepts("a.html", bytes_of(unsealed)));
     CHECK(accepts("a.html", bytes_of(sealed)));
     CHECK_FALSE(accepts("a.html", bytes_of(sealed + "<p>My notes")));
     CHECK_FALSE(accepts("a.html", {}));

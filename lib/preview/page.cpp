@@ -11,9 +11,6 @@
 namespace terrabake {
 namespace {
 
-constexpr std::string_view page_mark = R"(<meta name="generator" content="terrabake">)";
-constexpr std::string_view seal_start = "<!-- terrabake ";
-
 struct Vertex {
     Float3 position{};
     std::array<Float2, 2> uvs{};
@@ -90,22 +87,17 @@ std::string page_start(const Json& data) {
                                        {"tufts", three_sources::tufts_js}}) {
         imports[fmt::format("preview/{}.js", name)] = "data:text/javascript;base64," + base64(bytes_of(source));
     }
-    return expand(page_sources::page_html, {{{"MARK", std::string(page_mark)},
-                                             {"IMPORTS", script_text({{"imports", imports}})},
-                                             {"DATA", script_text(data)}}});
+    return expand(page_sources::page_html,
+                  {{{"IMPORTS", script_text({{"imports", imports}})}, {"DATA", script_text(data)}}});
 }
 
 std::string page_seal(std::span<const ByteView> parts) {
     const Digest digest = digest_of(parts);
-    return fmt::format("{}{:016x}{:016x} -->\n", seal_start, digest[0], digest[1]);
+    return fmt::format("<!-- terrabake {:016x}{:016x} -->\n", digest[0], digest[1]);
 }
 
 bool is_own_page(const Bytes& content) {
     const std::string_view text(reinterpret_cast<const char*>(content.data()), content.size());
-    const std::string_view start = text.substr(0, 400);
-    if (start.find(seal_start) == std::string_view::npos) {
-        return start.find(page_mark) != std::string_view::npos;
-    }
     const ByteView sealed = bytes_of(text.substr(text.find('\n') + 1));
     return text.starts_with(page_seal({&sealed, 1}));
 }

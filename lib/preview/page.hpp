@@ -23,7 +23,7 @@ constexpr int page_vertex_bytes = 40;
 /// The line that goes before all these parts of a page. It holds their digest, so that an edit shows.
 [[nodiscard]] std::string page_seal(std::span<const ByteView> parts);
 
-/// Whether it is a page of ours that nobody has edited. One without a seal is known by its generator tag.
+/// Whether it is a page of ours that nobody has edited.
 [[nodiscard]] bool is_own_page(const Bytes& content);
 
 } // namespace terrabake
