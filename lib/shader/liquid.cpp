@@ -172,7 +172,7 @@ Shader liquid_surface(const Look& look, const Surroundings& around) {
         std::clamp(std::round(4 * hour_s * std::abs(*look.speed_m_s) / *look.tile_size_m), 1.0, 7200.0);
     LiquidShader liquid{{.name = look.name,
                          .geometry = is_liquid(look) ? Geometry::chunk : Geometry::prop,
-                         .two_sided = !is_liquid(look),
+                         .two_sided = true,
                          .liquid = true},
                         look,
                         around,

@@ -6,6 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { withPage } from './browser.js';
+import { premultiplyBitmaps } from './safari.js';
 
 /** The canvas's pixels at 160 by 120 after the next frame, which a change brings on. */
 export async function pixelsOf(page) {
@@ -61,6 +62,7 @@ export async function withPreview(options, use, { heights, prepare, measured = t
     await withPage(async (page) => {
       const requests = [];
       page.on('request', (request) => requests.push(request.url()));
+      await page.addInitScript(premultiplyBitmaps);
       await page.setViewportSize({ width: 860, height: 360 });
       await page.goto(pathToFileURL(join(folder, 'alone.html')).href);
       await page.getByText(/triangles in \d+ (chunk|tile)/).waitFor();

@@ -80,12 +80,12 @@ export class Game {
     return count;
   }
 
-  /** What is on the GPU, and the arrays and bitmaps that the meshes hold. */
+  /** What is on the GPU, and the arrays and the pages of maps that the meshes hold. */
   memoryMB() {
     const held = new Set();
     this.terrain.traverse(({ geometry, material }) => {
       if (geometry) for (const { array } of [geometry.index, ...Object.values(geometry.attributes)]) held.add(array.buffer);
-      for (const { value } of Object.values(material?.uniforms ?? {})) if (value?.image?.close) held.add(value.image);
+      for (const { value } of Object.values(material?.uniforms ?? {})) if (value?.image?.src?.startsWith('blob:')) held.add(value.image);
     });
     return [...held].reduce((sum, each) => sum + (each.byteLength ?? 4 * each.width * each.height), this.gpuBytes()) / 1e6;
   }

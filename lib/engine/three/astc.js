@@ -17,11 +17,11 @@ export function hasAstc() {
 }
 
 /**
- * @param {URL} url of a .ktx2 file
+ * @param {string} url of a .ktx2 file
  * @returns {Promise<THREE.Texture>}
  */
 export async function loadAstc(url) {
-  const bytes = await new THREE.FileLoader().setResponseType('arraybuffer').loadAsync(url.href);
+  const bytes = await new THREE.FileLoader().setResponseType('arraybuffer').loadAsync(url);
   const { levels, pixelWidth, pixelHeight } = read(new Uint8Array(/** @type {ArrayBuffer} */ (bytes)));
   const mipmaps = levels.map(({ levelData }, level) => ({
     data: levelData,

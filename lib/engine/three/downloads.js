@@ -7,6 +7,14 @@ const longestRestMs = 30_000;
 const patienceMs = 120_000;
 
 /**
+ * @param {string} url
+ * @param {unknown} cause an error, or the event of an image, which says nothing
+ */
+function failure(url, cause) {
+  return new Error(`cannot load ${url}: ${cause instanceof Error ? cause.message : 'it is missing or damaged'}`, { cause });
+}
+
+/**
  * @template T
  * @param {string} url
  * @param {(response: Response) => Promise<T>} read throws if the file is not what it should be
@@ -18,7 +26,7 @@ export async function download(url, read) {
     if (!response.ok) throw new Error(`${response.status} ${response.statusText}`.trim());
     return await read(response);
   } catch (cause) {
-    throw new Error(`cannot load ${url}: ${cause instanceof Error ? cause.message : cause}`, { cause });
+    throw failure(url, cause);
   }
 }
 
@@ -43,6 +51,17 @@ export async function inTurn(request) {
     if (next) next();
     else freeTurns += 1;
   }
+}
+
+/**
+ * For the loaders of three.js, whose errors may not name the file.
+ * @template T
+ * @param {URL} url
+ * @param {(url: string) => Promise<T>} load
+ * @returns {Promise<T>}
+ */
+export function loadInTurn({ href }, load) {
+  return inTurn(() => load(href)).catch((cause) => Promise.reject(failure(href, cause)));
 }
 
 /** It keeps no queue: its owner asks for what it wants most whenever there may be room. */

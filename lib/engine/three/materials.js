@@ -4,7 +4,7 @@ import * as THREE from 'three';
 //#if ASTC
 import { hasAstc, loadAstc } from './astc.js';
 //#end
-import { inTurn } from './downloads.js';
+import { loadInTurn } from './downloads.js';
 //#if ENGINE_LIGHT
 import { LitMaterial } from './light.js';
 //#end
@@ -25,9 +25,9 @@ import { LitMaterial } from './light.js';
  */
 function requestTexture(entry, base) {
 //#if ASTC
-  if (entry.astc_file && hasAstc()) return loadAstc(new URL(entry.astc_file, base));
+  if (entry.astc_file && hasAstc()) return loadInTurn(new URL(entry.astc_file, base), loadAstc);
 //#end
-  return new THREE.TextureLoader().loadAsync(new URL(entry.file, base).href);
+  return loadInTurn(new URL(entry.file, base), (url) => new THREE.TextureLoader().loadAsync(url));
 }
 
 /**
@@ -38,7 +38,7 @@ function requestTexture(entry, base) {
 async function loadTexture(entry, base) {
   const { uniform, wrap, anisotropy = THREE.Texture.DEFAULT_ANISOTROPY } = entry;
   if (uniform === 'u_actors') return Object.assign(new THREE.DataTexture(new Uint8Array(160), 20, 2), { needsUpdate: true });
-  const texture = await inTurn(() => requestTexture(entry, base));
+  const texture = await requestTexture(entry, base);
   texture.anisotropy = anisotropy;
   texture.flipY = false;
   texture.wrapS = texture.wrapT = wrap === 'repeat' ? THREE.RepeatWrapping : THREE.ClampToEdgeWrapping;
@@ -104,6 +104,8 @@ export async function loadMaterials(entries, shaders, base) {
     );
     const material = Object.assign(makeMaterial(shaders[entry.name], uniforms, entries[0].lighting), {
       side: entry.two_sided ? THREE.DoubleSide : THREE.FrontSide,
+      // Else what blends and has two sides would be drawn twice.
+      forceSinglePass: true,
       transparent: entry.blends ?? false,
       depthWrite: !entry.blends,
     });
@@ -134,6 +136,16 @@ function follow({ u_sun_direction: direction, u_sun_color: color }, terrain, sun
 }
 
 //#end
+/**
+ * A mesh must call this, since WebGPURenderer calls nothing of a material's.
+ * @param {THREE.WebGLRenderer} renderer
+ */
+export function requireWebGl(renderer) {
+  if ('isWebGPURenderer' in renderer) {
+    throw new Error("terrabake: WebGPURenderer cannot draw the terrain's GLSL shaders, even with forceWebGL; use THREE.WebGLRenderer");
+  }
+}
+
 /**
  * Tells a material what three.js tells only its own.
  * @param {TerrainMaterial} material

@@ -5,7 +5,7 @@
 
 import * as THREE from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
-import { inTurn } from './downloads.js';
+import { loadInTurn } from './downloads.js';
 //#if SCATTER
 import { download } from './downloads.js';
 //#end
@@ -17,7 +17,7 @@ import { Grass, loadGrassFiles } from './grass.js';
 //#end
 //#end
 import { Ground } from './ground.js';
-import { loadMaterials, prepare } from './materials.js';
+import { loadMaterials, prepare, requireWebGl } from './materials.js';
 //#if SCATTER
 import { Scatter } from './scatter.js';
 //#end
@@ -82,6 +82,11 @@ class ChunkLevels extends THREE.LOD {
 
 /** A level of a chunk. three.js casts rays at hidden meshes too, and a coarse level may lie above the ground. */
 class LevelMesh extends THREE.Mesh {
+  /** @param {THREE.WebGLRenderer} renderer */
+  onBeforeRender(renderer) {
+    requireWebGl(renderer);
+  }
+
   /**
    * @param {THREE.Raycaster} raycaster
    * @param {THREE.Intersection[]} hits
@@ -260,6 +265,16 @@ async function makeLoader(manifest) {
   return loader;
 }
 
+//#if SCATTER
+/** It takes image elements for a model's textures. Safari's ImageBitmaps are black under zero alpha, which fringes leaves. */
+function makeModelLoader() {
+  return new GLTFLoader().register((parser) => {
+    parser.textureLoader = new THREE.TextureLoader();
+    return { name: 'terrabake' };
+  });
+}
+
+//#end
 /**
  * @param {Manifest} manifest
  * @param {URL} base
@@ -272,7 +287,7 @@ async function loadMeshes(manifest, base) {
   const meshes = new Map();
   await Promise.all(
     [...files].map(async (file) => {
-      const { scene } = await inTurn(() => loader.loadAsync(new URL(file, base).href));
+      const { scene } = await loadInTurn(new URL(file, base), (url) => loader.loadAsync(url));
       meshes.set(file, new Map(scene.children.map((mesh) => [mesh.name, mesh])));
     }),
   );
@@ -321,7 +336,7 @@ export async function loadTerrain(manifestUrl = new URL(/* @vite-ignore */ '../.
   const meshOf = (file, name, material) => {
     const mesh = meshes.get(file)?.get(name);
     if (!(mesh instanceof THREE.Mesh)) throw new Error(`${file} has no ${name}; bake the terrain again`);
-    return Object.assign(mesh, { material: materials[material] });
+    return Object.assign(mesh, { material: materials[material], onBeforeRender: requireWebGl });
   };
   /** @type {(x: number, z: number) => import('./surface.js').Surface} */
   const finestOf = (x, z) => {
@@ -359,7 +374,7 @@ export async function loadTerrain(manifestUrl = new URL(/* @vite-ignore */ '../.
 //#if SCATTER
   for (const entry of manifest.scatter ?? []) {
     const { href } = new URL(entry.model, base);
-    const { scene } = await download(href, async (response) => new GLTFLoader().parseAsync(await response.arrayBuffer(), ''));
+    const { scene } = await download(href, async (response) => makeModelLoader().parseAsync(await response.arrayBuffer(), ''));
     terrain.scatter.push(new Scatter(entry, base, scene));
   }
   terrain.add(...terrain.scatter);

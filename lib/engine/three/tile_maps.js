@@ -33,11 +33,15 @@ export function derived(material, changes) {
  * @param {THREE.Texture} whole the map of the whole terrain, for which it stands in
  */
 async function loadMap(url, { anisotropy, minFilter, magFilter }) {
-  // This decodes off the main thread, and leaves the values as they are stored.
-  const image = await download(url, async (response) =>
-    createImageBitmap(await response.blob(), { premultiplyAlpha: 'none', colorSpaceConversion: 'none' }),
-  );
-  return Object.assign(new THREE.Texture(image), { anisotropy, minFilter, magFilter, flipY: false, needsUpdate: true });
+  const texture = await download(url, async (response) => {
+    // Through an image element, which keeps the weights under zero alpha. An ImageBitmap loses them in Safari.
+    const local = URL.createObjectURL(await response.blob());
+    return new THREE.TextureLoader()
+      .loadAsync(local)
+      .catch(() => Promise.reject(new Error('it is not an image')))
+      .finally(() => URL.revokeObjectURL(local));
+  });
+  return Object.assign(texture, { anisotropy, minFilter, magFilter, flipY: false });
 }
 
 export class TileMaps {
@@ -48,7 +52,7 @@ export class TileMaps {
   constructor(materials, base) {
     this.materials = materials;
     this.base = base;
-    /** @type {Map<string, Promise<THREE.Texture<ImageBitmap>>>} by file */
+    /** @type {Map<string, Promise<THREE.Texture>>} by file */
     this.textures = new Map();
     /** @type {Map<string, TerrainMaterial>} */
     this.variants = new Map();
@@ -89,13 +93,7 @@ export class TileMaps {
     for (const [file, texture] of this.textures) {
       if (kept.has(file)) continue;
       this.textures.delete(file);
-      texture.then(free, () => {});
+      texture.then((loaded) => loaded.dispose(), () => {});
     }
   }
-}
-
-/** @param {THREE.Texture<ImageBitmap>} texture */
-function free(texture) {
-  texture.dispose();
-  texture.image.close();
 }

@@ -2,6 +2,7 @@
 
 import * as THREE from 'three';
 import { meetsBox } from './culling.js';
+import { requireWebGl } from './materials.js';
 
 /** @typedef {import('./tileset.js').Tile} Tile */
 
@@ -35,6 +36,11 @@ export class TileMesh extends THREE.Mesh {
     this.terrain = terrain;
     /** @type {import('./morph.js').Ground} */
     this.ground = { geometry, origin: position, vertices: userData.ground_vertices, triangles: userData.ground_triangles };
+  }
+
+  /** @param {THREE.WebGLRenderer} renderer */
+  onBeforeRender(renderer) {
+    requireWebGl(renderer);
   }
 
   /** @param {THREE.Frustum | THREE.FrustumArray} frustum */

@@ -40,7 +40,9 @@ import { attributes, makePrograms } from 'preview/programs.js';
  * @param {number} [anisotropy]
  */
 async function loadTexture(gl, id, repeats, anisotropy = 1) {
-  const image = await createImageBitmap(new Blob([asset(id)]), { colorSpaceConversion: 'none', premultiplyAlpha: 'none' });
+  // An element keeps the colours under zero alpha, which an ImageBitmap loses in Safari.
+  const image = Object.assign(new Image(), { src: URL.createObjectURL(new Blob([asset(id)])) });
+  await image.decode().finally(() => URL.revokeObjectURL(image.src));
   const texture = gl.createTexture();
   gl.bindTexture(gl.TEXTURE_2D, texture);
   gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, image);
@@ -61,6 +63,7 @@ async function loadTexture(gl, id, repeats, anisotropy = 1) {
 export async function makeRenderer(canvas) {
   const gl = canvas.getContext('webgl2', { alpha: false });
   if (!gl) throw new Error('This browser has no WebGL 2.');
+  gl.pixelStorei(gl.UNPACK_COLORSPACE_CONVERSION_WEBGL, gl.NONE);
   gl.enable(gl.DEPTH_TEST);
   gl.depthFunc(gl.LEQUAL);
   gl.enable(gl.POLYGON_OFFSET_FILL);
