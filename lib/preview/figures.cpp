@@ -26,6 +26,24 @@ void for_each_mesh(const Survey& survey, const auto& visit) {
     }
 }
 
+/// `check` also states shifts for textures that a shader of the user's might have. The page has only the terrain's
+/// own, unless a budget has failed on the others.
+bool applies(const Examination& found, Figure figure, bool is_ground) {
+    const Manifest::Material& ground = found.manifest->materials.front();
+    const auto has_failed = [&](const char* key) {
+        return std::ranges::count(found.report.failures, key, &Failure::figure) > 0;
+    };
+    if (figure == splat_error) {
+        const auto is_map = [&](const Manifest::Texture& texture) {
+            // The splat map of a single layer is the same all over.
+            return texture.uniform == "u_splat" ? ground.layers.size() > 1
+                                                : texture.uniform && texture.wrap == Manifest::Wrap::clamp;
+        };
+        return is_ground && (std::ranges::any_of(ground.textures, is_map) || has_failed("splat_uv_error_texels"));
+    }
+    return figure != layer_error || !is_ground || !ground.layers.empty() || has_failed("detail_uv_error_texels");
+}
+
 std::optional<std::vector<std::string>> build_warnings(const std::filesystem::path& folder) try {
     return Json::parse(read_file(folder / report_file)).at("warnings").get<std::vector<std::string>>();
 } catch (const Error&) {
@@ -44,6 +62,11 @@ Json chunk_figures(const Examination& found) {
         figures = storage_json({is_ground ? worst(height_error) : NAN, worst(position_error), worst(seam_gap),
                                 worst(splat_error), worst(layer_error)});
         figures["triangles"] = mesh.triangles;
+        for (const auto& [figure, key] : stored_figures) {
+            if (!applies(found, figure, is_ground)) {
+                figures.erase(key);
+            }
+        }
     });
     return levels;
 }
@@ -55,11 +78,13 @@ Json worst_places(const Examination& found, Target target) {
         const auto offer = [&](const char* key, const Peak& peak) {
             if (peak.value > largest[key]) {
                 largest[key] = peak.value;
-                places[key] = {{"chunk", mesh.chunk}, {"level", level}, {"at_m", peak.at_m}};
+                places[key] = {{"chunk", mesh.chunk}, {"level", level}, {"at_m", peak.at_m}, {"value", peak.value}};
             }
         };
         for (const auto& [figure, key] : stored_figures) {
-            offer(key, peak_on(mesh, target, figure));
+            if (applies(found, figure, is_ground)) {
+                offer(key, peak_on(mesh, target, figure));
+            }
         }
         if (is_ground && level == 0 && target == found.target) {
             offer("max_error_m", {peak_on(mesh, target, height_error).value});

@@ -154,7 +154,7 @@ Image8 density_map(const Frame& frame, const Facets& facets, std::span<const Box
 Image8 error_map(const Frame& frame, const Plan& errors_m, double bound_m, bool by_sample, Target target,
                  std::span<const Box> chunks_m) {
     return sheet(frame, error_picture(errors_m, bound_m), chunks_m,
-                 {fmt::format("Largest error of each {} under {} in m; red is over the bound",
+                 {fmt::format("Largest error of each {} in m, target '{}'; red is over the bound",
                               by_sample ? "pixel" : "chunk", name_of(target)),
                   heat_colours, ticks_of({0, bound_m})});
 }

@@ -67,6 +67,7 @@ std::string page_start(const Json& data) {
     // A page on disk may not load modules from beside it, but may from data URLs.
     Json imports;
     for (const auto& [name, source] : {std::pair{"camera", page_sources::camera_js},
+                                       {"card", page_sources::card_js},
                                        {"data", page_sources::data_js},
                                        {"frames", page_sources::frames_js},
                                        {"gather", three_sources::gather_js},
@@ -84,7 +85,8 @@ std::string page_start(const Json& data) {
                                        {"results", page_sources::results_js},
                                        {"steer", page_sources::steer_js},
                                        {"surface", three_sources::surface_js},
-                                       {"tufts", three_sources::tufts_js}}) {
+                                       {"tufts", three_sources::tufts_js},
+                                       {"words", page_sources::words_js}}) {
         imports[fmt::format("preview/{}.js", name)] = "data:text/javascript;base64," + base64(bytes_of(source));
     }
     return expand(page_sources::page_html,

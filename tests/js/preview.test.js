@@ -27,7 +27,7 @@ test('each control changes the picture, and the figures are those of the manifes
       assert.ok(changedShare(red, await pixelsOf(page)) > 0.005);
       assert.match(await page.textContent('#status'), new RegExp(`^${manifest.levels[2].triangles.toLocaleString('en')} `));
 
-      assert.equal(await page.textContent('#verdict'), 'Within budget under half');
+      assert.equal(await page.textContent('#verdict'), "Within budget with a phone's half floats");
       assert.match(await page.textContent('#budgets'), /Seam gap, m00/);
 
       // An orbit is about the ground in the middle of the picture.
@@ -58,6 +58,11 @@ test('the half-float switch shows UVs that lose their detail', () =>
     await page.click('#reset');
     await page.click('#closer');
     await page.getByText(/^[1-9]\d\.\d% of this view changed/).waitFor();
+    const [share] = (await page.textContent('#change-pixels')).split(' ');
+    for (const id of ['heat', 'by-level']) {
+      await page.locator(`#${id}`).evaluate((box) => box.click());
+      await page.getByText(`${share} of this view changed; switch off`).waitFor();
+    }
   }));
 
 for (const [name, options] of Object.entries({
@@ -104,7 +109,7 @@ test('the page tells the truth about a terrain that half floats harm', async (t)
         assert.deepEqual(await page.locator('#warnings p').allTextContents(), warnings.map((text) => `Warning: ${text}`));
       });
       await t.test("it names the worst chunk and leads to it, and that chunk's error is the target's", async () => {
-        assert.equal(await page.textContent('#worst'), `Worst chunk: ${worst.name}. Height error under half: ${figure} m, over the bound of 0.3 m.`);
+        assert.equal(await page.textContent('#worst'), `Worst chunk: ${worst.name}. Height error with a phone's half floats: ${figure} m, over the bound of 0.3 m.`);
         const before = await cameraOf(page);
         await page.click('#worst button');
         assert.ok((await cameraOf(page)).distance < before.distance);
@@ -128,9 +133,25 @@ test('the page tells the truth about a terrain that half floats harm', async (t)
 test('Half floats says when it changes nothing that shows', () =>
   withPreview(`${raw} --size 64 --height 1 --chunk-size 64`, async (page) => {
     await page.check('#half');
-    assert.match(await page.textContent('#change-figures'), /no vertex moves/);
+    assert.match(await page.textContent('#change-figures'), /^Half floats change nothing/);
+    await page.mouse.click(240, 180);
+    assert.doesNotMatch(await page.innerText('aside'), /texels/);
     await page.getByText('Nothing visible changed in this view.').waitFor();
   }, { heights: () => 0 }));
+
+test('only the textures that the terrain has are said to shift', async () => {
+  for (const [options, has, lacks] of [
+    ['--water-level 3', /the water's pattern shifts/, /layers|map shift/i],
+    ['--layer rock.png', /the layers shift/, /map shift/i],
+    ['--lighting baked-map', /the maps of light and colour shift/, /layers|splat|Pattern shift/],
+  ]) {
+    await withPreview(`${raw} --size 64 --height 10 --chunk-size 64 ${options}`, async (page) => {
+      await page.check('#half');
+      assert.match(await page.innerText('#change'), has);
+      assert.doesNotMatch(await page.innerText('body'), lacks);
+    }, { heights: (x) => x / 32 });
+  }
+});
 
 test('a stale output is called stale, not over budget', () =>
   withPreview(`${raw} --size 64 --height 10 --chunk-size 32 --max-seam-gap 0`, async (page) => {
@@ -160,8 +181,8 @@ test('a stale output is called stale, not over budget', () =>
 
 test('a budget that is missed is named, with the way to its chunk', () =>
   withPreview(`${raw} --size 64 --height 10 --chunk-size 32`, async (page) => {
-    assert.equal(await page.textContent('#verdict'), 'Over budget under half');
-    assert.match(await page.textContent('#worst'), /^Worst chunk: chunk_1_0\. Triangles under half: \d+\.$/);
+    assert.equal(await page.textContent('#verdict'), "Over budget with a phone's half floats");
+    assert.match(await page.textContent('#worst'), /^Worst chunk: chunk_1_0\. Triangles with a phone's half floats: \d+\.$/);
     await page.click('#failures button');
     assert.equal(await page.textContent('#chosen'), 'chunk_1_0, level 0');
     assert.match(await page.textContent('#figures .over'), /^Triangles/);

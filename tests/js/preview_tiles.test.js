@@ -7,6 +7,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { cameraOf, changedShare, pixelsOf, raw, shareOf, withPreview } from './preview_page.js';
+import { paintedOptions } from './safari.js';
 
 const heights = (x, z) => 0.5 + 0.2 * Math.sin(x / 2) * Math.cos(z / 3);
 
@@ -45,19 +46,22 @@ const trials = {
     }
     await page.mouse.click(240, 180);
     assert.match(await page.textContent('#chosen'), /^tile_2_\d_\d, level 2$/);
-    assert.match(await page.textContent('#figures'), /Height error, m\d/);
+    const [, error] = /Height error, m([\d.]+)/.exec(await page.textContent('#figures'));
+    const [, far, own] = /only from ([\d,]+) m away, where its own ([\d.]+) m cover at most 8 pixels/.exec(await page.textContent('#note'));
+    assert.ok(Number(error) < 0.12 && Number(own) > 0.2, `${error} and ${own}`);
+    assert.ok((own * 360 * Math.sqrt(3)) / far.replaceAll(',', '') < 8.1);
     await page.click('#close');
   },
 
   async "a failure leads to the game's camera, with the tiles that the game has there"(page, { tiles }) {
     const overview = await pixelsOf(page);
     const worst = frames.worst.gles.draw_calls;
-    assert.equal(await page.textContent('#verdict'), 'Over budget under half');
+    assert.equal(await page.textContent('#verdict'), "Over budget with a phone's half floats");
     assert.match(await page.textContent('#frames .over'), new RegExp(`^Draw calls${worst.value}${worst.value - 1}`));
     await page.click('#frame-failures button');
     const there = await pixelsOf(page);
     assert.ok(changedShare(overview, there) > 0.3);
-    assert.match(await page.textContent('#game-view'), new RegExp(`takes ${worst.value} draw calls in gles`));
+    assert.match(await page.textContent('#game-view'), new RegExp(`takes ${worst.value} draw calls in OpenGL ES`));
 
     const { eye, target, distance, focal, far } = await cameraOf(page);
     worst.eye_m.forEach((at, i) => assert.ok(Math.abs(eye[i] - at) < 1e-6 && Math.abs(target[i] - at - worst.ahead[i] * distance) < 1e-6));
@@ -88,16 +92,11 @@ test('the preview shows tiles', (t) =>
     { heights, prepare },
   ));
 
-test('a tile is drawn with its own page of a large map', (t) => {
+test('a tile is drawn with its own page of a large map, with the weights under zero alpha', (t) => {
   const folder = mkdtempSync(join(tmpdir(), 'terrabake-'));
   t.after(() => rmSync(folder, { recursive: true }));
-  // A TGA of 2304 by 2 pixels, with the first layer in the west and the second in the east.
-  const header = [0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 9, 2, 0, 24, 0];
-  const pixels = Array.from({ length: 2 * 2304 }, (_, i) => (i % 2304 < 1152 ? [0, 0, 255] : [0, 255, 0]));
-  writeFileSync(join(folder, 'splat.tga'), Uint8Array.from([header, ...pixels].flat()));
-  const layers = '--layer rock.png --tint ff0000 --layer rock.png --tint 00ff00 --anisotropy 1';
   return withPreview(
-    `${raw} --size 800 --height 1 --hlod ${layers} --splat ${join(folder, 'splat.tga')}`,
+    `${raw} --size 800 --height 1 --hlod --anisotropy 1 ${paintedOptions(join(folder, 'splat.png'))}`,
     async (page, { tiles }) => {
       assert.ok(tiles.at(-1).maps.u_splat);
       await page.selectOption('#level', String(tiles[0].level));

@@ -101,6 +101,18 @@ const trials = {
     assert.deepEqual(await pixelsOf(page), first);
   },
 
+  async 'beyond the rim, the camera stays above the nearest ground'(page) {
+    // Over the ridge's end, looking along it at the foot of its flank.
+    await page.evaluate(async () => Object.assign((await import('preview/main.js')).camera, { target: [64, 5, 120], distance: 30, yaw: 0, pitch: 0.1 }));
+    await page.focus('#canvas');
+    for (const key of ['-', 'ArrowUp', 'ArrowDown', 'Shift+ArrowDown', 'Shift+ArrowLeft']) {
+      await page.keyboard.press(key);
+      const [x, y, z] = (await cameraOf(page)).eye;
+      assert.ok(y > groundAt([x, 0, Math.min(z, 128)]), `${key}: ${[x, y, z]}`);
+    }
+    assert.ok((await cameraOf(page)).eye[2] > 128);
+  },
+
   async 'the chosen chunk has an outline, and no tint'(page) {
     const far = await pixelsOf(page);
     await page.mouse.click(290, 200);

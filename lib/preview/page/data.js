@@ -23,6 +23,7 @@
  * @typedef {object} Material
  * @property {string} name
  * @property {boolean} [blends]
+ * @property {unknown[]} [layers]
  * @property {{ file: string, uniform: string | null, wrap: string, anisotropy?: number }[]} textures
  * @property {Record<string, number[]>} uniforms
  * @property {{ name: string, tints?: number[][], shift?: number[] }[]} [palettes] tints for the ground, a shift for the rest
@@ -37,6 +38,7 @@
  * @property {import('preview/gather.js').ScatterEntry[]} [scatter]
  * @typedef {Record<string, number | null | undefined>} Figures null is an overflow
  * @typedef {{ chunk: string, level: number, at_m: number[] }} Place
+ * @typedef {Place & { value: number | null }} Peak
  * @typedef {Place & { figure: string, value: number | null, budget: number | null, message: string, advice: string }} Failure
  *   its chunk may also be a file, or the terrain
  * @typedef {{ value: number, eye_m: number[], ahead: number[] }} WorstView
@@ -63,8 +65,8 @@
  * @property {Record<string, Tile>} tiles those of --hlod that the page carries, by name, the root first
  * @property {Check} check
  * @property {Record<string, Figures>[]} figures under the target, by level and chunk
- * @property {Record<string, Place>} worst under the target, by figure
- * @property {Record<string, Place>} worst_in_half by figure
+ * @property {Record<string, Peak>} worst under the target, by figure; absent where that is 0, or is of a texture that the terrain lacks
+ * @property {Record<string, Peak>} worst_in_half the same in half floats
  * @property {string[]} warnings
  * @property {Record<string, MeshEntry>[]} meshes by level and chunk; every tile is with level 0
  * @property {Record<string, MeshEntry>} landscape by name

@@ -1,6 +1,7 @@
 // The worst views, and what they cost.
 
 import { data } from 'preview/data.js';
+import { engines } from 'preview/words.js';
 
 /** @typedef {import('preview/data.js').WorstView & { engine: string, label: string, budget: string, text: string }} Worst */
 
@@ -17,5 +18,5 @@ export const worstViews = figures.map(({ key, budget, label, what }) => {
   const view = views.reduce((worst, other) => (other.value > worst.value ? other : worst));
   const value = key.endsWith('_bytes') ? Math.ceil(view.value / 1e4) / 100 : view.value;
   const place = view.eye_m.map((at) => at.toFixed(1)).join(', ');
-  return { ...view, value, label, budget, text: `The game's view from (${place}) takes ${value.toLocaleString('en')} ${what} in ${view.engine}.` };
+  return { ...view, value, label, budget, text: `The game's view from (${place}) takes ${value.toLocaleString('en')} ${what} in ${engines[view.engine]}.` };
 });

@@ -1,6 +1,6 @@
 // Where a ray meets the meshes.
 
-import { meshOf, vertexBytes } from 'preview/data.js';
+import { distanceTo, meshOf, vertexBytes } from 'preview/data.js';
 
 /** @typedef {{ name: string, box: import('preview/data.js').Box, entry: import('preview/data.js').MeshEntry }} Surface */
 
@@ -73,4 +73,43 @@ export function cast(surfaces, from, direction) {
 export function heightAt(surfaces, [x, , z]) {
   const top = surfaces.reduce((most, { box }) => Math.max(most, box.max[1]), 0) + 1;
   return top - (cast(surfaces, [x, top, z], [0, -1, 0])?.steps ?? Infinity);
+}
+
+/**
+ * @param {Surface[]} surfaces
+ * @param {number[]} point
+ * @returns {number} the height there, or beyond the rim and over a hole that of the nearest edge of the ground
+ */
+export function floorAt(surfaces, point) {
+  const height = heightAt(surfaces, point);
+  if (height > -Infinity) return height;
+  const byDistance = surfaces.map(({ box, entry }) => ({ entry, away: distanceTo(box, [point[0], box.min[1], point[2]]) }));
+  let nearest = { away: Infinity, height };
+  for (const { entry, away } of byDistance.sort((a, b) => a.away - b.away)) {
+    if (away <= nearest.away) nearest = nearestEdge(entry, point, nearest);
+  }
+  return nearest.height;
+}
+
+/**
+ * @param {import('preview/data.js').MeshEntry} entry
+ * @param {number[]} point
+ * @param {{ away: number, height: number }} known
+ * @returns {{ away: number, height: number }} of the mesh's nearest point in plan, if that is nearer than the one known
+ */
+function nearestEdge(entry, point, known) {
+  const { vertices: at, indices } = meshOf(entry);
+  const [x, , z] = point.map((value, i) => value - entry.origin_m[i]);
+  const stride = vertexBytes / 4;
+  let { away, height } = known;
+  for (let i = 0; i < indices.length; i++) {
+    const a = stride * indices[i], b = stride * indices[i % 3 === 2 ? i - 2 : i + 1];
+    const dx = at[b] - at[a], dz = at[b + 2] - at[a + 2];
+    const share = Math.min(Math.max(((x - at[a]) * dx + (z - at[a + 2]) * dz) / (dx * dx + dz * dz) || 0, 0), 1);
+    const distance = Math.hypot(at[a] + share * dx - x, at[a + 2] + share * dz - z);
+    const y = entry.origin_m[1] + at[a + 1] + share * (at[b + 1] - at[a + 1]);
+    // The foot of a tile's skirt is as near as its top.
+    if (distance < away - 1e-3 || (distance < away + 1e-3 && y > height)) [away, height] = [distance, y];
+  }
+  return { away, height };
 }

@@ -19,6 +19,12 @@ export const colourOf = (level) => colours[level % colours.length];
 
 /**
  * @param {import('preview/data.js').Tile} tile
+ * @returns {number} the distance within which a game draws its children instead
+ */
+export const nearestUse = (tile) => (tile.geometric_error_m * focalPixels) / (frames.pixel_error ?? 0);
+
+/**
+ * @param {import('preview/data.js').Tile} tile
  * @param {(tile: import('preview/data.js').Tile) => boolean} isTooCoarse
  * @returns {Shown[]}
  */
@@ -35,9 +41,7 @@ function tilesUnder(tile, isTooCoarse) {
  */
 export function shownFrom(eye, level) {
   if (tiles.length > 0) {
-    return tilesUnder(tiles[0], (tile) =>
-      level === undefined ? tile.geometric_error_m * focalPixels > (frames.pixel_error ?? 0) * distanceTo(tile.bounds_m, eye) : tile.level > level,
-    );
+    return tilesUnder(tiles[0], (tile) => (level === undefined ? distanceTo(tile.bounds_m, eye) < nearestUse(tile) : tile.level > level));
   }
   return chunks.map((chunk) => {
     const { min, max } = chunk.bounds_m;

@@ -1,9 +1,11 @@
 // The controls, and the text that follows the view.
 
+import { updateCard } from 'preview/card.js';
 import { data, element, shaderOf, tiles } from 'preview/data.js';
 import { halfFigures, halfSpot } from 'preview/half.js';
 import { colourOf, levelCount } from 'preview/levels.js';
-import { labels, make, shown } from 'preview/results.js';
+import { make } from 'preview/results.js';
+import { onTarget, shown } from 'preview/words.js';
 
 /** What never changes. */
 export function fillPanel() {
@@ -29,26 +31,6 @@ export function fillPanel() {
 }
 
 /** @param {import('preview/gpu.js').View} view */
-function updateCard({ chosen, shown: chunks }) {
-  element('card').hidden = chosen === undefined;
-  if (chosen === undefined) return;
-  const ground = chunks.find(({ chunk }) => chunk.name === chosen);
-  const level = ground?.level ?? 0;
-  const tile = data.tiles[chosen];
-  element('chosen').textContent = ground ? `${chosen}, level ${tile?.level ?? level}` : chosen;
-  // Only the chunks are measured on the target.
-  const own = data.figures[level][chosen] ?? { max_error_m: tile?.max_error_m, triangles: tile?.triangles };
-  /** @type {import('preview/data.js').Figures} */
-  const figures = { ...own, vertices: (ground ? data.meshes[level] : data.landscape)[chosen]?.vertices };
-  const failed = data.check.failures.filter((failure) => failure.chunk === chosen && failure.level === level).map(({ figure }) => figure);
-  /** @type {(label: string, value: string, isOver: boolean) => HTMLElement} */
-  const row = (label, value, isOver) => make('div', isOver ? 'over' : '', make('span', '', label), make('span', '', value));
-  const rows = Object.entries({ ...labels, vertices: 'Vertices' }).map(([key, label]) => row(label, shown(figures[key]), failed.includes(key)));
-  rows.push(row('Target', tile?.level > 0 ? 'float' : data.check.target, false));
-  element('figures').replaceChildren(...rows, failed.includes('stale') ? make('div', 'over', 'Stale: build again') : '');
-}
-
-/** @param {import('preview/gpu.js').View} view */
 export function updatePanel(view) {
   const counts = view.shown.flatMap(({ chunk, level, tile }) => tile?.triangles ?? data.figures[level][chunk.name]?.triangles ?? []);
   const triangles = counts.reduce((sum, count) => sum + count, 0);
@@ -62,7 +44,7 @@ export function updatePanel(view) {
   const bound = levels.length === 1 ? `${shown(data.manifest.levels[levels[0]].bound_m)} m` : "each level's bound";
   const detail = data.errors_by_sample ? '' : " This is each chunk's largest, or white if not known; give --heightmap to see each sample.";
   element('legend').hidden = !view.heat;
-  element('range').textContent = `Height error${tiles.length > 0 ? ' of level 0' : ''} under ${data.check.target}, from 0 to ${bound}, and red beyond.${detail}`;
+  element('range').textContent = `Height error${tiles.length > 0 ? ' of level 0' : ''} ${onTarget}, from 0 to ${bound}, and red beyond.${detail}`;
   element('change').hidden = !view.half;
   updateCard(view);
 }

@@ -2,6 +2,7 @@
 
 import { boxes, data, element } from 'preview/data.js';
 import { worstViews } from 'preview/frames.js';
+import { engines, labels, onTarget, shown, worstOf } from 'preview/words.js';
 
 /**
  * @typedef {import('preview/data.js').Place} Place
@@ -9,22 +10,6 @@ import { worstViews } from 'preview/frames.js';
  * @typedef {(place: Place) => void} Visit
  * @typedef {(view: import('preview/frames.js').Worst) => void} VisitWorst
  */
-
-/** @type {Record<string, string>} */
-export const labels = {
-  max_error_m: 'Height error, m',
-  position_error_m: 'Vertex moved, m',
-  seam_gap_m: 'Seam gap, m',
-  splat_uv_error_texels: 'Splat UV, texels',
-  detail_uv_error_texels: 'Layer UV, texels',
-  triangles: 'Triangles',
-};
-
-/** @param {number | null | undefined} value */
-export function shown(value) {
-  if (value === undefined) return '–';
-  return value === null ? 'overflow' : String(Number.isInteger(value) ? value : Number(value.toPrecision(4)));
-}
 
 /** @type {(tag: string, className: string, ...children: (string | Node)[]) => HTMLElement} */
 export function make(tag, className, ...children) {
@@ -43,12 +28,12 @@ const linkTo = (place, visit, text = place.chunk) => link(text, () => visit(plac
 const row = (className, cells) => make('tr', className, ...cells.map((cell) => make('td', '', cell)));
 
 function verdict() {
-  const { failures, budgets, target } = data.check;
+  const { failures, budgets } = data.check;
   const measured = failures.filter(({ figure }) => figure !== 'stale');
   const isOver = measured.some(({ figure }) => figure in budgets);
-  const fault = measured.length > 0 ? `${isOver ? 'Over budget' : 'Overflows'} under ${target}` : '';
-  if (measured.length < failures.length) return fault ? `Stale, and ${fault.toLowerCase()}` : 'Stale: build again';
-  return fault || (Object.keys(budgets).length > 0 ? `Within budget under ${target}` : 'No budget is set');
+  const fault = measured.length > 0 ? `${isOver ? 'Over budget' : 'Overflows'} ${onTarget}` : '';
+  if (measured.length < failures.length) return fault ? `Stale, and ${fault.replace('O', 'o')}` : 'Stale: build again';
+  return fault || (Object.keys(budgets).length > 0 ? `Within budget ${onTarget}` : 'No budget is set');
 }
 
 /**
@@ -70,7 +55,7 @@ function worstChunk() {
   const { bound_m } = manifest.levels[0];
   const beyond = !failure && key === 'max_error_m' && (value ?? 0) > bound_m * (1 + 1e-6);
   const amount = `${shown(value)}${value === null ? '' : unit}${beyond ? `, over the bound of ${shown(bound_m)} m` : ''}`;
-  return { place, why: `${place.level > 0 ? `, level ${place.level}` : ''}. ${what} under ${check.target}: ${amount}.` };
+  return { place, why: `${place.level > 0 ? `, level ${place.level}` : ''}. ${what} ${onTarget}: ${amount}.` };
 }
 
 /**
@@ -104,7 +89,7 @@ function fillFrames(visit) {
   element('frames').append(row('', ['', 'worst', 'budget', 'camera']));
   for (const view of worstViews) {
     const failure = failures.find(({ figure }) => figure === view.budget);
-    const cells = [view.label, shown(view.value), shown(budgets[view.budget]), link(`go (${view.engine})`, () => visit(view))];
+    const cells = [view.label, shown(view.value), shown(budgets[view.budget]), link(`go (${engines[view.engine]})`, () => visit(view))];
     element('frames').append(row(failure ? 'over' : '', cells));
     if (failure) element('frame-failures').append(make('p', '', `${failure.message}; ${failure.advice} `, link('Show', () => visit(view))));
   }
@@ -124,10 +109,15 @@ export function fillResults(visit, visitWorst) {
   fillFrames(visitWorst);
   element('warnings').append(...data.warnings.map((warning) => make('p', '', `Warning: ${warning}`)));
 
-  element('target').textContent = `Figures for the target “${check.target}”`;
+  element('target').textContent = `Figures ${onTarget}`;
   /** @type {import('preview/data.js').Figures} */
   const figures = { ...check.models[check.target], triangles: check.most_triangles };
-  const rows = Object.entries(labels).map(([key, label]) => {
+  const meshes = data.figures.flatMap((level) => Object.values(level));
+  const rows = Object.entries(labels).flatMap(([key, label]) => {
+    if (key.endsWith('_texels')) {
+      figures[key] = worstOf(meshes, key);
+      if (figures[key] === undefined) return [];
+    }
     const place = figures[key] === undefined ? undefined : data.worst[key];
     const cells = [label, shown(figures[key]), shown(check.budgets[key]), place ? linkTo(place, visit) : ''];
     return row(check.failures.some(({ figure }) => figure === key) ? 'over' : '', cells);

@@ -1,7 +1,7 @@
 // Moves the camera by mouse, fingers and keys, and keeps it above the ground.
 
 import { along, carry, eyeOf, fit, focus, rayOf } from 'preview/camera.js';
-import { cast, heightAt } from 'preview/ground.js';
+import { cast, floorAt, heightAt } from 'preview/ground.js';
 
 /**
  * @typedef {object} Rig
@@ -30,7 +30,7 @@ const focusOn = (rig, place) => focus(rig.camera, depthAt(rig, place) ?? rig.cam
  */
 function shortfall({ camera, surfaces }) {
   const eye = eyeOf(camera);
-  return Math.max(heightAt(surfaces(), eye) + Math.max(0.1, camera.distance / 50) - eye[1], 0);
+  return Math.max(floorAt(surfaces(), eye) + Math.max(0.1, camera.distance / 50) - eye[1], 0);
 }
 
 /** @param {Rig} rig */
