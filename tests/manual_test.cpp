@@ -68,6 +68,9 @@ struct Reader : ScratchFolder {
         const auto seen = nlohmann::json::parse(printed.substr(at + 5, printed.find('\n', at) - at - 5));
         CHECK(seen.at("walked_m") > 4);
         CHECK(std::abs(seen.at("over_ground_m").get<double>()) < 0.2);
+        CHECK(seen.at("at_rim_m")[0] > 0);
+        CHECK(seen.at("at_rim_m")[1] > 1.5);
+        CHECK(seen.at("keys").get<std::string>().find("W, A, S and D") != std::string::npos);
         const std::string counters = seen.at("counters");
         std::smatch counts;
         REQUIRE(std::regex_search(counters, counts, std::regex(R"(^(\d+) draw calls, (\d+) triangles)")));

@@ -29,14 +29,19 @@ func _unhandled_input(event: InputEvent) -> void:
 func _physics_process(delta: float) -> void:
 	var keys: Vector2 = Input.get_vector("left", "right", "forward", "back")
 	var wished: Vector3 = basis * Vector3(keys.x, 0, keys.y) * (RUN_M_S if Input.is_action_pressed("run") else WALK_M_S)
-	# Stop at the rim of the map.
-	if is_nan(terrain.height_at(position + wished.normalized())):
-		wished = Vector3.ZERO
-	velocity = wished + Vector3.UP * velocity.y + get_gravity() * delta
+	velocity = _along_rim(wished) + Vector3.UP * velocity.y + get_gravity() * delta
 	move_and_slide()
 	# Only a bake with [actors] bends its grass.
 	if terrain.has_method("set_actors"):
 		terrain.set_actors([position])
+
+
+## As much of a velocity as stays on the map, so that the walker slides along its rim and those of holes.
+func _along_rim(wished: Vector3) -> Vector3:
+	for part: Vector3 in [wished, Vector3(wished.x, 0, 0), Vector3(0, 0, wished.z)]:
+		if not is_nan(terrain.height_at(position + part.normalized())):
+			return part
+	return Vector3.ZERO
 
 
 func set_walking(walking: bool) -> void:

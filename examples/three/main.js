@@ -11,8 +11,8 @@ renderer.setPixelRatio(Math.min(devicePixelRatio, 2));
 renderer.shadowMap.enabled = true;
 
 const scene = new THREE.Scene();
-scene.background = new THREE.Color(0xa9c8e8);
-scene.fog = new THREE.Fog(scene.background, 100, 1500);
+const air = new THREE.Fog(0xa9c8e8, 100, 1500);
+const murk = new THREE.Fog(0x1c5862, 0, 40);
 
 const towardsSun = new THREE.Vector3(-0.71, 0.6, 0.36);
 const sun = new THREE.DirectionalLight(0xfff4e0, 2.8);
@@ -34,21 +34,45 @@ function fitWindow() {
 addEventListener('resize', fitWindow);
 fitWindow();
 
-const terrain = await loadTerrain('terrain/manifest.json');
+/**
+ * A phone's connection drops now and then. After the last try, index.html shows the error.
+ * @template T
+ * @param {() => Promise<T>} load
+ * @returns {Promise<T>}
+ */
+async function withRetries(load, retries = 2) {
+  try {
+    return await load();
+  } catch (error) {
+    if (retries === 0) throw error;
+    counters.textContent = `${/** @type {Error} */ (error).message}. Trying again…`;
+    await new Promise((resolve) => setTimeout(resolve, 2500));
+    return withRetries(load, retries - 1);
+  }
+}
+
+const terrain = await withRetries(() => loadTerrain('terrain/manifest.json'));
 scene.add(terrain);
 // Your own terrain may be smaller than the island.
 const [width, , depth] = terrain.manifest.bounds_m.max;
 if (camera.position.x > width || camera.position.z > depth) camera.position.set(width / 2, 0, depth / 2);
-const walk = makeWalker(camera, (x, z) => terrain.heightAt(x, z), canvas, button);
+const walk = makeWalker(camera, terrain, canvas, button);
 // Else the first frames would show coarse ground, from a camera under it.
-await terrain.loadGround(camera.position.x, camera.position.z, 1);
+await withRetries(() => terrain.loadGround(camera.position.x, camera.position.z, 1));
 walk(0);
-await terrain.tiles?.loadView(camera);
+const { tiles } = terrain;
+// Tiles that fail are tried again in the background, so the game need not wait for those.
+if (tiles) await Promise.race([tiles.loadView(camera), new Promise((resolve) => tiles.addEventListener('loaderror', resolve))]);
+
+const waters = terrain.children.filter((part) => part instanceof THREE.Mesh && part.material === terrain.materials.water);
+const upwards = new THREE.Raycaster(camera.position, camera.up);
 
 const timer = new THREE.Timer();
 renderer.setAnimationLoop((time) => {
   walk(Math.min(timer.update(time).getDelta(), 0.1));
   terrain.setActors?.([camera.position]);
+  scene.fog = upwards.intersectObjects(waters).length > 0 ? murk : air;
+  scene.background = scene.fog.color;
   // The shadows cover the ground around the camera.
   sun.target.position.copy(camera.position);
   sun.position.copy(camera.position).addScaledVector(towardsSun, 500);

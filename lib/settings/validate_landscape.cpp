@@ -53,7 +53,9 @@ void validate_scatter(const BuildSettings& settings, const ScatterSettings& scat
             bad_input("--scatter-{} is {},{}; give the least first", flag, (*range)[0], (*range)[1]);
         }
     }
-    require(settings.collision || !scatter.collision_radius_m, "--scatter-collision needs --collision");
+    // three.js has no physics, and hands the radius to the game.
+    require(settings.collision || settings.engines.contains(Engine::three) || !scatter.collision_radius_m,
+            "--scatter-collision needs --collision");
 }
 
 } // namespace

@@ -5,6 +5,8 @@ import { execFileSync, spawn } from 'node:child_process';
 import { cpSync, readFileSync, rmSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import test from 'node:test';
+import { pathToFileURL } from 'node:url';
+import { PerspectiveCamera, Vector3 } from 'three';
 import { withPage } from './browser.js';
 import { makeSite, serve } from './site.js';
 
@@ -29,16 +31,45 @@ function drawOnRequest() {
   };
 }
 
+const untilDrawn = (page) =>
+  page.waitForFunction(() => globalThis.drawFrame() && globalThis.document.querySelector('output').textContent.includes('draw calls'), null, {
+    polling: 500,
+    timeout: 240_000,
+  });
+
 async function open(page, url) {
   await page.goto(url);
-  await page.waitForFunction(
-    () => globalThis.drawFrame() && globalThis.document.querySelector('output').textContent.includes('draw calls'),
-    null,
-    { polling: 500, timeout: 240_000 },
-  );
+  await untilDrawn(page);
   const [calls, triangles] = (await page.textContent('output')).match(/\d+/g).map(Number);
   assert.ok(calls > 10 && calls < 150 && triangles > 10_000, `${calls} calls and ${triangles} triangles`);
 }
+
+test("the example's walker slides around a trunk and along the rim", async (t) => {
+  const site = makeSite('');
+  t.after(() => rmSync(site, { recursive: true }));
+  cpSync(new URL('../../examples/three/walker.js', import.meta.url), join(site, 'walker.js'));
+  const { makeWalker } = await import(pathToFileURL(join(site, 'walker.js')));
+  const listeners = {};
+  globalThis.addEventListener = (type, listener) => (listeners[type] = listener);
+  const trunk = { position: new Vector3(5.1, 0, 45), radius: 0.3 };
+  const terrain = { heightAt: (x) => (x < 0 ? null : 0), scatter: [{ near: async () => [trunk] }] };
+  const camera = new PerspectiveCamera();
+  camera.position.set(5, 0, 50);
+  const walk = makeWalker(camera, terrain, {}, {});
+  for (const code of ['KeyW', 'ShiftLeft']) listeners.keydown({ code });
+  const run = async (frames, seconds) => {
+    for (let frame = 0; frame < frames; frame++) {
+      walk(seconds);
+      await new Promise(setImmediate);
+      assert.ok(camera.position.x >= 0 && camera.position.clone().setY(0).distanceTo(trunk.position) > 0.599);
+    }
+  };
+  await run(10, 0.1);
+  assert.ok(camera.position.z < 44 && camera.position.x < 4.6, 'it has gone around');
+  camera.rotation.y = Math.PI / 4;
+  await run(30, 0.1);
+  assert.ok(camera.position.x < 0.3 && camera.position.z < 20);
+});
 
 test('the three.js example', (t) =>
   withPage(async (page) => {
@@ -86,5 +117,22 @@ test('the three.js example', (t) =>
       await page.keyboard.down('w');
       await frame();
       assert.ok(change(standing, await frame()) > 2 * change(first, standing));
+      assert.match(await page.innerText('body'), /W, A, S and D.*Shift/);
+    });
+
+    await t.test('it starts although a texture fails once and some tiles always do, and it names a script that is lost', async () => {
+      // An answer that is no file, since the browser would log a failed request as an error.
+      const spoil = (route) => route.fulfill({ contentType: 'text/javascript', body: 'throw new Error("no script")' });
+      await page.route('**/textures/splat.png', spoil, { times: 1 });
+      await page.route('**/tiles/tile_1_0_*.glb', spoil);
+      await page.reload();
+      await page.getByText(/cannot load .*splat.png.*Trying again/).waitFor();
+      await untilDrawn(page);
+
+      const other = await page.context().browser().newPage();
+      await serve(other, join(cwd, 'dist'));
+      await other.route('**/assets/index-*.js', (route) => route.abort());
+      await other.goto('http://localhost/');
+      await other.getByText(/cannot load .*index-.*Reload/).waitFor();
     });
   }));

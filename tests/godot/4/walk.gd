@@ -34,9 +34,19 @@ func _play():
 	Input.parse_input_event(key)
 	for tick in 120:
 		await physics_frame
-	print("SEEN ", JSON.stringify({
+	var terrain = game.get_node("Terrain")
+	var seen = {
 		"counters": counters,
+		"keys": game.get_node("Keys").text,
 		"walked_m": walker.position.distance_to(start),
-		"over_ground_m": walker.position.y - game.get_node("Terrain").height_at(walker.position),
-	}))
+		"over_ground_m": walker.position.y - terrain.height_at(walker.position),
+	}
+
+	# Into the western rim, at a slant.
+	walker.position = Vector3(1.2, terrain.height_at(Vector3(1.2, 0, 50)), 50)
+	walker.rotation.y = PI / 4
+	for tick in 60:
+		await physics_frame
+	seen["at_rim_m"] = [walker.position.x, 50 - walker.position.z]
+	print("SEEN ", JSON.stringify(seen))
 	quit()
