@@ -150,9 +150,10 @@ TEST_CASE_FIXTURE(Built, "an edited output is caught") {
         CHECK(failure.at("message").get<std::string>().find("under no triangle") != std::string::npos);
     }
     const Json failures = result("out", 1).at("failures");
-    REQUIRE(failures.size() == 1);
+    REQUIRE(failures.size() == 2);
     CHECK(failures[0].at("figure") == "stale");
     CHECK(failures[0].at("chunk") == "chunk_1_1");
+    CHECK(failures[1].at("chunk") == "terrain.glb");
 }
 
 TEST_CASE_FIXTURE(Built, "an output is stale once its heightmap has changed") {
@@ -196,7 +197,7 @@ TEST_CASE_FIXTURE(Built, "what cannot be checked is refused, and nothing is over
     CHECK((snapshot(here) == before));
 
     Json manifest = Json::parse(before.at("out/manifest.json"));
-    manifest["version"] = 2;
+    manifest["version"] = 3;
     write_text(here / "out/manifest.json", manifest.dump());
     refuses("out", {"later terrabake"});
     write_text(here / "out/manifest.json", before.at("out/manifest.json").substr(0, 900));

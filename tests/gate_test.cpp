@@ -7,6 +7,8 @@
 #include <nlohmann/json.hpp>
 #include <pugixml.hpp>
 
+#include <regex>
+
 namespace terrabake::tests {
 namespace {
 
@@ -57,34 +59,88 @@ struct Gate : ScratchFolder {
 
 } // namespace
 
-TEST_CASE_FIXTURE(Gate, "an output with a missing or broken file is stale") {
-    bake("--engine godot4 --grass-density 0.01");
-    const Snapshot whole = snapshot(path / "p");
-    const auto check_broken = [&](const std::string& name, const std::string& content) {
-        write_text(path / "p" / name, content);
-        check_stale(name);
-        write_text(path / "p" / name, whole.at(name));
+TEST_CASE_FIXTURE(Gate, "an edited shader or script passes only if that is allowed") {
+    bake("--engine godot4");
+    const auto append = [&](const std::string& name, const std::string& text) {
+        write_text(path / "p" / name, read_text(path / "p" / name) + text);
     };
-    check_broken("textures/layers.png", whole.at("textures/layers.png").substr(0, 60));
-    check_broken("textures/layers.png", read_text(path / "3.png"));
-    check_broken("tuft.glb", "glTF");
-    check_broken("grass/chunk_0_0.res", "RSRC");
-    check_broken("shaders/gles/terrain.frag", "");
-    check_broken("shaders/godot4/terrain.tscn", "<<<<<<< HEAD\n" + whole.at("shaders/godot4/terrain.tscn"));
+    append("shaders/gles/terrain.frag", "// mine\n");
+    append("shaders/godot4/terrain.gd", "# mine\n");
+    check_stale("terrain.frag has been edited; build again, or give --allow-edited");
+    CHECK(status("p.toml --allow-edited --json r.json") == 0);
+    CHECK(json()["warnings"].size() == 2);
 
-    // These are no harm: no cache, Windows's line ends, a texture saved again, and a shader of the user's making.
-    fs::remove(path / "p/.terrabake-cache");
-    write_text(path / "p/shaders/gles/terrain.vert", whole.at("shaders/gles/terrain.vert") + '\r');
-    write_png(path / "p/textures/splat.png", read_image(path / "p/textures/splat.png"));
-    write_text(path / "p/textures/splat.png", read_text(path / "p/textures/splat.png") + "more bytes");
-    write_text(path / "p/shaders/gles/terrain.frag", whole.at("shaders/gles/terrain.frag") + "// mine\n");
-    CHECK(status("p.toml --json r.json") == 0);
-    REQUIRE(json()["warnings"].size() == 1);
-    CHECK(json()["warnings"][0].get<std::string>().starts_with("shaders/gles/terrain.frag has been edited"));
+    SUBCASE("but for a merge's conflict") {
+        append("shaders/gles/terrain.frag", "<<<<<<< HEAD\n");
+    }
+    SUBCASE("which a scene is not") {
+        append("shaders/godot4/terrain.tscn", "\n[node name=\"Mine\" type=\"Node\" parent=\".\"]\n");
+    }
+    CHECK(status("p.toml --allow-edited") == 1);
+}
 
-    fs::remove_all(path / "p/textures");
-    check_stale("textures/layers.png is missing");
-    CHECK(status("p") == 1);
+TEST_CASE_FIXTURE(Gate, "a project's bound and budgets hold whatever flags built it") {
+    const auto fails_on = [&](const char* figure) {
+        CHECK(status("p") == 0);
+        REQUIRE(status("p.toml --json r.json") == 1);
+        CHECK(json()["failures"][0]["figure"] == figure);
+    };
+    for (const char* draft : {"--max-error 3", "--max-triangles 8"}) {
+        bake(draft);
+        fails_on("max_error_m");
+    }
+    bake("--max-error 0.05");
+    CHECK(status() == 0);
+
+    write_text(path / "p.toml", project + "detail-mask = '3.png'\n");
+    bake("--mask-error 0.09");
+    fails_on("max_error_m");
+    write_text(path / "p.toml", project + "max-triangles = 20\n");
+    bake();
+    CHECK(status() == 0);
+    bake("--max-triangles 9000");
+    fails_on("triangles");
+    write_text(path / "p.toml", project + "chunk-size = 10\n[budgets]\nmax-draw-calls = 12\n");
+    for (const char* looser : {"--max-draw-calls 200", "--view-distance 2"}) {
+        bake(looser);
+        fails_on("draw_calls");
+    }
+    write_text(path / "p.toml", project + "[budgets]\nmax-texel-error = 1e-4\n");
+    bake("--target float");
+    CHECK(status() == 1);
+}
+
+TEST_CASE_FIXTURE(Gate, "check and sample refuse an output whose inputs have changed or gone") {
+    const std::string model =
+        "{\n\"asset\": {\"version\": \"2.0\"}, \"scenes\": [{\"nodes\": [0]}], \"nodes\": [{\"mesh\": 0}],\n"
+        R"("meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}], "buffers": [{"uri": "m.bin", "byteLength": 36}],
+        "bufferViews": [{"buffer": 0, "byteLength": 36}], "accessors": [{"bufferView": 0, "componentType": 5126,
+        "count": 3, "type": "VEC3", "min": [0, 0, 0], "max": [1, 1, 0]}]})";
+    write_text(path / "m.gltf", model);
+    write_file(path / "m.bin", bytes_of(std::array<float, 9>{0, 0, 0, 1, 0, 0, 0, 1, 0}));
+    write_text(path / "p.toml", project + "[[scatter]]\nmodel = 'm.gltf'\n");
+    bake();
+    const auto sampled = [&] { return run(path, "sample p.toml"); };
+    write_text(path / "m.gltf", std::regex_replace(model, std::regex("\n"), "\r\n"));
+    CHECK(status() == 0);
+    CHECK(sampled().status == 0);
+
+    for (const std::string name : {"m.gltf", "m.bin", "2.png"}) {
+        fs::rename(path / name, path / "away");
+        check_stale(name == "m.bin" ? "m.gltf has changed" : name + " is missing");
+        check_refusal(sampled(), 1, {"stale"});
+        fs::rename(path / "away", path / name);
+    }
+    // By a seventh of a millimetre.
+    Heightfield field = make_field(17, 17, 100, 100, 9, hills);
+    ++field.values[40];
+    write_png(path / "map.png", field);
+    check_stale("its heights are not those that");
+    check_refusal(sampled(), 1, {"map.png"});
+    bake();
+    CHECK(sampled().status == 0);
+    write_text(path / "p.toml", project);
+    check_refusal(sampled(), 1, {"--scatter"});
 }
 
 TEST_CASE_FIXTURE(Gate, "an output of the first release is stale without its shaders") {
@@ -131,7 +187,7 @@ TEST_CASE_FIXTURE(Gate, "flags that overrode the project do not make its output 
     fs::copy(path / "3.png", elsewhere.path);
     REQUIRE(run(path, "build p.toml -o shares --shard 1/1 --layer " + (elsewhere.path / "3.png").string()).status == 0);
     REQUIRE(run(path, "merge shares -o p").status == 0);
-    CHECK(status() == 0);
+    check_stale("a --layer from outside the project's folder");
     CHECK(read_text(path / "p/manifest.json").find(elsewhere.path.filename()) == std::string::npos);
 }
 

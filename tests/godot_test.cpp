@@ -63,7 +63,29 @@ std::ptrdiff_t differences(const std::set<Vertex>& a, const std::set<Vertex>& b)
     return std::ssize(odd);
 }
 
+/// One bake serves both Godots, each of which rewrites its import settings in its own way.
+void check_after_import(Renderer renderer) {
+    const Stage stage;
+    const std::string flags = "--engine godot3 --engine godot4 --water-level 12 --grass-density 0.01 " + layer_flags(2);
+    const fs::path folder = stage.folder_of("t");
+    const fs::path sidecar = folder / "textures/splat.png.import";
+    std::string uid;
+    for (const char* more : {"", " --compress-textures"}) {
+        stage.bake("t", flags + more);
+        write_text(folder / (renderer == Renderer::godot4 ? "shaders/godot3" : "shaders/godot4") / ".gdignore", "");
+        export_game(renderer, folder.parent_path(), stage.scratch.path / "game.pck");
+        const std::string text = read_text(sidecar);
+        REQUIRE(text.find("dest_files=") != std::string::npos);
+        CHECK((text.find("\"vram_texture\": true") != std::string::npos) == (*more != 0));
+        CHECK(text.find(uid) != std::string::npos);
+        uid = text.substr(std::min(text.find("uid="), text.size()), 20);
+        CHECK(check_of(folder).failures.empty());
+        CHECK_FALSE(fs::exists(folder / "edited"));
+    }
+}
+
 void try_godot3(Renderer renderer) {
+    check_after_import(renderer);
     const GodotProject project(renderer, Uv2::detail);
     CHECK(differences(project.dumped("imported.bin"), project.predicted("godot3")) == 0);
     CHECK(differences(project.dumped("compressed.bin"), project.predicted("half_truncated")) == 0);
@@ -87,6 +109,7 @@ TEST_CASE("Godot 4 stores exactly what its model says") {
     if (!is_installed(Renderer::godot4)) {
         return;
     }
+    check_after_import(Renderer::godot4);
     // Lightmap UVs stay within 0 to 1, which Godot stores another way.
     for (const Uv2 uv2 : {Uv2::detail, Uv2::lightmap}) {
         const GodotProject project(Renderer::godot4, uv2);

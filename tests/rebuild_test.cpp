@@ -230,15 +230,11 @@ TEST_CASE_FIXTURE(Workshop, "an edit to a generated file is kept, with or withou
 TEST_CASE_FIXTURE(Workshop, "an edit in an output of the first release is kept") {
     const fs::path out = settings.output_dir;
     fs::copy(SOURCE_DIR "/tests/stored/cache-1", out, fs::copy_options::recursive);
-    bool has_cache = true;
-    SUBCASE("its cache tells which files were edited") {}
-    SUBCASE("without that, any may have been") {
-        has_cache = !fs::remove(out / ".terrabake-cache");
-    }
     write_text(out / "shaders/gles/terrain.frag", "mine");
     CHECK(warns(bake(), "edited/shaders/gles/terrain.frag.1"));
     CHECK(read_text(out / "edited/shaders/gles/terrain.frag.1") == "mine");
-    CHECK(fs::exists(out / "edited/shaders/gles/terrain_es3.frag.1") != has_cache);
+    // Without checksums, any may have been edited.
+    CHECK(fs::exists(out / "edited/shaders/gles/terrain_es3.frag.1"));
 }
 
 TEST_CASE_FIXTURE(Workshop, "shares merge into the bytes of one run, with nothing left to mesh") {

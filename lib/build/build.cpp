@@ -92,16 +92,22 @@ std::vector<Failure> write_draft(Bake& bake) {
     add_warnings(bake.report, material_warnings(plan.inputs.material));
     add_warnings(bake.report, motion_warnings(plan.settings.landscape));
 
-    manifest.checksums = draft.checksums;
+    manifest.checksums = checksums_in(draft.ledger);
     std::vector<Failure> failures = timed(bake.observer, "frames", [&] { return predict_frames(bake); });
     timed(bake.observer, "engines and manifest", [&] {
+        std::set<std::string> import_settings;
         for (const BundleFile& file : make_bundle(manifest, plan.shaders)) {
-            put_file(draft, file.name, bytes_of(file.text));
+            if (extension_of(file.name) == ".import") {
+                put_sidecar(draft, file.name, *import_settings.insert(file.text).first);
+            } else {
+                put_file(draft, file.name, bytes_of(file.text));
+            }
         }
+        manifest.import_settings.assign(import_settings.begin(), import_settings.end());
         put_file(draft, report_file, bytes_of(text_of(report_json(bake.report), 2) + '\n'));
         // Only now, since where a setting was given must not show in the engines' files.
         manifest.built_from = plan.inputs.provenance;
-        manifest.checksums = draft.checksums;
+        manifest.checksums = checksums_in(draft.ledger);
         manifest.files = {manifest_file, ledger_file};
         for (const auto& [file, checksum] : manifest.checksums) {
             manifest.files.push_back(file);
@@ -134,7 +140,7 @@ Report build_from(const BuildSettings& settings, Inputs inputs, const std::vecto
     Ledger earlier;
     if (timed(observer, "earlier output", [&] {
             earlier = read_ledger(output.published(ledger_file));
-            return earlier.build == key && is_intact(output.published(""), earlier);
+            return earlier.build == key && is_intact(output, earlier);
         })) {
         return earlier.report;
     }

@@ -70,11 +70,6 @@ Manifest::Material describe_material(const BuildPlan& plan, const Shader& shader
     for (const auto& [name, uniform] : shader.uniforms) {
         entry.uniforms[name] = uniform.value;
     }
-    for (const UvPath& path : entry.uvs.paths) {
-        if (path.scrolls) {
-            entry.scrolls.push_back({path.texels, path.tile_size_m, path.offset[0]});
-        }
-    }
     if (is_ground) {
         describe_ground(plan, entry);
     } else if (shader.uniforms.contains("u_palette_shift")) {

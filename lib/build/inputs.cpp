@@ -29,6 +29,7 @@ void read_ground(const BuildSettings& settings, Inputs& inputs, const ImageReade
     Heightmap heightmap = load_heightmap(settings.heightmap, max_error_m(settings));
     inputs.field = std::move(heightmap.field);
     inputs.info = std::move(heightmap.info);
+    inputs.provenance.heights = heights_checksum(inputs.field);
     if (!settings.holes.empty()) {
         cut_holes(inputs.field, to_gray(read_image(settings.holes)));
     }
@@ -104,7 +105,7 @@ std::vector<std::filesystem::path> input_files(const BuildSettings& settings) {
 
 Inputs read_inputs(const BuildSettings& settings, const Flags& overrides) {
     std::mutex mutex;
-    std::map<std::filesystem::path, std::string> checksums;
+    InputChecksums checksums;
     const ImageReader read_image = [&](const std::filesystem::path& file) {
         Image16 image = read_texture(file);
         std::string checksum = image_checksum(image);
@@ -138,20 +139,16 @@ Inputs read_inputs(const BuildSettings& settings, const Flags& overrides) {
     if (!settings.detail_mask.empty()) {
         jobs.emplace_back([&] { inputs.detail_mask = to_gray(read_image(settings.detail_mask)); });
     }
-    if (const std::filesystem::path& hook = settings.shading.hook; !hook.empty()) {
-        inputs.material.hook = read_text_file(hook);
-        checksums[hook] = checksum_text(digest_of(bytes_of(inputs.material.hook)));
+    if (!settings.shading.hook.empty()) {
+        inputs.material.hook = read_text_file(settings.shading.hook);
     }
     parallel_for(static_cast<int>(jobs.size()), [&](int job) { jobs[job](); });
-    for (const std::filesystem::path& model : model_files(settings)) {
-        checksums[model] = model_checksum(model);
-    }
     place_layers(std::move(layers), inputs.material);
     if (!colour_map.values.empty()) {
         inputs.material.textures.push_back({colour_map_name, std::move(colour_map)});
     }
-    inputs.provenance = {
-        recorded_settings(settings, [&](const std::filesystem::path& file) { return checksums.at(file); }), overrides};
+    inputs.provenance.settings = recorded_settings(settings, checksums);
+    inputs.provenance.overrides = overrides;
     return inputs;
 }
 

@@ -21,7 +21,7 @@ void fill(std::optional<Value>& setting, const std::optional<Value>& recorded) {
     setting = setting ? setting : recorded;
 }
 
-CheckSettings with_recorded(CheckSettings settings, const Manifest& manifest) {
+void fill_budgets(CheckSettings& settings, const Manifest& manifest) {
     fill(settings.budgets.target, manifest.budgets.target);
     fill(settings.budgets.max_position_error_m, manifest.budgets.max_position_error_m);
     fill(settings.budgets.max_seam_gap_m, manifest.budgets.max_seam_gap_m);
@@ -31,12 +31,12 @@ CheckSettings with_recorded(CheckSettings settings, const Manifest& manifest) {
     fill(settings.budgets.max_gpu_memory_mb, manifest.budgets.max_gpu_memory_mb);
     fill(settings.budgets.view_distance_m, manifest.budgets.view_distance_m);
     fill(settings.budgets.camera_height_m, manifest.budgets.camera_height_m);
-    fill(settings.pixel_error, manifest.settings.pixel_error);
     fill(settings.max_error_m, manifest.budgets.max_error_m);
     fill(settings.max_triangles, manifest.budgets.max_triangles);
+}
 
+void fill_heightmap(HeightmapSettings& map, const Manifest& manifest) {
     const HeightmapSettings recorded = heightmap_as_read(manifest);
-    HeightmapSettings& map = settings.heightmap;
     if (!map.size_x_m) {
         map.size_x_m = recorded.size_x_m;
         map.size_z_m = recorded.size_z_m;
@@ -59,7 +59,6 @@ CheckSettings with_recorded(CheckSettings settings, const Manifest& manifest) {
     map.smooth = map.smooth || recorded.smooth;
     map.height_offset_m = map.height_offset_m != 0 ? map.height_offset_m : recorded.height_offset_m;
     map.flip_rows = map.flip_rows || recorded.flip_rows;
-    return settings;
 }
 
 void require_heightmap(const CheckSettings& settings, const Manifest* manifest) {
@@ -132,7 +131,12 @@ CheckSettings settings_for_folder(const CheckRequest& request, const Manifest& m
     CheckSettings settings = request.settings;
     settings.heightmap = built ? built->heightmap : settings.heightmap;
     settings.heightmap.file = request.settings.heightmap.file;
-    settings = with_recorded(settings, manifest);
+    fill_heightmap(settings.heightmap, manifest);
+    fill(settings.pixel_error, manifest.settings.pixel_error);
+    // A build's flags may have loosened what a project asks for, even by the camera that they describe.
+    if (!request.project) {
+        fill_budgets(settings, manifest);
+    }
     BuildSettings given;
     given.heightmap = settings.heightmap;
     apply_flags(request.flags, given);
@@ -148,8 +152,8 @@ Examination examine(const CheckRequest& request) {
     std::optional<BuildSettings> built;
     if (std::error_code ignored; fs::is_directory(settings.input, ignored)) {
         found.manifest = read_manifest(settings.input);
-        if (!request.project.empty() && found.manifest->built_from) {
-            built = settings_as_built(request.project, *found.manifest->built_from);
+        if (request.project && found.manifest->built_from) {
+            built = settings_as_built(request.project_file, *found.manifest->built_from);
         }
         settings = settings_for_folder(request, *found.manifest, built);
     }
@@ -160,27 +164,45 @@ Examination examine(const CheckRequest& request) {
     std::optional<Heightmap> map;
     if (!settings.heightmap.file.empty()) {
         map = load_heightmap(settings.heightmap, HUGE_VAL);
-        found.field = std::move(map->field);
     }
-    found.survey = survey(settings, manifest, found.field ? &*found.field : nullptr);
+    found.survey = survey(settings, manifest, map ? &map->field : nullptr);
     found.report = judge(found.survey, settings, manifest);
     check_frames(settings, manifest, found.report);
-    if (map && manifest != nullptr) {
-        check_georeferencing(map->info, map->stated_size_m, *manifest, found.report);
-    }
-    if (built) {
-        check_provenance(*built, *manifest->built_from, found.report);
-    }
     if (manifest != nullptr) {
-        check_files(settings.input, *manifest, found.report);
+        check_files(settings.input, *manifest, settings.allow_edited, found.report);
+    }
+    if (map && manifest != nullptr) {
+        check_georeferencing(*map, *manifest, found.report);
+    }
+    if (request.project && manifest != nullptr) {
+        hold_to_project(found.survey, *request.project, *manifest, found.report);
+    }
+    if (built && map) {
+        built->heightmap.file = settings.heightmap.file;
+        check_provenance(*built, map->field, *manifest->built_from, found.report);
+    }
+    if (map) {
+        found.field = std::move(map->field);
     }
     std::ranges::stable_sort(found.report.failures, {}, &Failure::figure);
     return found;
 }
 
+std::vector<Failure> changes_since_build(const CheckRequest& request, const Manifest& manifest) {
+    CheckReport report;
+    if (request.project && manifest.built_from) {
+        const BuildSettings built = settings_as_built(request.project_file, *manifest.built_from);
+        const Heightmap map = load_heightmap(settings_for_folder(request, manifest, built).heightmap, HUGE_VAL);
+        check_georeferencing(map, manifest, report);
+        check_provenance(built, map.field, *manifest.built_from, report);
+    }
+    return std::move(report.failures);
+}
+
 CheckReport check_draft(const fs::path& folder, const Heightfield& field) {
     const Manifest manifest = read_manifest(folder);
-    CheckSettings settings = with_recorded({}, manifest);
+    CheckSettings settings;
+    fill_budgets(settings, manifest);
     settings.input = folder;
     return judge(survey(settings, &manifest, settings.max_error_m ? &field : nullptr), settings, &manifest);
 }

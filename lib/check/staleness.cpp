@@ -1,77 +1,44 @@
 #include "check/staleness.hpp"
 
 #include "base/parallel.hpp"
-#include "gltf/scene.hpp"
 #include "manifest/layout.hpp"
-#include "precision/checksum.hpp"
-#include "settings/features.hpp"
+#include "output/edits.hpp"
 #include "settings/project.hpp"
 
 namespace terrabake {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr const char* unreadable_digest = "?";
-
 void add_stale(CheckReport& report, const std::string& subject, const std::string& cause) {
     report.failures.push_back({"stale", subject, 0, {}, 1, 0, "the output is stale: " + cause, "build again"});
 }
 
-struct FileState {
-    const char* fault = nullptr;
-    bool edited = false;
-};
-
-bool is_as_built(const fs::path& path, const Manifest::Tile& tile) {
-    const std::vector<Part> parts = read_scene(path, Shading::skip, Skirts::keep);
-    const std::vector<Double3> world_m = to_world_m(parts[0], parts[0].positions);
-    return parts.size() == 1 && checksum_text(checksum_of(world_m, parts[0].indices)) == tile.checksum;
+/// What a programmer edits. Scenes, materials and the scripts' data are not.
+bool is_shader_or_script(const std::string& name) {
+    const std::set<std::string> endings{".cs", ".frag", ".gd", ".gdshader", ".h", ".hlsl", ".js", ".shader", ".vert"};
+    return endings.contains(extension_of(name));
 }
 
-/// `tile` is the one that the file holds, or null.
-FileState state_of(const fs::path& folder, const Manifest& manifest, const std::string& name,
-                   const Manifest::Tile* tile) try {
+struct FileFault {
+    const char* what = nullptr; ///< null if it has none
+    bool is_edit = false;
+};
+
+FileFault fault_of(const fs::path& folder, const Manifest& manifest, const std::string& name) {
     const fs::path path = folder / name;
-    const std::string extension = extension_of(name);
     if (std::error_code absent; !fs::is_regular_file(path, absent) || fs::is_empty(path, absent)) {
         return {fs::exists(path, absent) ? "is empty" : "is missing"};
     }
-    // Meshes and grass are judged by what they hold, since tools may save the same triangles in other bytes.
-    if (name == tuft_file) {
-        std::ignore = read_scene(path);
+    const FileState state = state_of(folder, name, manifest);
+    if (state != FileState::as_written && has_conflict_markers(path)) {
+        return {"has a merge's conflict markers"};
     }
-    if (tile != nullptr) {
-        return {is_as_built(path, *tile) ? nullptr : "is not the tile that the build wrote"};
-    }
-    const auto checksum = manifest.checksums.find(name);
-    const bool known = checksum != manifest.checksums.end();
-    const bool is_for_scripts =
-        name.starts_with("layers/") || name.starts_with("grass/") || name.starts_with("scatter/");
-    if ((!is_for_scripts && (extension == ".glb" || extension == ".bytes")) ||
-        (known && has_checksum(path, checksum->second))) {
+    if (state != FileState::changed) {
         return {};
     }
-    if (is_for_scripts && extension != ".import") {
-        return {name.starts_with("grass/") ? "is not the grass that the build wrote" : "is not what the build wrote"};
-    }
-    const std::vector<Manifest::Texture>& textures = manifest.materials[0].textures;
-    if (const auto texture = std::ranges::find(textures, name, &Manifest::Texture::file); texture != textures.end()) {
-        const Image16 image = read_texture(path);
-        return {known || texture->size != std::array{image.width, image.height}
-                    ? "is not the texture that the build wrote"
-                    : nullptr};
-    }
-    if (extension == ".ktx2" || (extension == ".png" && name.starts_with(tile_folder))) {
-        return {"is not the texture that the build wrote"};
-    }
-    if (extension == ".json" && (name == tileset_file || name.starts_with(tile_folder))) {
-        return {"is not the tileset that the build wrote"};
-    }
-    // Godot rewrites its own kinds of file as it pleases.
-    const bool is_godots = extension == ".import" || extension == ".tres" || extension == ".tscn";
-    return {has_conflict_markers(path) ? "has a merge's conflict markers" : nullptr, known && !is_godots};
-} catch (const Error&) {
-    return {"is damaged"};
+    return is_shader_or_script(name)         ? FileFault{"has been edited", true}
+           : extension_of(name) == ".import" ? FileFault{"has import settings that would change the data"}
+                                             : FileFault{"is not what the build wrote"};
 }
 
 std::string shown(const Flags& flags, Text flag) {
@@ -80,29 +47,33 @@ std::string shown(const Flags& flags, Text flag) {
 
 } // namespace
 
-void check_files(const fs::path& folder, const Manifest& manifest, CheckReport& report) {
-    std::vector<std::string> names = manifest.files;
-    // A game needs neither the cache nor the report.
-    std::erase_if(names, [](Text name) { return name == ledger_file || name == report_file || name == manifest_file; });
-    std::vector<FileState> states(names.size());
-    std::map<std::string, const Manifest::Tile*> tiles;
-    for (const Manifest::Tile& tile : manifest.tiles) {
-        tiles[tile.file] = &tile;
+void check_files(const fs::path& folder, const Manifest& manifest, bool allow_edited, CheckReport& report) {
+    std::set listed(manifest.files.begin(), manifest.files.end());
+    for (const auto& [name, checksum] : manifest.checksums) {
+        listed.insert(name);
     }
-    parallel_for(static_cast<int>(names.size()), [&](int i) {
-        states[i] = state_of(folder, manifest, names[i], tiles.contains(names[i]) ? tiles.at(names[i]) : nullptr);
-    });
+    // A game needs neither the cache nor the report.
+    listed.erase(ledger_file);
+    listed.erase(report_file);
+    const std::vector names(listed.begin(), listed.end());
+    std::vector<FileFault> faults(names.size());
+    parallel_for(static_cast<int>(names.size()), [&](int i) { faults[i] = fault_of(folder, manifest, names[i]); });
     for (std::size_t i = 0; i < names.size(); ++i) {
-        if (states[i].fault != nullptr) {
-            add_stale(report, names[i], fmt::format("{} {}", names[i], states[i].fault));
-        } else if (states[i].edited) {
+        if (faults[i].is_edit && allow_edited) {
             report.warnings.push_back(names[i] + " has been edited; the figures are for the file that the build wrote");
+        } else if (faults[i].what != nullptr) {
+            add_stale(report, names[i], fmt::format("{} {}", names[i], faults[i].what));
+            report.failures.back().advice += faults[i].is_edit ? ", or give --allow-edited to keep your edit" : "";
         }
+    }
+    if (manifest.checksums.empty()) {
+        report.warnings.emplace_back("this output has no checksums, so damage to all but its meshes would go unseen; "
+                                     "build it again");
     }
 }
 
-void check_georeferencing(const HeightmapInfo& now, const std::optional<Double2>& stated_size_m,
-                          const Manifest& manifest, CheckReport& report) {
+void check_georeferencing(const Heightmap& now, const Manifest& manifest, CheckReport& report) {
+    const std::optional<Double2>& stated_size_m = now.stated_size_m;
     const auto differ = [](const std::optional<Double2>& a, const std::optional<Double2>& b, double share) {
         return a && b && std::hypot((*a)[0] - (*b)[0], (*a)[1] - (*b)[1]) > share * std::hypot((*b)[0], (*b)[1]);
     };
@@ -113,8 +84,8 @@ void check_georeferencing(const HeightmapInfo& now, const std::optional<Double2>
                   fmt::format("it is {:.7g} x {:.7g} m, and the heightmap is now {:.7g} x {:.7g} m",
                               manifest.settings.size_m[0], manifest.settings.size_m[1], (*stated_size_m)[0],
                               (*stated_size_m)[1]));
-    } else if (differ(now.origin, built.origin, 1e-9) ||
-               (built.origin && now.format == built.format && now.crs != built.crs)) {
+    } else if (differ(now.info.origin, built.origin, 1e-9) ||
+               (built.origin && now.info.format == built.format && now.info.crs != built.crs)) {
         add_stale(report, "the terrain", "the heightmap's place or coordinate system has changed since the build");
     }
 }
@@ -131,25 +102,16 @@ BuildSettings settings_as_built(const fs::path& project, const Provenance& prove
     return settings;
 }
 
-void check_provenance(const BuildSettings& settings, const Provenance& provenance, CheckReport& report) {
+void check_provenance(const BuildSettings& settings, const Heightfield& field, const Provenance& provenance,
+                      CheckReport& report) {
     const Flags paths = flags_of(settings);
-    const Flags now = recorded_settings(settings, [&](const fs::path& file) -> std::string {
-        if (std::error_code absent; !fs::exists(file, absent)) {
-            return unreadable_digest;
-        }
-        if (std::ranges::count(model_files(settings), file) > 0) {
-            return model_checksum(file);
-        }
-        return file == settings.shading.hook ? checksum_text(digest_of(bytes_of(read_text_file(file))))
-                                             : image_checksum(read_texture(file));
-    });
+    const Flags now = recorded_settings(settings);
     Flags all = now;
     all.insert(provenance.settings.begin(), provenance.settings.end());
     for (const auto& [flag, texts] : all) {
         const Texts built = provenance.settings.contains(flag) ? provenance.settings.at(flag) : Texts();
-        const bool names_files = with_paths({{flag, {""}}}, [](const fs::path&) {
-                                     return unreadable_digest;
-                                 }).at(flag)[0] == unreadable_digest;
+        const bool names_files =
+            with_paths({{flag, {""}}}, [](const fs::path&) { return unknown_input; }).at(flag)[0] == unknown_input;
         if (!names_files) {
             if (!now.contains(flag) || texts != built) {
                 add_stale(report, "the terrain",
@@ -163,15 +125,20 @@ void check_provenance(const BuildSettings& settings, const Provenance& provenanc
         } else {
             for (std::size_t i = 0; i < texts.size(); ++i) {
                 Text file = paths.at(flag)[i];
-                // A machine that only checks need not have the artists' files.
-                if (texts[i] == unreadable_digest) {
-                    report.warnings.push_back(
-                        fmt::format("{} {} is not here, so a change to it would go unseen", flag, file));
+                if (texts[i] == unknown_input) {
+                    add_stale(report, "the terrain",
+                              fs::path(file).filename() == unknown_input
+                                  ? fmt::format("it was built with a {} from outside the project's folder", flag)
+                                  : fmt::format("{} {} is missing", flag, file));
                 } else if (texts[i] != built[i]) {
                     add_stale(report, "the terrain", fmt::format("{} {} has changed since the build", flag, file));
                 }
             }
         }
+    }
+    if (provenance.heights && provenance.heights != heights_checksum(field)) {
+        add_stale(report, "the terrain",
+                  "its heights are not those that " + settings.heightmap.file.string() + " gives");
     }
 }
 

@@ -10,23 +10,8 @@ namespace {
 
 constexpr std::string_view checksums_start = ",\n \"checksums\": {";
 
-template <typename Value>
-std::string pixel_checksum(const Raster<Value>& image) {
-    constexpr int to_16_bits = 65535 / std::numeric_limits<Value>::max();
-    Hasher hasher;
-    hasher.add(bytes_of(std::array{image.width, image.height}));
-    std::vector<std::array<std::uint16_t, 4>> row(image.width);
-    for (int y = 0; y < image.height; ++y) {
-        for (int x = 0; x < image.width; ++x) {
-            const auto texel = texel_of(image, x, y);
-            for (int channel = 0; channel < 3; ++channel) {
-                row[x][channel] = texel[image.channels < 3 ? 0 : channel] * to_16_bits;
-            }
-            row[x][3] = image.channels % 2 == 0 ? texel.back() * to_16_bits : 65535;
-        }
-        hasher.add(bytes_of(row));
-    }
-    return checksum_text(hasher.digest());
+bool is_binary(const std::string& extension) {
+    return std::ranges::count(std::array{".bytes", ".glb", ".jpg", ".ktx2", ".png", ".res"}, extension) > 0;
 }
 
 } // namespace
@@ -39,12 +24,21 @@ std::string checksum_text(const Digest& digest) {
     return checksum_text(digest[0]);
 }
 
-std::string image_checksum(const Image8& image) {
-    return pixel_checksum(image);
-}
-
 std::string image_checksum(const Image16& image) {
-    return pixel_checksum(image);
+    Hasher hasher;
+    hasher.add(bytes_of(std::array{image.width, image.height}));
+    std::vector<std::array<std::uint16_t, 4>> row(image.width);
+    for (int y = 0; y < image.height; ++y) {
+        for (int x = 0; x < image.width; ++x) {
+            const auto texel = texel_of(image, x, y);
+            for (int channel = 0; channel < 3; ++channel) {
+                row[x][channel] = texel[image.channels < 3 ? 0 : channel];
+            }
+            row[x][3] = image.channels % 2 == 0 ? texel.back() : 65535;
+        }
+        hasher.add(bytes_of(row));
+    }
+    return checksum_text(hasher.digest());
 }
 
 bool has_checksum(const std::filesystem::path& path, const std::string& checksum) try {
@@ -52,10 +46,12 @@ bool has_checksum(const std::filesystem::path& path, const std::string& checksum
     if (checksum_text(digest_of_file(path).value_or(Digest())) == checksum) {
         return true;
     }
-    if (extension == ".png" || extension == ".glb" || extension == ".bytes") {
+    if (is_binary(extension)) {
         return extension == ".png" && image_checksum(read_texture(path)) == checksum;
     }
-    const std::string text = read_text_file(path);
+    const Bytes bytes = read_file(path);
+    std::string text(bytes.begin(), bytes.end());
+    std::erase(text, '\r');
     const std::size_t end = path.filename() == manifest_file ? text.rfind(checksums_start) : text.size();
     return checksum_text(digest_of(bytes_of(std::string_view(text).substr(0, end)))) == checksum;
 } catch (const Error&) {

@@ -17,10 +17,10 @@ using Checksums = std::map<std::string, std::string>;
 [[nodiscard]] std::string checksum_text(const Digest& digest);
 
 /// Of its size and its pixels as 16-bit RGBA, so that it outlasts any lossless saving.
-[[nodiscard]] std::string image_checksum(const Image8& image);
 [[nodiscard]] std::string image_checksum(const Image16& image);
 
-/// Whether a file of an output has this checksum: of its bytes, a PNG's pixels, or a text with Unix line ends.
+/// Whether a file of an output has this checksum: of its bytes, or of a text with Unix line ends. In version 1 of the
+/// manifest, a PNG's is of its pixels.
 [[nodiscard]] bool has_checksum(const std::filesystem::path& path, const std::string& checksum);
 
 [[nodiscard]] bool has_conflict_markers(const std::filesystem::path& path);

@@ -9,7 +9,7 @@
 namespace terrabake {
 
 constexpr const char* manifest_format = "terrabake-manifest";
-constexpr int manifest_version = 1;
+constexpr int manifest_version = 2;
 
 // clang-format off
 constexpr auto names_of(Blend /*choice*/) { return blend_names; }
@@ -33,6 +33,7 @@ void fields(auto& io, Box& it) {
 void fields(auto& io, Provenance& it) {
     io("settings", it.settings);
     io("overrides", it.overrides);
+    io.maybe("heights", it.heights);
 }
 
 void fields(auto& io, HeightmapInfo& it) {
@@ -227,12 +228,6 @@ void fields(auto& io, Manifest::Palette& it) {
     }
 }
 
-void fields(auto& io, Manifest::Scroll& it) {
-    io("size", it.size);
-    io("tile_size_m", it.tile_size_m);
-    io("shift", it.shift);
-}
-
 void fields(auto& io, UvPath& it) {
     io("is_layer", it.is_layer);
     io("set", it.set);
@@ -273,7 +268,6 @@ void fields(auto& io, Manifest::Material& it) {
         io("two_sided", it.two_sided);
         io.maybe("palettes", it.palettes);
     }
-    io.maybe("scrolls", it.scrolls);
     io.maybe("lookups", it.uvs.paths);
 }
 
@@ -358,6 +352,7 @@ void fields(auto& io, Manifest& it) {
     io.maybe("layer_map", it.layer_map);
     io.maybe("scatter", it.scatter);
     io.maybe("camera_places_m", it.camera_places_m);
+    io.maybe("import_settings", it.import_settings);
 }
 
 } // namespace terrabake

@@ -3,6 +3,8 @@
 #include "base/formats/raw_layout.hpp"
 #include "manifest/keys.hpp"
 #include "manifest/layout.hpp"
+#include "manifest/soundness.hpp"
+#include "manifest/upgrade.hpp"
 
 #include <fstream>
 
@@ -122,7 +124,12 @@ Manifest read_manifest(const fs::path& folder) {
         manifest.quadtree = std::move(lists.quadtree);
         manifest.tiles = std::move(lists.tiles);
         manifest.liquids = std::move(lists.liquids);
-        upgrade(manifest);
+        if (json.at("version") == 1) {
+            upgrade_version_1(json, manifest);
+        } else if (manifest.checksums.empty()) {
+            lists_sound = false;
+        }
+        validate(manifest);
         if (lists_sound) {
             return manifest;
         }
@@ -136,7 +143,7 @@ Manifest read_listing(const fs::path& folder) try {
     // Only a few keys are wanted of what may be a very large document.
     const auto wanted = [](int depth, Json::parse_event_t event, const nlohmann::json& key) {
         return depth != 1 || event != Json::parse_event_t::key || key == "format" || key == "files" ||
-               key == "checksums" || key == "built_from";
+               key == "checksums" || key == "built_from" || key == "import_settings";
     };
     Manifest manifest;
     if (fs::is_regular_file(folder / manifest_file)) {
@@ -145,6 +152,7 @@ Manifest read_listing(const fs::path& folder) try {
             io("files", manifest.files);
             io.maybe("checksums", manifest.checksums);
             io.maybe("built_from", manifest.built_from);
+            io.maybe("import_settings", manifest.import_settings);
         }
     }
     return manifest;

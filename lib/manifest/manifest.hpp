@@ -155,19 +155,12 @@ struct Manifest {
         std::optional<Rgb> shift{}; ///< of water or grass
     };
 
-    struct Scroll {
-        std::array<int, 2> size{};
-        double tile_size_m = 0;
-        double shift = 0;
-    };
-
     struct Material {
         std::string name;
         std::vector<Texture> textures{};
         std::map<std::string, Rgb> uniforms{};
         std::vector<Palette> palettes{};
-        OwnUvs uvs{};                  ///< but for the terrain's, only the paths
-        std::vector<Scroll> scrolls{}; ///< the paths that move, as the first release had them
+        OwnUvs uvs{}; ///< but for the terrain's, only the paths
         // Only the terrain's has these,
         std::vector<Layer> layers{};
         bool vertex_weights = false;
@@ -250,7 +243,8 @@ struct Manifest {
     std::optional<Actors> actors;
     std::optional<LayerMap> layer_map;
     std::vector<Scatter> scatter;
-    std::vector<Double3> camera_places_m; ///< on the ground; none in an output from before the frame budgets
+    std::vector<Double3> camera_places_m;     ///< on the ground; none in an output from before the frame budgets
+    std::vector<std::string> import_settings; ///< each different text among Godot's .import files
     Checksums checksums;
 };
 
@@ -267,7 +261,8 @@ void write_manifest(const Manifest& manifest, const Sink& sink);
 /// Throws a bad-input error if the folder has no manifest that this release can read.
 [[nodiscard]] Manifest read_manifest(const std::filesystem::path& folder);
 
-/// Only `files`, `checksums` and `built_from`, of any version. Empty if the manifest is missing, damaged or another's.
+/// Only `files`, `checksums`, `import_settings` and `built_from`, of any version. Empty if the manifest is missing,
+/// damaged or another's.
 [[nodiscard]] Manifest read_listing(const std::filesystem::path& folder);
 
 /// Whether the file is sound JSON, and so no damaged manifest but somebody's own.
@@ -275,8 +270,5 @@ void write_manifest(const Manifest& manifest, const Sink& sink);
 
 /// The settings that read the heightmap as the build did, but for its file.
 [[nodiscard]] HeightmapSettings heightmap_as_read(const Manifest& manifest);
-
-/// Works out what an older manifest lacks. Throws `std::logic_error` for one that is at odds with itself.
-void upgrade(Manifest& manifest);
 
 } // namespace terrabake

@@ -3,12 +3,40 @@
 #include "gltf/linked_files.hpp"
 #include "manifest/checksums.hpp"
 #include "material/layer_files.hpp"
+#include "settings/features.hpp"
 #include "settings/project.hpp"
 
 namespace terrabake {
+namespace {
 
-Flags recorded_settings(const BuildSettings& settings,
-                        const std::function<std::string(const std::filesystem::path&)>& checksum_of) {
+/// Of a glTF file and those that it names.
+std::string model_checksum(const std::filesystem::path& path) {
+    Hasher hasher;
+    for (const std::filesystem::path& file : gltf_files(path)) {
+        hasher.add(bytes_of(extension_of(file) == ".gltf" ? digest_of(bytes_of(read_text_file(file)))
+                                                          : digest_of_file(file).value_or(Digest{})));
+    }
+    return checksum_text(hasher.digest());
+}
+
+/// Line ends and the way that an image is saved do not count.
+std::string input_checksum(const BuildSettings& settings, const std::filesystem::path& file) {
+    if (std::error_code absent; !std::filesystem::exists(file, absent)) {
+        return unknown_input;
+    }
+    if (std::ranges::count(model_files(settings), file) > 0) {
+        return model_checksum(file);
+    }
+    return file == settings.shading.hook ? checksum_text(digest_of(bytes_of(read_text_file(file))))
+                                         : image_checksum(read_texture(file));
+}
+
+} // namespace
+
+Flags recorded_settings(const BuildSettings& settings, const InputChecksums& known) {
+    const auto checksum_of = [&](const std::filesystem::path& file) {
+        return known.contains(file) ? known.at(file) : input_checksum(settings, file);
+    };
     Flags flags = flags_affecting(Affects::output, flags_of(settings));
     flags.erase("--heightmap");
     const auto is_folder = [](const std::filesystem::path& path) {
@@ -31,11 +59,17 @@ Flags recorded_settings(const BuildSettings& settings,
     return flags;
 }
 
-std::string model_checksum(const std::filesystem::path& path) {
+std::string heights_checksum(const Heightfield& field) {
     Hasher hasher;
-    for (const std::filesystem::path& file : gltf_files(path)) {
-        hasher.add(bytes_of(digest_of_file(file).value_or(Digest{})));
+    hasher.add(bytes_of(std::array{field.columns, field.rows}));
+    std::vector<float> heights_m(field.columns);
+    for (int row = 0; row < field.rows; ++row) {
+        for (int column = 0; column < field.columns; ++column) {
+            heights_m[column] = static_cast<float>(height_m(field, column, row));
+        }
+        hasher.add(bytes_of(heights_m));
     }
+    hasher.add(bytes_of(field.holes));
     return checksum_text(hasher.digest());
 }
 
@@ -48,7 +82,9 @@ Flags recorded_overrides(const std::filesystem::path& project, const Flags& flag
     }
     return with_paths(flags_affecting(Affects::output, flags), [&](const std::filesystem::path& file) {
         const std::string way = path_from_project(project, file);
-        return file.is_absolute() && (way.starts_with("../") || std::filesystem::path(way).is_absolute()) ? "?" : way;
+        return file.is_absolute() && (way.starts_with("../") || std::filesystem::path(way).is_absolute())
+                   ? unknown_input
+                   : way;
     });
 }
 

@@ -1,12 +1,10 @@
-#include "manifest/manifest.hpp"
-
-#include "settings/validate.hpp"
+#include "manifest/upgrade.hpp"
 
 namespace terrabake {
 namespace {
 
-/// The first release wrote no `lookups`. These are the ones that its shader for the ground made.
-std::vector<UvPath> first_release_paths(const Manifest::Material& ground, Uv2 uv2) {
+/// Version 1 may lack `lookups`. These are the ones that the ground's shader then made.
+std::vector<UvPath> implied_ground_paths(const Manifest::Material& ground, Uv2 uv2) {
     const UvMapping& mapping = ground.uvs.mapping;
     std::vector<UvPath> paths;
     for (const Manifest::Texture& texture : ground.textures) {
@@ -24,52 +22,21 @@ std::vector<UvPath> first_release_paths(const Manifest::Material& ground, Uv2 uv
     return with_nominal_paths(paths, uv2, mapping);
 }
 
-void require_sound(bool holds) {
-    if (!holds) {
-        throw std::invalid_argument("the manifest is at odds with itself");
-    }
-}
-
 } // namespace
 
-void upgrade(Manifest& manifest) {
-    const Manifest::Material& ground = manifest.materials.at(0);
-    for (Manifest::Material& material : manifest.materials) {
+void upgrade_version_1(const nlohmann::json& stored, Manifest& manifest) {
+    for (std::size_t index = 0; index < manifest.materials.size(); ++index) {
+        Manifest::Material& material = manifest.materials[index];
         std::vector<UvPath>& paths = material.uvs.paths;
-        if (paths.empty()) {
-            paths = &material == &ground ? first_release_paths(ground, manifest.settings.uv2) : paths;
-            for (const Manifest::Scroll& scroll : material.scrolls) {
-                paths.emplace_back(scrolling_path(scroll.tile_size_m, scroll.shift)).texels = scroll.size;
-            }
+        if (!paths.empty()) {
+            continue;
         }
-        require_sound(std::ranges::all_of(paths, [](const UvPath& path) {
-            return path.set < computed_set || (path.set <= side_set && path.tile_size_m >= shortest_m);
-        }));
-    }
-    require_sound(
-        ground.name == "terrain" && ground.uvs.mapping.detail_size_m >= shortest_m && manifest.budgets.target &&
-        std::ranges::any_of(manifest.chunks, [](const Manifest::Chunk& chunk) { return !chunk.levels.empty(); }));
-    for (const Manifest::Chunk& chunk : manifest.chunks) {
-        require_sound((chunk.levels.empty() || chunk.levels.size() == manifest.levels.size()) &&
-                      (manifest.grass || !chunk.grass));
-        const std::int64_t side = manifest.grass ? manifest.grass->cells.value_or(0) : 0;
-        require_sound(!chunk.grass || std::ssize(chunk.grass->cells) == side * side);
-        require_sound(!chunk.material ||
-                      std::ranges::count(manifest.materials, *chunk.material, &Manifest::Material::name) == 1);
-    }
-    for (int index = 0; const Manifest::Tile& tile : manifest.tiles) {
-        // Children come after their parent, so there is no loop.
-        require_sound(std::ranges::all_of(
-            tile.children, [&](int child) { return child > index && child < std::ssize(manifest.tiles); }));
-        ++index;
-    }
-    for (const Manifest::Scatter& entry : manifest.scatter) {
-        require_sound(entry.levels.size() == model_levels && entry.distance_m >= shortest_m);
-    }
-    require_sound(!manifest.layer_map ||
-                  (manifest.layer_map->block_texels > 0 && std::ranges::min(manifest.layer_map->size) > 0));
-    for (const auto& [flag, texts] : manifest.built_from ? manifest.built_from->overrides : Flags()) {
-        require_sound(!texts.empty());
+        if (index == 0) {
+            paths = implied_ground_paths(material, manifest.settings.uv2);
+        }
+        for (const nlohmann::json& scroll : stored.at("materials").at(index).value("scrolls", nlohmann::json())) {
+            paths.emplace_back(scrolling_path(scroll.at("tile_size_m"), scroll.at("shift"))).texels = scroll.at("size");
+        }
     }
 }
 

@@ -2,6 +2,8 @@
 
 #include "base/parallel.hpp"
 #include "material/astc.hpp"
+#include "output/edits.hpp"
+#include "output/sidecar.hpp"
 
 #include <atomic>
 
@@ -27,22 +29,34 @@ void put_encoded(Draft& draft, const Digest& key, const std::string& name, const
     listed.file = std::min(listed.file, piece.file);
 }
 
+void list_file(Draft& draft, const std::string& name, const Digest& digest, bool kept) {
+    const std::scoped_lock lock(draft.mutex);
+    draft.ledger.files[name] = digest;
+    draft.work.written_files += kept ? 0 : 1;
+}
+
 } // namespace
 
 void put_file(Draft& draft, const std::string& name, const Content& content) {
     const Digest digest = digest_of(content);
-    const std::filesystem::path old = draft.output.published(name);
-    const Checksums& before = draft.output.earlier().checksums;
-    const bool as_before = before.contains(name) && before.at(name) == checksum_text(digest);
-    const bool kept =
-        ((as_before && is_completed_sidecar(old)) || digest_of_file(old) == digest) && draft.output.keep(name);
+    const bool kept = digest_of_file(draft.output.published(name)) == digest && draft.output.keep(name);
     if (!kept) {
         write_file(draft.output.draft(name), content);
     }
-    const std::scoped_lock lock(draft.mutex);
-    draft.ledger.files[name] = digest;
-    draft.checksums[name] = checksum_text(digest);
-    draft.work.written_files += kept ? 0 : 1;
+    list_file(draft, name, digest, kept);
+}
+
+void put_sidecar(Draft& draft, const std::string& name, const std::string& text) {
+    const std::filesystem::path old = draft.output.published(name);
+    const std::string found = is_plain_file(old) ? read_text_file(old) : "";
+    const std::string earlier = written_sidecar(name, draft.output.earlier());
+    // Putting ours back would make Godot import the asset again.
+    const bool kept =
+        (earlier.empty() || earlier == text) && imports_as_written(found, text) && draft.output.keep(name);
+    if (!kept) {
+        write_file(draft.output.draft(name), bytes_of(renewed_sidecar(found, earlier, text)));
+    }
+    list_file(draft, name, digest_of(bytes_of(text)), kept);
 }
 
 void put_file(Draft& draft, const std::string& name, ByteView content) {
@@ -64,9 +78,6 @@ void put_png(Draft& draft, const std::string& name, const Image8& image, Bytes (
     const Digest key = texture_key(image, encode == encode_png ? "png" : "small png");
     const std::optional<Bytes> png = earlier_texture(draft, key);
     put_encoded(draft, key, name, png ? *png : encode(image));
-    std::string checksum = image_checksum(image);
-    const std::scoped_lock lock(draft.mutex);
-    draft.checksums[name] = std::move(checksum);
 }
 
 CompressionReport put_compressed(Draft& draft, const Texture& texture, bool with_file) {
@@ -85,12 +96,14 @@ CompressionReport put_compressed(Draft& draft, const Texture& texture, bool with
     return astc.report;
 }
 
-bool is_intact(const std::filesystem::path& folder, const Ledger& ledger) {
+bool is_intact(const OutputFolder& output, const Ledger& ledger) {
     const std::vector<std::pair<std::string, Digest>> files(ledger.files.begin(), ledger.files.end());
     std::atomic<bool> intact = true;
     parallel_for(static_cast<int>(files.size()), [&](int index) {
-        const std::filesystem::path path = folder / files[index].first;
-        if (intact && digest_of_file(path) != files[index].second && !is_completed_sidecar(path)) {
+        const auto& [name, digest] = files[index];
+        if (intact && digest_of_file(output.published(name)) != digest &&
+            !(extension_of(name) == ".import" &&
+              state_of(output.published(""), name, output.earlier()) == FileState::as_written)) {
             intact = false;
         }
     });

@@ -16,14 +16,16 @@ struct Draft {
     const Ledger& earlier;
     Ledger ledger{};
     WorkReport work{};
-    Checksums checksums{};
-    std::mutex mutex{}; ///< over the three before it
+    std::mutex mutex{}; ///< over the two before it
     Spool spool{output.scratch()};
 };
 
 /// From any thread.
 void put_file(Draft& draft, const std::string& name, const Content& content);
 void put_file(Draft& draft, const std::string& name, ByteView content);
+
+/// One of Godot's .import files. What Godot has added to the earlier one stays.
+void put_sidecar(Draft& draft, const std::string& name, const std::string& text);
 
 /// Returns the offset from which the chunks' own bytes follow each other. From any thread.
 std::uint64_t put_glb(Draft& draft, const std::string& name, std::span<const EncodedChunk> chunks,
@@ -39,6 +41,6 @@ void put_png(Draft& draft, const std::string& name, const Image8& image, Bytes (
 [[nodiscard]] CompressionReport put_compressed(Draft& draft, const Texture& texture, bool with_file);
 
 /// Whether the folder holds all that its ledger lists, unharmed.
-[[nodiscard]] bool is_intact(const std::filesystem::path& folder, const Ledger& ledger);
+[[nodiscard]] bool is_intact(const OutputFolder& output, const Ledger& ledger);
 
 } // namespace terrabake

@@ -2,7 +2,7 @@
 
 #include "base/fail.hpp"
 #include "manifest/layout.hpp"
-#include "output/ledger.hpp"
+#include "output/sidecar.hpp"
 
 #include <fmt/ranges.h>
 
@@ -29,26 +29,52 @@ fs::path copy_aside(const fs::path& folder, const fs::path& name) {
 }
 
 bool would_be_lost(const fs::path& old, const fs::path& drafted) {
-    if (!fs::exists(drafted)) {
-        // Import settings go with the file that they are for.
-        return !is_completed_sidecar(old);
-    }
-    return !fs::equivalent(old, drafted) && digest_of_file(old) != digest_of_file(drafted);
+    return !fs::is_empty(old) &&
+           (!fs::exists(drafted) || (!fs::equivalent(old, drafted) && digest_of_file(old) != digest_of_file(drafted)));
 }
 
 } // namespace
 
+std::string written_sidecar(const std::string& name, const Manifest& listing) {
+    const auto written = std::ranges::find_if(listing.import_settings, [&](const std::string& text) {
+        return listing.checksums.contains(name) &&
+               listing.checksums.at(name) == checksum_text(digest_of(bytes_of(text)));
+    });
+    return written != listing.import_settings.end() ? *written : "";
+}
+
+FileState state_of(const fs::path& folder, const std::string& name, const Manifest& listing) {
+    const auto checksum = listing.checksums.find(name);
+    if (checksum == listing.checksums.end()) {
+        return listing.checksums.empty() ? FileState::unknown : FileState::changed;
+    }
+    if (has_checksum(folder / name, checksum->second)) {
+        return FileState::as_written;
+    }
+    if (std::error_code absent; extension_of(name) != ".import" || !fs::is_regular_file(folder / name, absent)) {
+        return FileState::changed;
+    }
+    const std::string found = read_text_file(folder / name);
+    const std::string written = written_sidecar(name, listing);
+    if (!imports_as_written(found, written) || (written.empty() && !has_been_imported(found))) {
+        return FileState::changed;
+    }
+    return written.empty() ? FileState::unknown : FileState::as_written;
+}
+
 std::vector<std::string> keep_edits(const fs::path& folder, const fs::path& draft, const std::set<fs::path>& owned,
-                                    const Checksums& written) {
+                                    const Manifest& listing) {
     std::vector<std::string> edited;
     std::vector<std::string> unknown;
     for (const fs::path& name : owned) {
-        const auto checksum = written.find(name.generic_string());
-        const bool known = checksum != written.end();
-        if (name != ledger_file && (known || (name != manifest_file && name != report_file)) &&
-            !fs::is_empty(folder / name) && would_be_lost(folder / name, draft / name) &&
-            !(known && has_checksum(folder / name, checksum->second))) {
-            (known ? edited : unknown).push_back((folder / copy_aside(folder, name)).generic_string());
+        if (name == ledger_file || !would_be_lost(folder / name, draft / name)) {
+            continue;
+        }
+        const FileState state = state_of(folder, name.generic_string(), listing);
+        if (state == FileState::changed ||
+            (state == FileState::unknown && name != manifest_file && name != report_file)) {
+            (state == FileState::changed ? edited : unknown)
+                .push_back((folder / copy_aside(folder, name)).generic_string());
         }
     }
     std::vector<std::string> warnings;
@@ -62,8 +88,7 @@ std::vector<std::string> keep_edits(const fs::path& folder, const fs::path& draf
         }
     };
     warn("this build replaced files that had been edited; your versions are kept", edited);
-    warn("the previous output had no checksums, so in case you had edited them, the files that changed are kept",
-         unknown);
+    warn("the previous output cannot tell whether you edited these files, so they are kept", unknown);
     return warnings;
 }
 

@@ -55,15 +55,13 @@ Names folders_of(const auto& files) {
 Manifest listing_of(const fs::path& folder) {
     Manifest listing = read_listing(folder);
     if (listing.files.empty()) {
-        for (const auto& [name, digest] : read_ledger(folder / ledger_file).files) {
+        listing.checksums = checksums_in(read_ledger(folder / ledger_file));
+        for (const auto& [name, checksum] : listing.checksums) {
             if (name != manifest_file || !is_foreign_json(folder / name)) {
                 listing.files.push_back(name);
             }
         }
         listing.files.insert(listing.files.begin(), listing.files.empty() ? 0 : 1, ledger_file);
-    }
-    if (listing.checksums.empty()) {
-        listing.checksums = ledger_checksums(folder / ledger_file, listing.files);
     }
     return listing;
 }
@@ -338,7 +336,7 @@ fs::path OutputFolder::draft(const std::string& file) const {
 std::vector<std::string> OutputFolder::publish(const std::vector<std::string>& files) {
     const Names owned = owned_files(folder_, earlier_);
     refuse_overwriting(folder_, files, owned);
-    std::vector<std::string> warnings = keep_edits(folder_, stage_ / "new", owned, earlier_.checksums);
+    std::vector<std::string> warnings = keep_edits(folder_, stage_ / "new", owned, earlier_);
     if (stage_ == stage_inside(folder_) || !try_exchange(folder_, stage_, owned)) {
         rename_each(folder_, stage_, files, owned);
     }

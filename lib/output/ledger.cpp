@@ -116,17 +116,6 @@ std::optional<Bytes> fetch(const Piece& piece) {
     return digest_of(bytes_of(bytes)) == piece.digest ? std::optional(std::move(bytes)) : std::nullopt;
 }
 
-bool is_completed_sidecar(const std::filesystem::path& path) {
-    if (path.extension() != ".import" || !is_plain_file(path)) {
-        return false;
-    }
-    std::ifstream file(path);
-    std::string line;
-    while (std::getline(file, line) && !line.starts_with("dest_files=")) {
-    }
-    return !file.fail();
-}
-
 Bytes record_bytes(const Record& record) {
     const std::string text = serialized(record);
     return {text.begin(), text.end()};
@@ -186,22 +175,10 @@ Ledger read_ledger(const std::filesystem::path& path) {
     return ledger;
 }
 
-// The rest of another build's ledger cannot be read, but its list of files can be found: each is a length, a name and a
-// digest, in the order of the names.
-Checksums ledger_checksums(const std::filesystem::path& path, const std::vector<std::string>& names) {
-    const Header header = ledger_header(path);
-    const Bytes body = fetch({path.string(), sizeof(Header), header.size, header.digest}).value_or(Bytes());
-    std::string_view rest(reinterpret_cast<const char*>(body.data()), body.size());
+Checksums checksums_in(const Ledger& ledger) {
     Checksums checksums;
-    for (const std::string& name : names) {
-        const auto length = std::bit_cast<std::array<char, 8>>(std::uint64_t{name.size()});
-        const std::string entry = std::string(length.begin(), length.end()) + name;
-        if (const std::size_t at = rest.find(entry); at != std::string_view::npos) {
-            rest.remove_prefix(at + entry.size());
-            std::array<char, sizeof(Digest)> digest{};
-            rest.copy(digest.data(), digest.size());
-            checksums[name] = checksum_text(std::bit_cast<Digest>(digest));
-        }
+    for (const auto& [name, digest] : ledger.files) {
+        checksums[name] = checksum_text(digest);
     }
     return checksums;
 }

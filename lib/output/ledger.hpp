@@ -74,17 +74,13 @@ void take_over(Ledger& ledger, Ledger other);
 /// Unset if the bytes are gone or changed.
 [[nodiscard]] std::optional<Bytes> fetch(const Piece& piece);
 
-/// Godot adds what it has imported to a sidecar. Putting ours back would make it import the file again.
-[[nodiscard]] bool is_completed_sidecar(const std::filesystem::path& path);
-
 /// The spool has its records, and must outlive the result.
 [[nodiscard]] Content ledger_content(Ledger ledger, Spool& spool);
 
 /// Empty if the file is missing, damaged, or another program's.
 [[nodiscard]] Ledger read_ledger(const std::filesystem::path& path);
 
-/// What the ledger of any build of terrabake says that these files were. `names` are sorted.
-[[nodiscard]] Checksums ledger_checksums(const std::filesystem::path& path, const std::vector<std::string>& names);
+[[nodiscard]] Checksums checksums_in(const Ledger& ledger);
 
 /// Some of a terrain's chunks. Their bytes follow it in its file.
 struct Share {

@@ -3,6 +3,8 @@
 #include "base/fail.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"
+#include "check/request.hpp"
+#include "manifest/manifest.hpp"
 
 #include <fmt/format.h>
 
@@ -128,7 +130,7 @@ std::string json_row(Double2 place_m, const GroundSample& at) {
 
 std::vector<std::string> sample_lines(const std::filesystem::path& input, bool as_json) {
     // A wrong folder is named before anything waits for stdin.
-    std::ignore = sample_output(input, {});
+    std::ignore = read_manifest(check_request(input, {}).settings.input);
     const std::vector<Double2> places_m = read_places();
     const SampledOutput result = sample_output(input, places_m);
     if (as_json) {

@@ -3,10 +3,10 @@
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
 #include "base/zipped_map.hpp"
+#include "check/check.hpp"
 #include "manifest/layout.hpp"
-#include "manifest/manifest.hpp"
+#include "output/edits.hpp"
 #include "sample/meshes.hpp"
-#include "settings/project.hpp"
 
 #include <set>
 
@@ -14,6 +14,14 @@ namespace terrabake {
 namespace {
 
 namespace fs = std::filesystem;
+
+/// The path of one of the output's files, which must be as the build wrote it.
+fs::path whole_file(const fs::path& folder, const Manifest& manifest, const std::string& name) {
+    if (state_of(folder, name, manifest) == FileState::changed) {
+        bad_input("{} is missing, damaged or from another build; build again", (folder / name).string());
+    }
+    return folder / name;
+}
 
 /// A chunk that has gone from its file must not pass for a hole.
 std::vector<Part> read_listed(const fs::path& path, const std::set<std::string>& names) {
@@ -41,7 +49,7 @@ void sample_ground(const fs::path& folder, const Manifest& manifest, const Place
     const std::vector<std::pair<std::string, std::set<std::string>>> files(names.begin(), names.end());
     std::vector<std::vector<PlaceHit>> hits(files.size());
     parallel_for(static_cast<int>(files.size()), [&](int i) {
-        for (const Part& part : read_listed(folder / files[i].first, files[i].second)) {
+        for (const Part& part : read_listed(whole_file(folder, manifest, files[i].first), files[i].second)) {
             add_hits(hits[i], part, places.places_m, places_in(places, ids.at(part.chunk)));
         }
     });
@@ -63,7 +71,7 @@ void sample_water(const fs::path& folder, const Manifest& manifest, const Places
     }
     std::vector<PlaceHit> hits;
     for (const auto& [file, sheets] : names) {
-        for (const Part& part : read_listed(folder / file, sheets)) {
+        for (const Part& part : read_listed(whole_file(folder, manifest, file), sheets)) {
             add_hits(hits, part, places.places_m, places_near(places, part));
         }
     }
@@ -88,7 +96,7 @@ void sample_layers(const fs::path& folder, const Manifest& manifest, std::span<c
         const std::array block{texel[0] / side, texel[1] / side};
         Image8& map = blocks[block];
         if (map.values.empty()) {
-            map = read_zipped_map(folder / layer_block_file(block));
+            map = read_zipped_map(whole_file(folder, manifest, layer_block_file(block)));
         }
         samples[i].layer =
             texel_of(map, std::min(texel[0] % side, map.width - 1), std::min(texel[1] % side, map.height - 1))[0];
@@ -98,8 +106,13 @@ void sample_layers(const fs::path& folder, const Manifest& manifest, std::span<c
 } // namespace
 
 SampledOutput sample_output(const fs::path& input, std::span<const Double2> places_m) {
-    const fs::path folder = is_project(input) ? read_project(input).output_dir : input;
+    const CheckRequest request = check_request(input, {});
+    const fs::path& folder = request.settings.input;
     const Manifest manifest = read_manifest(folder);
+    whole_file(folder, manifest, manifest_file);
+    if (const std::vector<Failure> changes = changes_since_build(request, manifest); !changes.empty()) {
+        throw Error(ErrorKind::over_budget, changes[0].message + "; " + changes[0].advice);
+    }
     const PlacesByChunk places =
         sort_places(places_m, manifest.settings.size_m, manifest.settings.chunk_size_m, manifest.grid);
     SampledOutput result{std::vector<GroundSample>(places_m.size()), {}, {}};

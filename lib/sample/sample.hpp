@@ -27,7 +27,8 @@ struct SampledOutput {
     std::vector<std::string> warnings;
 };
 
-/// `input` is an output folder, or its project file. Throws a bad-input error.
+/// `input` is an output folder, or its project file. Throws a bad-input error, or ends as `check` would if the project
+/// or its inputs have changed since the build.
 [[nodiscard]] SampledOutput sample_output(const std::filesystem::path& input, std::span<const Double2> places_m);
 
 /// Reads lines of x,z from stdin, and writes a row for each to stdout. Returns the warnings.

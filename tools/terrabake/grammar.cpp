@@ -88,6 +88,7 @@ void add_check(CLI::App& check, Known known) {
     add(check, "--max-error", "M", "Furthest from the heightmap, after conversion", "Budgets");
     add(check, "--max-triangles", "N", "Most in a chunk", "Budgets");
     add(check, "--pixel-error", "PIXELS", pixel_error_help, "Budgets");
+    add(check, "--allow-edited", "", "Pass shaders and scripts that you have edited");
     add(check, "--splat-texels", "N", "Side of the texture on the first UV set", "Textures");
     add(check, "--layer-texels", "N", "Side of the layers", "Textures");
     add(check, "--layer-scale", "F", "What the shader multiplies the layers' UV by (1)", "Textures");

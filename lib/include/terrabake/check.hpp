@@ -23,6 +23,7 @@ struct CheckSettings {
     std::optional<int> threads;
 
     std::optional<double> pixel_error{}; ///< that the game gives the tiles of `hlod`
+    bool allow_edited = false;           ///< a shader or script that is not as the build wrote it draws only a warning
 };
 
 /// One chunk, or one view, over one budget.
