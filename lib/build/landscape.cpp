@@ -3,6 +3,7 @@
 #include "build/grass.hpp"
 #include "build/liquids.hpp"
 #include "build/scatter.hpp"
+#include "build/script_data.hpp"
 
 namespace terrabake {
 namespace {
@@ -38,6 +39,7 @@ void bake_landscape(Bake& bake) {
     std::vector<std::vector<Tuft>> held(field ? bake.manifest.chunks.size() : 0);
     Scattering scattering = start_scattering(bake.plan, floods);
     bake_levels(bake, [&](int index, const FinishedChunk& finest) {
+        put_ground_data(bake, finest);
         const bool lacks_grass = field && !keep_cover(bake, *field, index, finest.key);
         if (!lacks_grass && scattering.species.empty()) {
             return;

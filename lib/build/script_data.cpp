@@ -2,6 +2,7 @@
 
 #include "base/parallel.hpp"
 #include "base/zipped_map.hpp"
+#include "engine/godot/ground_file.hpp"
 #include "engine/godot/resource.hpp"
 #include "manifest/layout.hpp"
 #include "material/layer_map.hpp"
@@ -12,6 +13,13 @@ void put_script_data(Bake& bake, const std::string& file, ByteView bytes) {
     put_file(bake.draft, file, bytes);
     if (bake.plan.settings.engines.contains(Engine::godot4)) {
         put_file(bake.draft, file.substr(0, file.rfind('.')) + ".res", bytes_of(godot_resource(bytes)));
+    }
+}
+
+void put_ground_data(Bake& bake, const FinishedChunk& finest) {
+    if (bake.plan.settings.engines.contains(Engine::godot4) && !bake.plan.settings.hlod) {
+        const EncodedChunk& chunk = finest.kept.encoded;
+        put_file(bake.draft, godot_ground_file(chunk.name), bytes_of(godot_ground(chunk, finest.bytes)));
     }
 }
 

@@ -1,19 +1,25 @@
 ## Reads the data that the bake wrote for these scripts.
 extends RefCounted
 
-const MISSING: String = "terrabake: %s is missing or damaged; export all resources, or add *.json, *.bytes to the filter"
+const MISSING: String = "terrabake: %s is missing or damaged; export all resources, or add *.bytes to the filter"
 
 const _MAP_MARK: int = 0x504D4254
 const _MAP_HEADER: int = 20
 
 
-## Empty if it is missing. [param file] is relative to the bake's folder, and so is its resource unless that is named.
+## Empty if it is missing. [param file] is relative to the bake's folder.
+static func read_resource(folder: String, file: String) -> PackedByteArray:
+	var path: String = folder.path_join(file)
+	var image: Image = load(path) if ResourceLoader.exists(path) else null
+	return image.get_data() if image else PackedByteArray()
+
+
+## Reads the resource of [param file], which has the same name unless another is given.
 ## Godot exports the resource by itself. The plain file is for an export of chosen scenes, whose filter names it.
 static func read(folder: String, file: String, resource: String = "", offset: int = 0, size: int = 0) -> PackedByteArray:
-	var path: String = folder.path_join(resource if resource else file.get_basename() + ".res")
-	if ResourceLoader.exists(path):
-		var image: Image = load(path)
-		return image.get_data() if image else PackedByteArray()
+	var bytes: PackedByteArray = read_resource(folder, resource if resource else file.get_basename() + ".res")
+	if bytes:
+		return bytes
 	var plain := FileAccess.open(folder.path_join(file), FileAccess.READ)
 	if plain == null:
 		return PackedByteArray()

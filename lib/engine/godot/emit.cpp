@@ -1,6 +1,7 @@
 #include "engine/emit.hpp"
 
 #include "engine/godot/ground.hpp"
+#include "engine/godot/ground_file.hpp"
 #include "engine/godot/resource.hpp"
 #include "engine/godot/sources.hpp"
 #include "engine/godot/tiles.hpp"
@@ -116,12 +117,29 @@ std::vector<std::string> preloaded_scripts(const Manifest& manifest) {
     return names;
 }
 
+/// What the scripts cannot do without, whichever files an export takes.
+std::vector<std::string> preloaded_data(const Manifest& manifest) {
+    std::vector<std::string> files;
+    if (manifest.grass) {
+        files.push_back(grass_resource_file("manifest"));
+    }
+    if (!manifest.scatter.empty()) {
+        files.emplace_back(scatter_list_file);
+    }
+    for (const Manifest::Chunk& chunk : manifest.chunks) {
+        if (manifest.tiles.empty() && !chunk.levels.empty()) {
+            files.push_back(godot_ground_file(chunk.name));
+        }
+    }
+    return files;
+}
+
 std::string scene_text(const Manifest& manifest, Engine version) {
     Fields fields = script_fields(manifest);
     fields.lists = {{"PALETTES", palette_entries(manifest)},
                     {"OTHERS", {}},
                     {"SCENES", {}},
-                    {"SCRIPTS", {}},
+                    {"PRELOADED", {}},
                     {"MODELS", {}},
                     {"SHEETS", {}}};
     // The script and the terrain's material are the first two resources.
@@ -135,11 +153,18 @@ std::string scene_text(const Manifest& manifest, Engine version) {
         resources.push_back(fmt::format("ExtResource( {} )", id));
         fields.lists["OTHERS"].push_back({{"NAME", other.name}, {"ID", ids[other.name] = std::to_string(id++)}});
     }
-    std::vector<std::string> scripts;
-    for (const std::string& name :
-         version == Engine::godot4 ? preloaded_scripts(manifest) : std::vector<std::string>()) {
-        scripts.push_back(fmt::format("ExtResource( {} )", id));
-        fields.lists["SCRIPTS"].push_back({{"NAME", name}, {"ID", std::to_string(id++)}});
+    std::vector<std::string> preloaded;
+    const auto preload = [&](const std::string& path, const char* type) {
+        preloaded.push_back(fmt::format("ExtResource( {} )", id));
+        fields.lists["PRELOADED"].push_back({{"PATH", path}, {"TYPE", type}, {"ID", std::to_string(id++)}});
+    };
+    if (version == Engine::godot4) {
+        for (const std::string& name : preloaded_scripts(manifest)) {
+            preload(name + ".gd", "Script");
+        }
+        for (const std::string& file : preloaded_data(manifest)) {
+            preload("../../" + file, "Image");
+        }
     }
     for (std::size_t index = 0; index < manifest.scatter.size(); ++index) {
         fields.lists["MODELS"].push_back({{"FILE", manifest.scatter[index].model},
@@ -156,7 +181,7 @@ std::string scene_text(const Manifest& manifest, Engine version) {
                   with(fields, {{"GODOT4", flag(version == Engine::godot4)},
                                 {"COLLISION", fmt::to_string(manifest.settings.collision)},
                                 {"OTHER_MATERIALS", fmt::format("{}", fmt::join(resources, ", "))},
-                                {"SCRIPT_RESOURCES", fmt::format("{}", fmt::join(scripts, ", "))},
+                                {"PRELOADED_RESOURCES", fmt::format("{}", fmt::join(preloaded, ", "))},
                                 {"GRASS_MATERIAL", ids["grass"]},
                                 {"GRASS_SCRIPT", std::to_string(id)},
                                 {"TUFT_SCENE", std::to_string(id + 1)},

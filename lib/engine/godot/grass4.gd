@@ -42,7 +42,11 @@ var _budget: int = 1 << 30
 
 
 func _ready() -> void:
-	var bytes: PackedByteArray = Data.read(_folder, "manifest.json", "grass/manifest.res")
+	# An export as a dedicated server has no materials.
+	if material == null:
+		set_process(false)
+		return
+	var bytes: PackedByteArray = Data.read_resource(_folder, "grass/manifest.res")
 	if bytes.is_empty():
 		_give_up("the grass's list")
 		return

@@ -14,7 +14,7 @@ void add_scatter(Files& files, const Manifest& manifest, const std::string& fold
     Manifest brief;
     brief.scatter = manifest.scatter;
     const Json list{{"scatter", manifest_json(brief).at("scatter")}};
-    files.push_back({"scatter/list.res", godot_resource(bytes_of(text_of(list, -1)))});
+    files.push_back({scatter_list_file, godot_resource(bytes_of(text_of(list, -1)))});
     for (const Manifest::Scatter& entry : manifest.scatter) {
         files.push_back({entry.model + ".import", expand(godot_sources::model_import, {})});
     }

@@ -6,6 +6,8 @@
 
 namespace terrabake {
 
+constexpr const char* scatter_list_file = "scatter/list.res";
+
 void add_godot_ground(Files& files, const Manifest& manifest, const std::string& folder);
 
 } // namespace terrabake

@@ -23,19 +23,22 @@ const _IN_USE_MS: int = 1000
 const _BORDER_M: float = 0.001
 //#if PIXEL_ERROR
 const _RETRY_MS: int = 1000
+//#else
+## A chunk's file starts with its origin, and how many vertices, indices and zipped bytes it has.
+const _HEADER: int = 24
+const _NORMAL_STEPS: int = 2048
 //#end
 
 var _folder: String = get_script().resource_path.get_base_dir().get_base_dir().get_base_dir()
 var _terrain: Node3D
 ## The chunks that are all hole, counted row by row.
 var _holes := PackedInt32Array([@HOLE_CHUNKS@])
-## By chunk, like the next two.
+## By chunk, like the next.
 var _surfaces: Dictionary = {}
 var _used_ms: Dictionary = {}
 //#if PIXEL_ERROR
+## By chunk: when a file that could not be read is next tried.
 var _retry_ms: Dictionary = {}
-//#else
-var _meshes: Dictionary = {}
 //#end
 var _triangles: int = 0
 var _layer_blocks: Dictionary = {}
@@ -129,14 +132,43 @@ func _read(chunk: Vector2i) -> Surface:
 	_retry_ms[chunk] = Time.get_ticks_msec() + _RETRY_MS
 	return null
 //#else
+## The corners of all triangles of the chunk with this name, from its origin.
+func faces_of(name: String) -> PackedVector3Array:
+	var arrays: Array = _arrays_of(Data.read_resource(_folder, "ground/%s.res" % name))
+	var positions: PackedVector3Array = arrays[Mesh.ARRAY_VERTEX]
+	var faces := PackedVector3Array()
+	for index: int in arrays[Mesh.ARRAY_INDEX]:
+		faces.append(positions[index])
+	return faces
+
+
 func _read(chunk: Vector2i) -> Surface:
-	if _meshes.is_empty():
-		for mesh: MeshInstance3D in _terrain.find_children("chunk_*", "MeshInstance3D"):
-			if mesh.is_in_group(&"terrabake_ground"):
-				_meshes[Vector2i(int(mesh.name.get_slice("_", 1)), int(mesh.name.get_slice("_", 2)))] = mesh
-	if not is_instance_valid(_meshes.get(chunk)):
-		return null
-	var arrays: Array = _meshes[chunk].mesh.surface_get_arrays(0)
+	var file: PackedByteArray = Data.read_resource(_folder, "ground/chunk_%d_%d.res" % [chunk.x, chunk.y])
+	var origin := Vector3(file.decode_float(0), file.decode_float(4), file.decode_float(8))
 	@warning_ignore("integer_division")
-	return Surface.new(_meshes[chunk].position, arrays, arrays[Mesh.ARRAY_INDEX].size() / 3)
+	return Surface.new(origin, _arrays_of(file), file.decode_u32(16) / 3)
+
+
+## As a mesh has them.
+func _arrays_of(file: PackedByteArray) -> Array:
+	var vertices: int = file.decode_u32(12)
+	var zipped: PackedByteArray = file.slice(_HEADER, _HEADER + file.decode_u32(20))
+	var bytes: PackedByteArray = zipped.decompress(16 * vertices + 4 * file.decode_u32(16), FileAccess.COMPRESSION_DEFLATE)
+	# Each normal is its x and z on the upper half of an octahedron.
+	var normals := PackedVector3Array()
+	for at: int in range(12 * vertices, 16 * vertices, 4):
+		var x: int = bytes.decode_s16(at)
+		var z: int = bytes.decode_s16(at + 2)
+		normals.append(Vector3(x, _NORMAL_STEPS - absi(x) - absi(z), z).normalized())
+	# Each index is the step from the one before.
+	var indices: PackedInt32Array = bytes.slice(16 * vertices).to_int32_array()
+	for i: int in range(1, indices.size()):
+		indices[i] += indices[i - 1]
+	var arrays: Array = []
+	arrays.resize(Mesh.ARRAY_MAX)
+	# With their type and count in front, the positions are a serialised array.
+	arrays[Mesh.ARRAY_VERTEX] = bytes_to_var(PackedInt32Array([TYPE_PACKED_VECTOR3_ARRAY, vertices]).to_byte_array() + bytes)
+	arrays[Mesh.ARRAY_NORMAL] = normals
+	arrays[Mesh.ARRAY_INDEX] = indices
+	return arrays
 //#end

@@ -25,7 +25,7 @@ var _gathered_at := Vector3.INF
 
 
 func _ready() -> void:
-	var bytes: PackedByteArray = Data.read(_folder, "manifest.json", "scatter/list.res")
+	var bytes: PackedByteArray = Data.read_resource(_folder, "scatter/list.res")
 	if bytes.is_empty():
 		push_error(Data.MISSING % "the list of scattered models")
 		set_process(false)
@@ -37,6 +37,8 @@ func _ready() -> void:
 	for level: int in _entry.levels.size():
 		_meshes.append(scene.get_node("lod%d" % level).mesh)
 	scene.free()
+	# An export as a dedicated server has nothing to draw.
+	set_process(not _meshes[0] is PlaceholderMesh)
 
 
 func _process(_delta: float) -> void:

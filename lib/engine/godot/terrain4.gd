@@ -44,8 +44,8 @@ const Surface := preload("surface.gd")
 ## Those that the tiles are chosen for, as in a split screen. Without any, it is the viewport's.
 @export var cameras: Array[Camera3D] = []
 //#end
-## Those that this one loads, since an export of chosen scenes takes only what a scene lists.
-@export var baked_scripts: Array = []
+## What the scripts load, since an export of chosen scenes takes only what a scene lists.
+@export var baked_resources: Array = []
 
 ## For the terrain's other scripts.
 var baked_ground := Ground.new(self)
@@ -62,19 +62,32 @@ func _ready() -> void:
 //#else
 	if collision and collision_distance <= 0:
 		for mesh: MeshInstance3D in find_children("chunk_*", "MeshInstance3D"):
-			if mesh.visibility_range_begin == 0:
-				mesh.create_trimesh_collision()
+			if mesh.is_in_group(&"terrabake_ground"):
+				_add_body(mesh)
 	elif collision:
 //#end
 		_collision = Collision.new(baked_ground)
 		add_child(_collision)
 	set_notify_transform(true)
 	_notification(NOTIFICATION_TRANSFORM_CHANGED)
+//#if PIXEL_ERROR
+//#else
+
+
+func _add_body(mesh: MeshInstance3D) -> void:
+	var shape := CollisionShape3D.new()
+	shape.shape = ConcavePolygonShape3D.new()
+	shape.shape.set_faces(baked_ground.faces_of(mesh.name))
+	var body := StaticBody3D.new()
+	body.name = mesh.name + "_col"
+	body.add_child(shape)
+	mesh.add_child(body)
+//#end
 
 
 func _notification(what: int) -> void:
 	if what == NOTIFICATION_TRANSFORM_CHANGED:
-		for each: ShaderMaterial in [material] + other_materials:
+		for each: ShaderMaterial in _shaded([material] + other_materials):
 			each.set_shader_parameter("u_terrain_position", global_position)
 //#if FOLLOWS_SUN
 
@@ -85,7 +98,7 @@ func _process(_delta: float) -> void:
 	var towards: Vector3 = (global_basis.inverse() * sun.global_basis.z).normalized()
 	# The shaders work on sRGB values.
 	var light: Color = sun.light_color * pow(sun.light_energy if sun.is_visible_in_tree() else 0.0, 1 / 2.2)
-	for each: ShaderMaterial in [material] + other_materials:
+	for each: ShaderMaterial in _shaded([material] + other_materials):
 		each.set_shader_parameter("u_sun_direction", towards)
 		each.set_shader_parameter("u_sun_color", Vector3(light.r, light.g, light.b))
 //#end
@@ -155,11 +168,17 @@ func set_palette(from: String, to: String = "", share: float = 0.0) -> void:
 	var first: Array = palettes[from]
 	var second: Array = palettes[to if to else from]
 	for i: int in first.size():
-		for each: ShaderMaterial in [material] + other_materials:
+		for each: ShaderMaterial in _shaded([material] + other_materials):
 			each.set_shader_parameter("u_tint%d" % (i + 1), first[i].lerp(second[i], share))
 	for i: int in other_materials.size():
 		var shift: Vector3 = _shift(from, i).lerp(_shift(to if to else from, i), share)
-		other_materials[i].set_shader_parameter("u_palette_shift", shift)
+		if other_materials[i] is ShaderMaterial:
+			other_materials[i].set_shader_parameter("u_palette_shift", shift)
+
+
+## An export as a dedicated server has placeholders in the place of materials.
+func _shaded(materials: Array) -> Array:
+	return materials.filter(func(each: Variant) -> bool: return each is ShaderMaterial)
 
 
 ## A palette or a material that the game has added has none.
@@ -187,6 +206,6 @@ func set_actors(places: Array, starts: Array = []) -> void:
 		_actors.update(image)
 		return
 	_actors = ImageTexture.create_from_image(image)
-	for each: ShaderMaterial in other_materials:
+	for each: ShaderMaterial in _shaded(other_materials):
 		each.set_shader_parameter("u_actors", _actors)
 //#end

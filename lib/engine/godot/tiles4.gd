@@ -71,7 +71,11 @@ func _ready() -> void:
 	# After the game has moved its camera, and also while it is paused.
 	process_priority = 1000
 	process_mode = PROCESS_MODE_ALWAYS
-	_start_over()
+	# An export as a dedicated server has no materials, and needs no tiles to show.
+	is_complete = _terrain.material == null
+	set_process(not is_complete)
+	if not is_complete:
+		_start_over()
 
 
 func _exit_tree() -> void:
@@ -100,6 +104,8 @@ func _process(delta: float) -> void:
 
 
 func load_now() -> void:
+	if _terrain.material == null:
+		return
 	_materials.follow(_terrain)
 	_look()
 	_settle()
