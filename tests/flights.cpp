@@ -8,15 +8,28 @@ void Flights::add(const char* kind, const std::string& terrain, Json trial, std:
     claims.push_back(std::move(claim));
 }
 
-std::vector<std::string> Flights::play() const {
+std::vector<std::string> Flights::play(Export form) const {
     const fs::path game = scratch.path / "game";
     fs::create_directories(game);
-    export_game(Renderer::godot4, scratch.path / "project", game / "game.pck");
+    const std::array presets{"pack", "server", "scenes", "web"};
+    export_game(Renderer::godot4, scratch.path / "project", game / "game.pck", presets.at(static_cast<int>(form)));
     write_text(scratch.path / "trials.json", trials.dump());
-    const std::string log =
-        run_engine(game, {"xvfb-run", "-a", godot_editor(Renderer::godot4), "--rendering-method", "gl_compatibility",
-                          "--rendering-driver", "opengl3_es", "--main-pack", "game.pck", "-s", "res://play.gd",
-                          "--audio-driver", "Dummy", "--resolution", "64x64", "--fixed-fps", "60"});
+    std::vector<std::string> command{
+        godot_editor(Renderer::godot4), "--main-pack", "game.pck", "-s", "res://play.gd", "--fixed-fps", "60"};
+    if (form == Export::server || form == Export::scenes) {
+        command.emplace_back("--headless");
+    } else {
+        command.insert(command.begin(), {"xvfb-run", "-a"});
+        command.insert(command.end(), {"--rendering-method", "gl_compatibility", "--rendering-driver", "opengl3_es",
+                                       "--audio-driver", "Dummy", "--resolution", "64x64"});
+    }
+    if (form == Export::web) {
+        command.insert(command.begin(),
+                       {"env",
+                        "MESA_EXTENSION_OVERRIDE=-GL_EXT_texture_compression_bptc -GL_EXT_texture_compression_rgtc "
+                        "-GL_EXT_texture_compression_s3tc -GL_EXT_texture_compression_dxt1"});
+    }
+    const std::string log = run_engine(game, command);
     REQUIRE_MESSAGE(log.find("\ndone\n") != std::string::npos, log);
     const Json results = Json::parse(read_text(scratch.path / "results.json"));
     for (std::size_t i = 0; i < claims.size(); ++i) {

@@ -6,6 +6,10 @@
 
 namespace terrabake::tests {
 
+/// `scenes` takes only the terrains' scenes and what they list. `web` is played on a GPU that has a phone's texture
+/// formats.
+enum class Export { desktop, server, scenes, web };
+
 /// One export and one start of Godot 4, for all the trials that tests/godot/4/fly.gd and play.gd are given.
 struct Flights : Stage {
     Json trials = Json::array();
@@ -17,7 +21,7 @@ struct Flights : Stage {
     void add_prediction(const std::string& terrain);
 
     /// Returns the errors that the game logged.
-    [[nodiscard]] std::vector<std::string> play() const;
+    [[nodiscard]] std::vector<std::string> play(Export form = Export::desktop) const;
 };
 
 [[nodiscard]] double most_of(const Json& frames, const char* counter);

@@ -97,6 +97,39 @@ struct Level : Flights {
             });
     }
 
+    void add_ball(const std::string& terrain, bool is_drawn) {
+        add("ball", terrain, {{"cameras", {{60, 30, 45, 1, 0, 0}}}, {"place", {31, 62}}}, [=](const Json& found) {
+            CHECK(found.at("drawn") == is_drawn);
+            CHECK(found.at("over") > 0.4);
+            CHECK(found.at("over") < 0.8);
+        });
+    }
+
+    void add_pack(const std::string& terrain) {
+        add("pack", terrain, {{"cameras", {{60, 30, 45, 1, 0, 0}}}}, [](const Json& found) {
+            CHECK(found.at("textures").size() >= 4);
+            for (const auto& compressed : found.at("textures").items()) {
+                CHECK_MESSAGE(compressed.value() == (compressed.key() != "actors.png"), compressed.key());
+            }
+            CHECK(found.at("files").size() > 20);
+            for (const std::string file : found.at("files")) {
+                const bool is_tileset = file.starts_with("tile") && file.ends_with(".json");
+                for (const char* unread : {".jpg", ".json", ".ktx2", ".bytes", "grass.glb"}) {
+                    CHECK_MESSAGE((is_tileset || file.find(unread) == std::string::npos), file);
+                }
+            }
+        });
+    }
+
+    /// Plays the trials that have been added since the last time.
+    void play_as(Export form) {
+        for (const std::string& error : play(form)) {
+            FAIL_CHECK(error);
+        }
+        trials.clear();
+        claims.clear();
+    }
+
     /// There, far off, and there again.
     void add_tufts(const std::string& terrain) {
         const Json here{48, sampled(terrain, {{48, 52}})[0].height_m + 2, 52, 1, 0, 0};
@@ -143,9 +176,41 @@ TEST_CASE("godot4 plays a level") {
     }
     level.add_walk("long", "--collision-distance 50");
     level.add_walk("long_tiles", "--hlod");
-    for (const std::string& error : level.play()) {
-        FAIL_CHECK(error);
+    level.play_as(Export::desktop);
+}
+
+TEST_CASE("godot4 exports for a server and for the web") {
+    if (!is_installed(Renderer::godot4)) {
+        return;
     }
+    Level level;
+    const std::string plain = layer_flags(4) + " --splat a.png --holes hole.png --water-level 11 --anisotropy 1 "
+                                               "--collision --grass-density 0.1 --actors 1 --compress-textures ";
+    const std::string wooded =
+        fmt::format("{} --engine godot4 --scatter {} --scatter-density 0.02 --scatter-spacing 3 --scatter-tilt 0,5 "
+                    "--scatter-collision 0.4 ",
+                    plain, tree_file);
+    level.bake("whole", plain + "--engine godot4,three,unity --split --grass-placement baked --grass-gltf");
+    level.bake("chunks", wooded + "--lods 2");
+    level.bake("tiles", wooded + "--hlod --grass-placement runtime");
+    const std::array<std::string, 3> terrains{"whole", "chunks", "tiles"};
+    for (const std::string& terrain : terrains) {
+        level.add_queries(terrain, false);
+        level.add_ball(terrain, false);
+    }
+    level.add_models("chunks");
+    level.add_models("tiles");
+    level.play_as(Export::server);
+
+    level.add_queries("chunks", false);
+    level.add_ball("chunks", true);
+    level.add_models("chunks");
+    level.play_as(Export::scenes);
+
+    for (const std::string& terrain : terrains) {
+        level.add_pack(terrain);
+    }
+    level.play_as(Export::web);
 }
 
 } // namespace terrabake::tests

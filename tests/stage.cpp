@@ -305,12 +305,12 @@ std::string godot_editor(Renderer renderer) {
     return is_godot4(renderer) ? variable("GODOT4") : godot3_program(renderer, "godot3-server");
 }
 
-void export_game(Renderer renderer, const fs::path& project, const fs::path& pack) {
+void export_game(Renderer renderer, const fs::path& project, const fs::path& pack, const char* preset) {
     fs::copy(fs::path(SOURCE_DIR "/tests/godot") / (is_godot4(renderer) ? "4" : "3"), project,
              fs::copy_options::overwrite_existing | fs::copy_options::recursive);
     const std::string log =
         run_engine(project, {godot_editor(renderer), is_godot4(renderer) ? "--headless" : "--no-window", "--path", ".",
-                             "--export-pack", "pack", pack.string()});
+                             "--export-pack", preset, pack.string()});
     std::istringstream lines(log);
     for (std::string line; std::getline(lines, line);) {
         if (line.find("ERROR") != std::string::npos && !is_engine_noise(renderer, line)) {

@@ -104,8 +104,9 @@ struct Stage {
 /// The editor, which needs no display.
 [[nodiscard]] std::string godot_editor(Renderer renderer);
 
-/// Adds the tests' scripts to the folder, imports it, and exports it as `pack`. Godot must log no error.
-void export_game(Renderer renderer, const fs::path& project, const fs::path& pack);
+/// Adds the tests' scripts to the folder, imports it, and exports it as `pack` with one of the presets that are
+/// among them. Godot must log no error.
+void export_game(Renderer renderer, const fs::path& project, const fs::path& pack, const char* preset = "pack");
 
 /// What the program printed. Godot exits with 0 after most failures, and hangs after some.
 [[nodiscard]] std::string run_engine(const fs::path& project, const std::vector<std::string>& command);

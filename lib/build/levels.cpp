@@ -3,6 +3,7 @@
 #include "build/pages.hpp"
 #include "build/tiles.hpp"
 #include "build/verdict.hpp"
+#include "engine/godot/unread.hpp"
 #include "gltf/glb.hpp"
 #include "manifest/layout.hpp"
 #include "material/complete.hpp"
@@ -78,8 +79,9 @@ void bake_levels(Bake& bake, const std::function<void(int index, const FinishedC
     });
     ViewerColour colour{.jpeg = bytes_of(jpeg), .repeats = plan.inputs.material.splat_uv == SplatUv::centred};
     if (split && !jpeg.empty()) {
-        put_file(bake.draft, viewer_file, std::exchange(colour.jpeg, {}));
-        colour.uri = std::string("../") + viewer_file;
+        const std::string file = plan.settings.engines.contains(Engine::godot4) ? ignored_viewer_file : viewer_file;
+        put_file(bake.draft, file, std::exchange(colour.jpeg, {}));
+        colour.uri = "../" + file;
     }
     // Each chunk is written or spooled at once, so memory does not grow with the triangles.
     std::vector<ChunkFigures> figures(chunk_count(plan.grid));

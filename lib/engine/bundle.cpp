@@ -1,6 +1,7 @@
 #include "engine/bundle.hpp"
 
 #include "engine/emit.hpp"
+#include "engine/godot/unread.hpp"
 
 namespace terrabake {
 
@@ -17,6 +18,7 @@ Files make_bundle(const Manifest& manifest, std::span<const Shader> shaders) {
             emit_godot(files, manifest, shaders, engine);
         }
     }
+    skip_unread_in_godot(files, manifest);
     return files;
 }
 

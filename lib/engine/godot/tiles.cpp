@@ -26,11 +26,10 @@ void add_godot_tiles(Files& files, const Manifest& manifest, const std::string& 
                    {"tile_mesh.gd", godot_sources::tile_mesh4_gd},
                    {"tile_morph.gd", godot_sources::tile_morph4_gd},
                    {"tileset.gd", godot_sources::tileset4_gd}});
-    // The scripts read the meshes and the pages themselves. The JPEGs are for other viewers.
+    // The scripts read the meshes and the pages themselves.
     for (const auto& [file, checksum] : manifest.checksums) {
-        if (file.starts_with(tile_folder) && !file.ends_with(".json")) {
-            const Fields importer{{{"IMPORTER", file.ends_with(".jpg") ? "skip" : "keep"}}};
-            files.push_back({file + ".import", expand(godot_sources::unimported_import, importer)});
+        if (file.starts_with(tile_folder) && (file.ends_with(".glb") || file.ends_with(".png"))) {
+            files.push_back({file + ".import", expand(godot_sources::unimported_import, {{{"IMPORTER", "keep"}}})});
         }
     }
 }

@@ -111,6 +111,40 @@ func _tufts(trial):
 	return visits
 
 
+# Makes each call of a game that also has a client, and drops a ball. Gives how high over the ground that comes to rest.
+func _ball(trial):
+	_terrain.set_palette("default")
+	_terrain.set_actors([Vector3.ONE])
+	_terrain.load_now()
+	var ball = _add_body(RigidBody3D.new(), SphereShape3D.new())
+	ball.lock_rotation = true
+	ball.position = Vector3(trial.place[0], 0, trial.place[1])
+	ball.position.y = _terrain.height_at(ball.position) + 2
+	for step in 120:
+		await physics_frame
+	return {"over": ball.position.y - _terrain.height_at(ball.position), "drawn": _terrain.material != null}
+
+
+# The files of the terrain in the pack, and whether the GPU holds each of its textures in a phone's compressed format.
+func _pack(trial):
+	await _frame()
+	var textures = {}
+	for material in [_terrain.material] + _terrain.other_materials:
+		for uniform in material.shader.get_shader_uniform_list():
+			var texture = material.get_shader_parameter(uniform.name)
+			if texture is Texture2D:
+				var format = RenderingServer.texture_get_format(texture.get_rid())
+				textures[texture.resource_path.get_file()] = format >= Image.FORMAT_ETC and format <= Image.FORMAT_ASTC_4x4
+	return {"files": _files_in("res://" + trial.folder), "textures": textures}
+
+
+func _files_in(folder):
+	var files = Array(DirAccess.get_files_at(folder))
+	for inner in DirAccess.get_directories_at(folder):
+		files.append_array(_files_in(folder.path_join(inner)))
+	return files
+
+
 func _add_body(body, shape):
 	body.add_child(CollisionShape3D.new())
 	body.get_child(0).shape = shape
