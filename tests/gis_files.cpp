@@ -25,26 +25,49 @@ void fill_band(GDALRasterBandH band, const GisMap& map, const Shape& value) {
                                 GDT_Float64, 0, 0) == CE_None);
 }
 
+GdalHandle crs_named(const std::string& name) {
+    GdalHandle crs(gdal().OSRNewSpatialReference(nullptr), gdal().OSRRelease);
+    REQUIRE(GDAL_FUNCTION(OSRSetFromUserInput)(crs.get(), name.c_str()) == OGRERR_NONE);
+    gdal().OSRSetAxisMappingStrategy(crs.get(), OAMS_TRADITIONAL_GIS_ORDER);
+    return crs;
+}
+
+void describe_bands(GDALDatasetH dataset, const GisMap& map) {
+    for (int i = 0; i <= std::ssize(map.more_bands); ++i) {
+        GDALRasterBandH band = gdal().GDALGetRasterBand(dataset, i + 1);
+        fill_band(band, map, i == 0 ? map.value : map.more_bands[i - 1]);
+        if (map.no_data) {
+            gdal().GDALSetRasterNoDataValue(band, *map.no_data);
+        }
+        if (i < std::ssize(map.roles)) {
+            const GDALColorInterp role = GDAL_FUNCTION(GDALGetColorInterpretationByName)(map.roles[i].c_str());
+            GDAL_FUNCTION(GDALSetRasterColorInterpretation)(band, role);
+        }
+    }
+    if (!map.palette.empty()) {
+        const auto table = owned(GDAL_FUNCTION(GDALCreateColorTable)(GPI_RGB), GDAL_FUNCTION(GDALDestroyColorTable));
+        for (int i = 0; i < std::ssize(map.palette); ++i) {
+            const GDALColorEntry entry{map.palette[i][0], map.palette[i][1], map.palette[i][2], map.palette[i][3]};
+            GDAL_FUNCTION(GDALSetColorEntry)(table.get(), i, &entry);
+        }
+        GDAL_FUNCTION(GDALSetRasterColorTable)(gdal().GDALGetRasterBand(dataset, 1), table.get());
+    }
+}
+
 GdalHandle in_memory(GisMap map) {
-    GdalHandle dataset =
-        own_dataset(gdal().GDALCreate(gdal().GDALGetDriverByName("MEM"), "", map.columns, map.rows, 1,
-                                      GDAL_FUNCTION(GDALGetDataTypeByName)(map.type.c_str()), nullptr));
+    GdalHandle dataset = own_dataset(gdal().GDALCreate(
+        gdal().GDALGetDriverByName("MEM"), "", map.columns, map.rows, 1 + static_cast<int>(map.more_bands.size()),
+        GDAL_FUNCTION(GDALGetDataTypeByName)(map.type.c_str()), nullptr));
     REQUIRE(dataset);
     gdal().GDALSetGeoTransform(dataset.get(), map.transform.data());
     if (!map.crs.empty()) {
-        const GdalHandle crs(gdal().OSRNewSpatialReference(nullptr), gdal().OSRRelease);
-        REQUIRE(GDAL_FUNCTION(OSRSetFromUserInput)(crs.get(), map.crs.c_str()) == OGRERR_NONE);
-        gdal().OSRSetAxisMappingStrategy(crs.get(), OAMS_TRADITIONAL_GIS_ORDER);
-        GDAL_FUNCTION(GDALSetSpatialRef)(dataset.get(), crs.get());
+        GDAL_FUNCTION(GDALSetSpatialRef)(dataset.get(), crs_named(map.crs).get());
     }
     GDALRasterBandH band = gdal().GDALGetRasterBand(dataset.get(), 1);
-    fill_band(band, map, map.value);
+    describe_bands(dataset.get(), map);
     GDAL_FUNCTION(GDALSetRasterUnitType)(band, map.unit.c_str());
     GDAL_FUNCTION(GDALSetRasterScale)(band, map.scale);
     GDAL_FUNCTION(GDALSetRasterOffset)(band, map.offset);
-    if (map.no_data) {
-        GDAL_FUNCTION(GDALSetRasterNoDataValue)(band, *map.no_data);
-    }
     if (map.masked) {
         GDAL_FUNCTION(GDALCreateDatasetMaskBand)(dataset.get(), GMF_PER_DATASET);
         fill_band(gdal().GDALGetMaskBand(band), map, [&](int x, int z) { return map.masked(x, z) ? 0 : 255; });
@@ -53,6 +76,17 @@ GdalHandle in_memory(GisMap map) {
 }
 
 } // namespace
+
+Projection projection(const std::string& from, const std::string& to) {
+    const GdalSession session("");
+    const GdalHandle way(gdal().OCTNewCoordinateTransformation(crs_named(from).get(), crs_named(to).get()),
+                         gdal().OCTDestroyCoordinateTransformation);
+    REQUIRE(way);
+    return [way](Double2 place) {
+        gdal().OCTTransformEx(way.get(), 1, &place.front(), &place.back(), nullptr, nullptr);
+        return place;
+    };
+}
 
 void write_gis(const fs::path& path, const std::string& driver, const GisMap& map) {
     const GdalSession session(path);

@@ -19,7 +19,20 @@ struct GisMap {
     std::optional<double> no_data{};
     std::function<bool(int column, int row)> masked{}; ///< for a mask beside the values
     std::vector<const char*> options{};
+    std::vector<Shape> more_bands{};
+    std::vector<std::string> roles{}; ///< of the first bands, as GDAL names them
+    std::vector<Rgba8> palette{};
 };
+
+/// From one coordinate system to another, east first.
+using Projection = std::function<Double2(Double2)>;
+[[nodiscard]] Projection projection(const std::string& from, const std::string& to);
+
+/// The centre of a cell.
+[[nodiscard]] inline Double2 centre_of(const GisMap& map, double column, double row) {
+    const std::array<double, 6>& t = map.transform;
+    return {t[0] + (column + 0.5) * t[1] + (row + 0.5) * t[2], t[3] + (column + 0.5) * t[4] + (row + 0.5) * t[5]};
+}
 
 void write_gis(const fs::path& path, const std::string& driver, const GisMap& map);
 

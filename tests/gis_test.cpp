@@ -141,15 +141,24 @@ TEST_CASE_FIXTURE(Maps, "what a file leaves in doubt is said, with the flag that
     CHECK(saved().warnings.empty());
     map.crs = "EPSG:2260";
     CHECK(says(saved(), "--exaggerate 0.3048"));
+    refuses("--exaggerate 0.3048");
     CHECK(info(settings).size_m.value()[0] == doctest::Approx(220 * 0.3048));
     map.unit = "furlongs";
     map.crs = "EPSG:32632";
     CHECK(says(saved(), "furlongs"));
-    map.unit = "";
-
-    map.crs = "EPSG:3857";
-    map.transform[3] = 8399737;
-    CHECK(says(saved(), "give --size 110x80"));
+    refuses("--exaggerate");
+    settings.exaggerate = 1;
+    CHECK(has_heights_of_map());
+    settings.exaggerate.reset();
+    map.crs = "EPSG:2260+6360";
+    map.unit = "m";
+    CHECK(says(saved(), "--exaggerate 1 for the first"));
+    refuses("--exaggerate 0.304801 for the second");
+    map.crs = "EPSG:32632";
+    for (const char* unit : {"unknown", "metres above sea level", ""}) {
+        map.unit = unit;
+        CHECK(saved().warnings.empty());
+    }
 
     map.crs = "";
     map.transform = {10, 1.0 / 3600, 0, 60, 0, -1.0 / 3600};
@@ -173,16 +182,16 @@ TEST_CASE_FIXTURE(Maps, "what a file states and no ground can be is said") {
     refuses("beyond a pole");
     map = {.transform{10, 1.0 / 3600, 0, 60, 0, -1.0 / 3600}};
     CHECK(says(saved(), "is in metres, but its cells of 0.000278 look like degrees"));
-    map = {.transform{500000, 10, 4, 5000000, 0, -10}};
-    CHECK(says(saved(), "skewed by 22 degrees"));
     for (const auto& [type, white] : {std::pair{"Byte", 255}, {"UInt16", 65535}}) {
         map = {.value = [top = white](int x, int /*z*/) { return top * x / 22; }, .type = type};
         CHECK(says(saved(), "give --height"));
+        refuses("give --height");
     }
     CHECK(says(saved("dem.bil", "EHdr"), "PIXELTYPE SIGNEDINT"));
     const GisMap black_to_white =
         std::exchange(map, {.value = [](int x, int /*z*/) { return x == 0 ? -32768 : x; }, .offset = 50});
     CHECK(says(saved(), "down to -32718 m"));
+    refuses("no-data value");
     map = black_to_white;
     settings.height_m = 600;
     CHECK(saved().warnings.empty());
@@ -253,8 +262,10 @@ TEST_CASE_FIXTURE(Maps, "an Arc/Info grid is read from its folder") {
 TEST_CASE_FIXTURE(Maps, "a netCDF grid goes by its coordinates, in any order, direction and unit") {
     const auto check_map = [&](const std::string& bytes, Double2 size_m, const std::string& warning = "") {
         write_text(settings.file = here / "dem.nc", bytes);
-        CHECK(has_heights_of_map());
         const HeightmapInfo found = info(settings, 1e6);
+        settings.exaggerate = 1;
+        CHECK(has_heights_of_map());
+        settings.exaggerate.reset();
         CHECK((warning.empty() ? found.warnings.empty() : says(found, warning)));
         CHECK(found.size_m.value()[0] == doctest::Approx(size_m[0]).epsilon(0.001));
         CHECK(found.size_m.value()[1] == doctest::Approx(size_m[1]).epsilon(0.001));
@@ -326,15 +337,7 @@ TEST_CASE_FIXTURE(Maps, "blocks that a sparse file leaves out are voids") {
     CHECK(saved().voids == 256);
 }
 
-TEST_CASE_FIXTURE(Maps, "a georeferenced mask is turned like the heightmap") {
-    map.type = "Byte";
-    map.value = [](int x, int z) { return x + 10 * z; };
-    map.transform[5] = 10;
-    write_gis(here / "mask.tif", "GTiff", map);
-    CHECK(read_texture(here / "mask.tif").values[2] == 257 * 162);
-}
-
-TEST_CASE_FIXTURE(Maps, "tiles go by their coordinates, and those that do not fit are named") {
+TEST_CASE_FIXTURE(Maps, "tiles go by their coordinates, and one that is missing or there twice is named") {
     for (int i = 0; i < 4; ++i) {
         save_tile(fmt::format("t/dem_{}_{}.tif", 502 - i % 2 * 2, 5002 - i / 2 * 2), i % 2 * 8, i / 2 * 6, 8, 6);
     }
@@ -350,15 +353,6 @@ TEST_CASE_FIXTURE(Maps, "tiles go by their coordinates, and those that do not fi
     refuses("48 of its samples are voids (see column 8, row 6, as tiles are missing)");
     save_tile("t/again.tif", 0, 0, 8, 6);
     refuses("the same tile");
-    map.transform[0] += 4;
-    save_tile("t/again.tif", 8, 6, 8, 6);
-    refuses("one grid");
-    map.transform = {500000, 5, 0, 5000000, 0, -5};
-    save_tile("t/again.tif", 16, 12, 16, 12);
-    refuses("differ in size");
-    map.crs = "EPSG:32633";
-    save_tile("t/again.tif", 8, 6, 8, 6);
-    refuses("coordinate systems");
 }
 
 TEST_CASE_FIXTURE(Maps, "zipped SRTM tiles lie west to east, also across the date line") {

@@ -70,6 +70,7 @@ void apply_crop(Samples& samples, const HeightmapSettings& settings) {
     };
     crop(samples.integers);
     crop(samples.floats);
+    samples.place = {{}, {samples.columns, samples.rows}, box, {}};
     samples.info.whole_samples = {std::exchange(samples.columns, box.width), std::exchange(samples.rows, box.height)};
 }
 

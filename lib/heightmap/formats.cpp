@@ -4,7 +4,7 @@
 #include "base/formats/raw_guess.hpp"
 #include "base/gis/files.hpp"
 #include "heightmap/crop.hpp"
-#include "heightmap/mosaic.hpp"
+#include "heightmap/gis_heights.hpp"
 #include "settings/names.hpp"
 
 #include <algorithm>
@@ -156,7 +156,7 @@ bool is_georeferenced(const HeightmapSettings& settings) {
 Samples read_file_samples(const HeightmapSettings& settings) {
     const File exists = open_input(settings.file);
     if (is_georeferenced(settings)) {
-        return read_mosaic(lay_out(open_gis_files(settings.file)), settings);
+        return read_gis_heights(open_gis_files({settings.file}, GisContent::heights), settings);
     }
     // Radiance's floats would come as 8 bits with a gamma.
     if (const FileFormat* format = is_raw(settings) ? nullptr : format_of(settings.file);
@@ -164,14 +164,16 @@ Samples read_file_samples(const HeightmapSettings& settings) {
         refuse_format(settings.file, *format);
     }
     std::array<int, 2> whole{};
+    PixelBox part;
     const ChoosePart choose = [&](std::int64_t columns, std::int64_t rows) {
-        const PixelBox part = part_to_read(settings, columns, rows);
+        part = part_to_read(settings, columns, rows);
         whole = {static_cast<int>(columns), static_cast<int>(rows)};
         return part;
     };
     Samples samples = is_raw(settings) ? read_raw_samples(settings, choose)
                                        : samples_of_image(decode_image(settings.file, choose), settings);
     samples.info.whole_samples = settings.crop_m ? std::optional(whole) : std::nullopt;
+    samples.place = {{}, {whole[0], whole[1]}, part, {}};
     return samples;
 }
 

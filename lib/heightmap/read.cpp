@@ -19,6 +19,7 @@ struct Survey {
     std::optional<double> unit_m; ///< unset while the height is missing
     double level_step = 0;        ///< in values; from the values alone
     double step = 0;              ///< the same, or what the type allows if that is coarser
+    std::int64_t uncovered = 0;   ///< samples beside resampled files, which are no fault of those and so no voids
 };
 
 template <typename Value>
@@ -26,6 +27,18 @@ void flip_rows(std::vector<Value>& values, int columns) {
     for (auto top = values.begin(), bottom = values.end(); bottom - top > columns; top += columns, bottom -= columns) {
         std::swap_ranges(top, top + columns, bottom - columns);
     }
+}
+
+void flip_rows(TerrainPlace& place) {
+    place.part.top = static_cast<int>(place.own_size[1]) - place.part.top - place.part.height;
+    for (std::optional<GeoGrid>* grid : {&place.grid, &place.own_grid}) {
+        *grid = *grid ? std::optional(with_rows_flipped(**grid)) : std::nullopt;
+    }
+}
+
+/// A sample that has no height although it lies in a file.
+bool is_void(const Samples& samples, std::size_t index) {
+    return std::isnan(samples.floats[index]) && (samples.covered.empty() || samples.covered[index] != 0);
 }
 
 template <typename Value>
@@ -117,13 +130,23 @@ Survey take_survey(const HeightmapSettings& settings, double max_error_m) {
     }
     info.columns = samples.columns;
     info.rows = samples.rows;
-    info.voids = mark_voids(samples);
+    info.voids = mark_voids(samples.floats);
     if (static_cast<std::size_t>(info.voids) == sample_count(samples)) {
         bad_input("{}: all its {} samples are voids; export ground that has data", settings.file.string(), info.voids);
+    }
+    survey.uncovered = std::ranges::count(samples.covered, 0);
+    info.voids -= survey.uncovered;
+    if (survey.uncovered > 0 && settings.voids != Voids::fill) {
+        info.warnings.push_back(fmt::format(
+            "brought onto one grid that faces north, it leaves {:.2g}% of the terrain's rectangle empty, which is cut "
+            "out; give --voids fill for ground there, or --crop",
+            100.0 * static_cast<double>(survey.uncovered) / static_cast<double>(sample_count(samples))));
     }
     if (settings.flip_rows) {
         flip_rows(samples.integers, samples.columns);
         flip_rows(samples.floats, samples.columns);
+        flip_rows(samples.covered, samples.columns);
+        flip_rows(samples.place);
     }
     const std::array range = samples.floats.empty() ? range_of(samples.integers) : range_of(samples.floats);
     const double widening = samples.floats.empty() ? samples.grain : 1;
@@ -149,9 +172,10 @@ void require_placement(const Survey& survey, const HeightmapSettings& settings) 
     const HeightmapInfo& info = survey.samples.info;
     const std::string name = settings.file.string();
     if (info.voids > 0 && settings.voids.value_or(Voids::error) == Voids::error) {
-        const std::size_t first =
-            std::ranges::find_if(survey.samples.floats, [](float value) { return std::isnan(value); }) -
-            survey.samples.floats.begin();
+        std::size_t first = 0;
+        while (!is_void(survey.samples, first)) {
+            ++first;
+        }
         const std::size_t row = first / info.columns;
         bad_input("{}: {} of its samples are voids (see column {}, row {}{}); give --voids fill or --voids hole", name,
                   info.voids, first % info.columns, settings.flip_rows ? info.rows - 1 - row : row,
@@ -162,6 +186,9 @@ void require_placement(const Survey& survey, const HeightmapSettings& settings) 
     }
     if (!info.size_m) {
         bad_input("--size is missing; give the terrain's width in metres, which {} does not state", name);
+    }
+    if (!survey.samples.unit_doubt.empty()) {
+        bad_input("{}: {}", name, survey.samples.unit_doubt);
     }
     if (!info.heights_m) {
         bad_input("--height is missing; give the height of {} in metres, which {} does not state",
@@ -186,6 +213,9 @@ HeightmapInfo describe_heightmap(const HeightmapSettings& settings, double max_e
     if (!info.size_m && !samples.size_doubt.empty()) {
         info.warnings.push_back(samples.size_doubt);
     }
+    if (!samples.unit_doubt.empty()) {
+        info.warnings.push_back(samples.unit_doubt);
+    }
     if (info.voids > 0 && settings.voids.value_or(Voids::error) == Voids::error) {
         info.warnings.push_back(fmt::format("{} samples are voids{}; build it with --voids fill or --voids hole",
                                             info.voids, cause_of_voids(samples)));
@@ -206,12 +236,12 @@ Heightmap load_heightmap(const HeightmapSettings& settings, double max_error_m) 
     field.unit_m = survey.unit_m.value();
     field.offset_m = settings.height_offset_m;
     field.source_step_m = survey.level_step * field.unit_m;
-    if (info.voids > 0 && settings.voids == Voids::hole) {
+    if (info.voids + survey.uncovered > 0 && settings.voids != Voids::fill) {
         field.holes.resize(sample_count(samples));
         std::ranges::transform(samples.floats, field.holes.begin(), [](float value) { return std::isnan(value); });
     }
     // Holes are filled too, for the normals at their edges.
-    if (info.voids > 0) {
+    if (info.voids + survey.uncovered > 0) {
         fill_voids(samples);
     }
     if (settings.smooth) {
@@ -223,7 +253,8 @@ Heightmap load_heightmap(const HeightmapSettings& settings, double max_error_m) 
     }
     field.values = std::move(samples.integers);
     field.floats = std::move(samples.floats);
-    return {std::move(field), std::move(info), whole_size_m({}, samples.columns, samples.rows, samples.cell_m)};
+    return {std::move(field), std::move(info), whole_size_m({}, samples.columns, samples.rows, samples.cell_m),
+            std::move(samples.place)};
 }
 
 } // namespace terrabake

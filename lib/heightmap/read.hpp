@@ -1,6 +1,7 @@
 #pragma once
 
 #include "heightmap/heightfield.hpp"
+#include "heightmap/place.hpp"
 #include "terrabake/info.hpp"
 
 namespace terrabake {
@@ -9,6 +10,7 @@ struct Heightmap {
     Heightfield field;
     HeightmapInfo info;
     std::optional<Double2> stated_size_m; ///< by the file, whatever the settings say
+    TerrainPlace place;
 };
 
 /// `max_error_m` is what the height step is held against. Throws a bad-input error that names the cause.

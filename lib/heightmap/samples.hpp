@@ -2,8 +2,7 @@
 
 // A file's numbers, before they are given a place in the world. Each format's reader makes one of these.
 
-#include "base/formats/stored.hpp"
-#include "base/geometry.hpp"
+#include "heightmap/place.hpp"
 #include "terrabake/info.hpp"
 
 #include <utility>
@@ -28,9 +27,12 @@ struct Samples {
     double unit_m = 1;         ///< of a value that is a height
     double grain = 0;          ///< the smallest difference that the file can hold; 0 for floating point
     std::optional<std::array<double, 2>> cell_m{};
-    HeightmapInfo info{};     ///< with the format, the type and the reader's warnings
-    std::string size_doubt{}; ///< why the cells that the file states are not taken for metres
-    std::string void_cause{}; ///< if the reader knows one
+    HeightmapInfo info{};                ///< with the format, the type and the reader's warnings
+    std::string size_doubt{};            ///< why the cells that the file states are not taken for metres
+    std::string void_cause{};            ///< if the reader knows one
+    std::string unit_doubt{};            ///< why the values are not taken for heights as they are
+    TerrainPlace place{};                ///< with its rows as they are read, before any flip
+    std::vector<std::uint8_t> covered{}; ///< of resampled files, 0 for each sample that lies in none; or empty
 };
 
 [[nodiscard]] inline std::size_t sample_count(const Samples& samples) {

@@ -1,11 +1,10 @@
-// What the heightmap setting may name: a file, a folder of georeferenced tiles, or a pattern.
+#include "heightmap/sources.hpp"
 
 #include "base/fail.hpp"
 #include "base/formats/raw_layout.hpp"
-#include "base/gis/files.hpp"
 #include "heightmap/crop.hpp"
 #include "heightmap/formats.hpp"
-#include "heightmap/mosaic.hpp"
+#include "heightmap/gis_heights.hpp"
 #include "heightmap/read.hpp"
 #include "heightmap/tiles.hpp"
 
@@ -23,56 +22,23 @@ bool is_folder(const fs::path& path) {
     return fs::is_directory(path, ignored);
 }
 
-/// Of a folder or a pattern, without their sidecars.
-std::vector<fs::path> files_of_set(const fs::path& set) {
-    const bool folder = is_folder(set);
-    std::vector<fs::path> files = folder ? std::vector<fs::path>() : matching_files(set);
-    if (std::error_code unreadable; folder) {
-        for (const fs::directory_entry& entry : fs::directory_iterator(set, unreadable)) {
-            files.push_back(entry.path());
-        }
-        std::ranges::sort(files);
-    }
-    // Where the name is left open, so is the kind of file.
-    if (folder || set.string().ends_with('*')) {
-        std::erase_if(files, is_folder);
-        const std::vector grids = grids_among(files, [](const fs::path& file) { return first_bytes(file, 16); });
-        std::erase_if(files, [&](const fs::path& file) {
-            const bool mapped_png = extension_of(file) == ".png" && !gis_sidecars(file).empty() && is_gis_file(file);
-            return file.filename().string().starts_with('.') ||
-                   !(std::ranges::binary_search(grids, file) || mapped_png);
-        });
-    }
-    if (files.empty() && folder) {
-        bad_input(
-            "{}: the folder holds no georeferenced tiles; name a file, or a pattern such as 'map_x{{x}}_y{{y}}.png'",
-            set.string());
-    }
-    if (files.empty() || std::ssize(files) > max_tiles) {
-        bad_input("{}: {} files match this pattern, and a set has 1 to {}; write {{x}} and {{y}} in the places of a "
-                  "tile's numbers",
-                  set.string(), files.size(), max_tiles);
-    }
-    return files;
+/// Whether each states a place, and not all the same one.
+bool are_placed_apart(const std::vector<GisFile>& files) {
+    return std::ranges::all_of(files, &GisFile::has_place) && std::ranges::any_of(files, [&](const GisFile& file) {
+               return file.grid->corner != files.front().grid->corner;
+           });
 }
 
 /// Tiles go by their coordinates, and only without those by the numbers in their names.
 Samples read_set(const HeightmapSettings& settings) {
-    const std::vector<fs::path> paths = files_of_set(settings.file);
+    const std::vector<fs::path> paths = files_of_set(settings.file, GisContent::heights);
     const bool numbered = has_tile_numbers(settings.file) && !is_folder(settings.file);
     const auto plain =
         std::ranges::find_if(paths, [&](const fs::path& path) { return !is_georeferenced(for_file(settings, path)); });
     if (plain == paths.end()) {
-        std::vector<GisFile> files;
-        for (const fs::path& path : paths) {
-            for (GisFile& file : open_gis_files(path)) {
-                // A process may have only so many files open.
-                file.dataset = files.size() < 64 || file.gdal_name.empty() ? file.dataset : nullptr;
-                files.push_back(std::move(file));
-            }
-        }
+        std::vector<GisFile> files = open_gis_files(paths, GisContent::heights);
         if (!numbered || files.size() == 1 || are_placed_apart(files)) {
-            return read_mosaic(lay_out(std::move(files)), settings);
+            return read_gis_heights(std::move(files), settings);
         }
     } else if (paths.size() == 1) {
         return read_file_samples(for_file(settings, paths[0]));
@@ -88,11 +54,43 @@ Samples read_set(const HeightmapSettings& settings) {
     return samples;
 }
 
+} // namespace
+
 bool is_set(const fs::path& path) {
     return is_folder(path) || is_tile_pattern(path);
 }
 
-} // namespace
+std::vector<fs::path> files_of_set(const fs::path& set, GisContent content) {
+    const bool folder = is_folder(set);
+    std::vector<fs::path> files = folder ? std::vector<fs::path>() : matching_files(set);
+    if (std::error_code unreadable; folder) {
+        for (const fs::directory_entry& entry : fs::directory_iterator(set, unreadable)) {
+            files.push_back(entry.path());
+        }
+        std::ranges::sort(files);
+    }
+    // Where the name is left open, so is the kind of file.
+    if (folder || set.string().ends_with('*')) {
+        std::erase_if(files, is_folder);
+        const std::vector grids =
+            grids_among(files, content, [](const fs::path& file) { return first_bytes(file, 16); });
+        std::erase_if(files, [&](const fs::path& file) {
+            const bool mapped_png = extension_of(file) == ".png" && !gis_sidecars(file).empty() && is_gis_file(file);
+            return file.filename().string().starts_with('.') ||
+                   !(std::ranges::binary_search(grids, file) || mapped_png);
+        });
+    }
+    if (files.empty() && folder) {
+        bad_input("{}: the folder holds no georeferenced tiles; name a file{}", set.string(),
+                  content == GisContent::heights ? ", or a pattern such as 'map_x{x}_y{y}.png'" : "");
+    }
+    if (files.empty() || std::ssize(files) > max_tiles) {
+        bad_input("{}: {} files match this pattern, and a set has 1 to {}; write {{x}} and {{y}} in the places of a "
+                  "tile's numbers",
+                  set.string(), files.size(), max_tiles);
+    }
+    return files;
+}
 
 Samples read_samples(const HeightmapSettings& settings) {
     Samples samples = is_set(settings.file) ? read_set(settings) : read_file_samples(settings);
@@ -103,7 +101,8 @@ Samples read_samples(const HeightmapSettings& settings) {
 }
 
 std::vector<fs::path> heightmap_files(const HeightmapSettings& settings) {
-    std::vector files = is_set(settings.file) ? files_of_set(settings.file) : std::vector{settings.file};
+    std::vector files =
+        is_set(settings.file) ? files_of_set(settings.file, GisContent::heights) : std::vector{settings.file};
     for (std::size_t i = 0, maps = files.size(); i < maps; ++i) {
         const fs::path map = files[i];
         if (!is_raw(for_file(settings, map))) {

@@ -150,7 +150,8 @@ Samples read_tiles(const HeightmapSettings& settings) {
                   .unit_m = first.unit_m,
                   .grain = first.grain,
                   .cell_m = tiles.samples[down / 2 * across].cell_m,
-                  .info = first.info};
+                  .info = first.info,
+                  .unit_doubt = first.unit_doubt};
     whole.info.tiles = static_cast<int>(tiles.samples.size());
     if (!remark.empty()) {
         whole.info.warnings.push_back("the tiles are " + remark);
@@ -165,6 +166,7 @@ Samples read_tiles(const HeightmapSettings& settings) {
     check_sample_limits(settings.file, columns, rows);
     whole.columns = static_cast<int>(columns);
     whole.rows = static_cast<int>(rows);
+    whole.place = {{}, {columns, rows}, {0, 0, whole.columns, whole.rows}, {}};
     whole.integers = joined(tiles, &Samples::integers, whole, overlap);
     whole.floats = joined(tiles, &Samples::floats, whole, overlap);
     return whole;

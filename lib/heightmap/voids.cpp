@@ -62,10 +62,10 @@ void fill(std::vector<float>& values, int columns, int rows) { // NOLINT(misc-no
 
 } // namespace
 
-std::array<float, 2> ground_range(const Samples& samples) {
+std::array<float, 2> ground_range(std::span<const float> values) {
     float low = HUGE_VALF;
     float high = -HUGE_VALF;
-    for (const float value : samples.floats) {
+    for (const float value : values) {
         if (!is_huge(value) && !is_usual_marker(value)) {
             low = std::min(low, value);
             high = std::max(high, value);
@@ -74,10 +74,10 @@ std::array<float, 2> ground_range(const Samples& samples) {
     return {low, high};
 }
 
-std::int64_t mark_voids(Samples& samples) {
-    const float lowest = ground_range(samples)[0];
+std::int64_t mark_voids(std::span<float> values) {
+    const float lowest = ground_range(values)[0];
     std::int64_t count = 0;
-    for (float& value : samples.floats) {
+    for (float& value : values) {
         // A sea floor may really pass through -9999.
         if (is_huge(value) || (is_usual_marker(value) && value < lowest - 1000)) {
             value = NAN;

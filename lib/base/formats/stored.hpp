@@ -50,6 +50,9 @@ struct FileFormat {
 
 [[nodiscard]] Decode decode_image;
 
+/// As `read_texture` gives the whole.
+[[nodiscard]] Image16 read_texture_part(const std::filesystem::path& path, const ChoosePart& choose);
+
 [[nodiscard]] Decode decode_png;
 [[nodiscard]] Decode decode_tiff;
 [[nodiscard]] Decode decode_exr;

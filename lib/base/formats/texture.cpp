@@ -1,7 +1,6 @@
 #include "base/fail.hpp"
 #include "base/formats/raw_guess.hpp"
-#include "base/gis/dataset.hpp"
-#include "base/gis/files.hpp"
+#include "base/formats/stored.hpp"
 
 #include <cmath>
 
@@ -43,43 +42,28 @@ void widen_to_16_bits(const std::filesystem::path& path, StoredImage& image) {
     });
 }
 
-/// As a heightmap of the same grid is turned.
-Image16 north_up(const Image16& image, const Orientation& turn) {
-    Image16 turned = image;
-    if (turn.transposed) {
-        std::swap(turned.width, turned.height);
-    }
-    for (int y = 0; y < turned.height; ++y) {
-        for (int x = 0; x < turned.width; ++x) {
-            const PixelBox from = box_in_file(turn, {x, y, 1, 1}, turned.width, turned.height);
-            std::ranges::copy(texel_of(image, from.left, from.top), texel_of(turned, x, y).begin());
-        }
-    }
-    return turned;
-}
-
 } // namespace
 
-Image16 read_texture(const std::filesystem::path& path) {
-    const ChoosePart whole = [&](std::int64_t width, std::int64_t height) {
-        check_image_limits(path, width, height, max_texture_side);
-        return PixelBox{0, 0, static_cast<int>(width), static_cast<int>(height)};
-    };
-    StoredImage image = has_raw_extension(path) ? decode_raw_mask(path, whole) : decode_image(path, whole);
+Image16 read_texture_part(const std::filesystem::path& path, const ChoosePart& choose) {
+    StoredImage image = has_raw_extension(path) ? decode_raw_mask(path, choose) : decode_image(path, choose);
     if (!image.floats.empty()) {
         widen_to_16_bits(path, image);
     }
-    if (image.format == "tiff" && is_gis_file(path)) {
-        return north_up(image, orientation_of(open_gis_files(path).front()));
-    }
     return std::move(static_cast<Image16&>(image));
+}
+
+Image16 read_texture(const std::filesystem::path& path) {
+    return read_texture_part(path, [&](std::int64_t width, std::int64_t height) {
+        check_image_limits(path, width, height, max_texture_side);
+        return PixelBox{0, 0, static_cast<int>(width), static_cast<int>(height)};
+    });
 }
 
 std::vector<std::filesystem::path> texture_sidecars(const std::filesystem::path& path) {
     if (std::error_code absent; has_raw_extension(path) && std::filesystem::is_regular_file(sidecar_of(path), absent)) {
         return {sidecar_of(path)};
     }
-    return extension_of(path).starts_with(".tif") ? gis_sidecars(path) : std::vector<std::filesystem::path>();
+    return {};
 }
 
 } // namespace terrabake

@@ -238,6 +238,15 @@ bool has_geo_tags(const std::filesystem::path& path) {
     return has_geo_tags(tiff);
 }
 
+bool has_opacity(const std::filesystem::path& path) {
+    Tiff tiff{path};
+    open(tiff);
+    std::uint16_t count = 0;
+    const std::uint16_t* kinds = nullptr;
+    TIFFGetField(tiff.handle.get(), TIFFTAG_EXTRASAMPLES, &count, &kinds);
+    return count > 0 && kinds[0] != EXTRASAMPLE_UNSPECIFIED;
+}
+
 OverlookedTags overlooked_tags(const ReadAt& read_at, std::uint64_t file_bytes) {
     struct Stream {
         const ReadAt& read_at;

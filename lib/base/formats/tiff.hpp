@@ -11,6 +11,9 @@ namespace terrabake {
 /// Whether it has a tag of GeoTIFF or of GDAL. Throws a bad-input error if it is no TIFF.
 [[nodiscard]] bool has_geo_tags(const std::filesystem::path& path);
 
+/// Whether it says that the channel after its colours is opacity, and not such as infrared. Throws like the last.
+[[nodiscard]] bool has_opacity(const std::filesystem::path& path);
+
 /// The two things in a GeoTIFF that GDAL passes over.
 struct OverlookedTags {
     /// Of heights, as an EPSG code. US lidar states feet here beside the datum NAVD88, whose own unit is the metre.

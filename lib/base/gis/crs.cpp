@@ -47,6 +47,21 @@ std::array<Double2, 2> projected_axes(OGRSpatialReferenceH crs) {
     return ways[0] == OAO_West ? std::array{west, other} : ways[1] == OAO_West ? std::array{other, west} : Crs().axes;
 }
 
+/// The longitudes and latitudes that a system is a map of.
+Crs globe_of(const Crs& crs) {
+    const GdalSession session("");
+    return crs_from_gdal(owned(gdal().OSRCloneGeogCS(crs.horizontal.get()), gdal().OSRRelease).get());
+}
+
+/// From the middle of the body.
+Double3 in_space_m(const Crs& globe, Double2 place) {
+    const double longitude = place[0] * globe.unit * radians_a_degree;
+    const double latitude = place[1] * globe.unit * radians_a_degree;
+    const double normal_m = globe.radius_m / std::sqrt(1 - globe.eccentricity2 * std::pow(std::sin(latitude), 2));
+    return {normal_m * std::cos(latitude) * std::cos(longitude), normal_m * std::cos(latitude) * std::sin(longitude),
+            normal_m * (1 - globe.eccentricity2) * std::sin(latitude)};
+}
+
 } // namespace
 
 Crs crs_from_gdal(void* spatial_reference) {
@@ -108,6 +123,19 @@ std::string crs_id(const Crs& crs) {
     return text;
 }
 
+std::string crs_terms(const Crs& crs) {
+    const GdalSession session("");
+    char* terms = nullptr;
+    if (crs.whole) {
+        gdal().OSRExportToProj4(crs.horizontal.get(), &terms);
+    }
+    std::string text = text_or_empty(terms);
+    gdal().VSIFree(terms);
+    // Versions of GDAL differ in whether they add a shift of the datum.
+    const std::size_t shift = std::min(text.find(" +towgs84"), text.size());
+    return text.erase(shift, text.find(' ', shift + 1) - shift);
+}
+
 bool same_horizontal_crs(const Crs& a, const Crs& b) {
     const GdalSession session("");
     if (a.kind != b.kind || a.unit != b.unit) {
@@ -129,27 +157,79 @@ Double2 degree_m(const Crs& crs, double latitude) {
             in_millimetres(across_m * (1 - crs.eccentricity2) / w)};
 }
 
-std::optional<double> ground_length_m(const Crs& crs, Double2 from, Double2 step) {
+PointMapping reprojection(const Crs& from, const Crs& to) {
     const GdalSession session("");
-    const auto globe = owned(gdal().OSRCloneGeogCS(crs.horizontal.get()), gdal().OSRRelease);
-    if (!globe) {
+    if (from.kind == Crs::Kind::local || to.kind == Crs::Kind::local ||
+        gdal().OSRIsSame(from.horizontal.get(), to.horizontal.get()) != 0) {
+        return [](std::span<Double2> /*points*/) {};
+    }
+    const GdalHandle transformation =
+        owned(gdal().OCTNewCoordinateTransformation(from.horizontal.get(), to.horizontal.get()),
+              gdal().OCTDestroyCoordinateTransformation);
+    return [transformation](std::span<Double2> points) {
+        const GdalSession quiet("");
+        std::vector<double> x(points.size());
+        std::vector<double> y(points.size());
+        std::vector<int> found(points.size());
+        for (std::size_t i = 0; i < points.size(); ++i) {
+            x[i] = points[i][0];
+            y[i] = points[i][1];
+        }
+        if (transformation) {
+            gdal().OCTTransformEx(transformation.get(), static_cast<int>(points.size()), x.data(), y.data(), nullptr,
+                                  found.data());
+        }
+        for (std::size_t i = 0; i < points.size(); ++i) {
+            points[i] = found[i] != 0 ? Double2{x[i], y[i]} : Double2{NAN, NAN};
+        }
+    };
+}
+
+Crs projection_around(const Crs& crs, Double2 place) {
+    const GdalSession session("");
+    const Crs globe = globe_of(crs);
+    std::array<Double2, 1> centre{place};
+    reprojection(crs, globe)(centre);
+    const auto in_degrees = [&](double angle) { return std::round(1e4 * angle * globe.unit) / 1e4; };
+    const auto own = owned(gdal().OSRClone(globe.horizontal.get()), gdal().OSRRelease);
+    gdal().OSRSetProjCS(own.get(), "Stereographic around the terrain");
+    gdal().OSRSetStereographic(own.get(), in_degrees(centre[0][1]), in_degrees(centre[0][0]), 1, 0, 0);
+    return crs_from_gdal(own.get());
+}
+
+std::optional<GroundCell> ground_cell(const Crs& crs, Double2 place, Double2 across, Double2 down) {
+    if (crs.kind == Crs::Kind::local) {
         return std::nullopt;
     }
-    gdal().OSRSetAxisMappingStrategy(globe.get(), OAMS_TRADITIONAL_GIS_ORDER);
-    const auto unproject = owned(gdal().OCTNewCoordinateTransformation(crs.horizontal.get(), globe.get()),
-                                 gdal().OCTDestroyCoordinateTransformation);
-    Double2 x{from[0], from[0] + step[0]};
-    Double2 y{from[1], from[1] + step[1]};
-    if (!unproject || gdal().OCTTransform(unproject.get(), 2, x.data(), y.data(), nullptr) == 0) {
+    // Over some hundred metres, so that rounding in the projection does not count.
+    const double cells = crs.kind == Crs::Kind::projected ? 100 / (crs.unit * std::hypot(down[0], down[1])) : 0.01;
+    const auto beside = [&](Double2 step, double count) {
+        return Double2{place[0] + count * step[0], place[1] + count * step[1]};
+    };
+    std::array points{beside(across, -cells), beside(across, cells), beside(down, -cells), beside(down, cells)};
+    const Crs globe = globe_of(crs);
+    reprojection(crs, globe)(points);
+    std::array<Double3, 4> ends_m{};
+    std::ranges::transform(points, ends_m.begin(), [&](Double2 point) { return in_space_m(globe, point); });
+    const Double2 lengths_m{distance_m(ends_m[0], ends_m[1]), distance_m(ends_m[2], ends_m[3])};
+    if (!std::isnormal(lengths_m[0] * lengths_m[1]) || std::abs(points[0][1] * globe.unit) > 90) {
         return std::nullopt;
     }
-    const double degrees = gdal().OSRGetAngularUnits(globe.get(), nullptr) / radians_a_degree;
-    const double latitude = degrees * (y[0] + y[1]) / 2;
-    const auto [east_m, north_m] = degree_m(crs, latitude);
-    // Beside a pole, a step is no straight line in degrees.
-    return std::abs(latitude) < 89.9 ? std::optional(std::hypot(std::remainder(degrees * (x[1] - x[0]), 360) * east_m,
-                                                                degrees * (y[1] - y[0]) * north_m))
-                                     : std::nullopt;
+    double cosine = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+        cosine +=
+            (ends_m[1][axis] - ends_m[0][axis]) / lengths_m[0] * (ends_m[3][axis] - ends_m[2][axis]) / lengths_m[1];
+    }
+    return GroundCell{{rounded_length(lengths_m[0] / (2 * cells)), rounded_length(lengths_m[1] / (2 * cells))},
+                      std::asin(std::min(std::abs(cosine), 1.0)) / radians_a_degree};
+}
+
+double rounded_length(double length) {
+    double scale = 1;
+    while (length * scale < 1e5 && scale < 1e20) {
+        scale *= 10;
+    }
+    return std::round(length * scale) / scale;
 }
 
 } // namespace terrabake

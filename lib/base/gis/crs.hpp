@@ -4,6 +4,7 @@
 
 #include "base/geometry.hpp"
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -36,6 +37,9 @@ struct Crs {
 /// Such as EPSG:32632, or else WKT; empty if it is local. It may take a search of all known systems.
 [[nodiscard]] std::string crs_id(const Crs& crs);
 
+/// Its projection and ellipsoid in PROJ's terms, which are the same however a file spells them. Empty if it is local.
+[[nodiscard]] std::string crs_terms(const Crs& crs);
+
 /// A step in the system's coordinates, as one east and north.
 [[nodiscard]] inline Double2 east_and_north(const Crs& crs, Double2 step) {
     return {step[0] * crs.axes[0][0] + step[1] * crs.axes[1][0], step[0] * crs.axes[0][1] + step[1] * crs.axes[1][1]};
@@ -47,7 +51,24 @@ struct Crs {
 /// The metres in a degree eastward and northward, at that latitude on the system's body.
 [[nodiscard]] Double2 degree_m(const Crs& crs, double latitude);
 
-/// How long a step on a projected map is on the ground. Unset if the projection cannot say.
-[[nodiscard]] std::optional<double> ground_length_m(const Crs& crs, Double2 from, Double2 step);
+/// Changes points in place. One that cannot be mapped is no number afterwards. Not for two threads at once.
+using PointMapping = std::function<void(std::span<Double2> points)>;
+
+/// It changes nothing if either system is local.
+[[nodiscard]] PointMapping reprojection(const Crs& from, const Crs& to);
+
+/// A projection in metres that keeps angles, and keeps lengths and north at that place of a system on the globe.
+[[nodiscard]] Crs projection_around(const Crs& crs, Double2 place);
+
+struct GroundCell {
+    Double2 size_m{};
+    double skew_degrees = 0; ///< by which its corners differ from right angles
+};
+
+/// What a cell with these sides is on the ground at that place. Unset if the system cannot say.
+[[nodiscard]] std::optional<GroundCell> ground_cell(const Crs& crs, Double2 place, Double2 across, Double2 down);
+
+/// To six digits, which hides the last bits in which maths libraries differ.
+[[nodiscard]] double rounded_length(double length);
 
 } // namespace terrabake

@@ -1,7 +1,6 @@
 #include "base/gis/dataset.hpp"
 
 #include "base/fail.hpp"
-#include "base/gis/files.hpp"
 #include "base/gis/quirks.hpp"
 #include "base/gis/stored_bytes.hpp"
 
@@ -113,10 +112,13 @@ std::string height_variable(const GisFile& file) {
         refuse_format(path, *format);
     }
     const std::string extension = extension_of(name);
-    if (extension.starts_with(".nc") && gdal().GDALGetDriverByName("netCDF") == nullptr) {
-        bad_input("{}: it is netCDF, and the GDAL of this terrabake was built without the library for that; convert it "
-                  "to GeoTIFF, as QGIS can",
-                  name);
+    for (const auto& [ending, driver] : {std::pair{".nc", "netCDF"}, {".jp2", "JP2OpenJPEG"}}) {
+        if (extension.starts_with(ending) && gdal().GDALGetDriverByName(driver) == nullptr) {
+            bad_input(
+                "{}: this GDAL has no {} driver; install its plug-in for that, or convert the file to GeoTIFF, as "
+                "QGIS can",
+                name, driver);
+        }
     }
     if (const std::string start = first_bytes(path, 3); start == "\xEF\xBB\xBF" || start.starts_with("\xFF\xFE")) {
         bad_input("{}: it starts with a byte-order mark; save it as ANSI, or as UTF-8 without a BOM", name);
@@ -133,7 +135,7 @@ std::string height_variable(const GisFile& file) {
                   name, cause);
     }
     if (!failure.empty() || has_gis_extension(name)) {
-        bad_input("{}: it is truncated, damaged, without its header file, or no grid of heights{}; copy it again, or "
+        bad_input("{}: it is truncated, damaged, without its header file, or no grid{}; copy it again, or "
                   "convert it to GeoTIFF",
                   name, cause);
     }
@@ -143,8 +145,8 @@ std::string height_variable(const GisFile& file) {
 }
 
 GisFile open_gis_file(const fs::path& path, const std::string& name, const std::string& gdal_name) {
-    if (std::ranges::count(std::array{".hdr", ".prj", ".tfw", ".sgrd"}, extension_of(name)) > 0) {
-        bad_input("{}: it only describes a map; name the file beside it that holds the heights", name);
+    if (is_sidecar(name)) {
+        bad_input("{}: it only describes a map; name the file beside it that holds its samples", name);
     }
     GdalSession session(name);
     GisFile file;
@@ -188,6 +190,7 @@ GisFile open_gis_file(const fs::path& path, const std::string& name, const std::
     find_height_unit(file, band, tags);
     find_height_scale(file, band);
     file.no_data = no_data_of(file, band);
+    file.roles = find_band_roles(dataset);
     if (session.tag_cut_off) {
         refuse_unopened(path, name, session.failure);
     }
@@ -207,10 +210,11 @@ GisFile open_gis_file(const fs::path& path, const std::string& name, const std::
     return file;
 }
 
-} // namespace
-
-std::vector<GisFile> open_gis_files(const fs::path& path) {
+std::vector<GisFile> open_file_or_archive(const fs::path& path, GisContent content) {
     const FileFormat* format = format_of(path);
+    if (extension_of(path) == ".gz") {
+        require_plausible_gzip(path);
+    }
     // To GDAL, a relative name may be an address or a driver's own syntax.
     const std::string whole = fs::absolute(path).string();
     if (format == nullptr || format->id != "zip") {
@@ -220,9 +224,10 @@ std::vector<GisFile> open_gis_files(const fs::path& path) {
     const std::string archive = extension_of(path) == ".zip" ? "/vsizip/" + whole : "/vsizip/{" + whole + '}';
     std::vector entries = texts_in(owned(gdal().VSIReadDirRecursive(archive.c_str()), gdal().CSLDestroy).get());
     std::ranges::sort(entries);
+    require_plausible_zip(path, archive, entries);
     std::vector<GisFile> files;
     const auto start_of = [&](const fs::path& entry) { return start_of_text(archive + '/' + entry.generic_string()); };
-    for (const fs::path& tile : grids_among({entries.begin(), entries.end()}, start_of)) {
+    for (const fs::path& tile : grids_among({entries.begin(), entries.end()}, content, start_of)) {
         if (const std::string entry = tile.generic_string(); extension_of(entry) != ".zip") {
             files.push_back(open_gis_file(path, path.string() + '/' + entry, fmt::format("{}/{}", archive, entry)));
             files.back().dataset = files.size() > 1 ? nullptr : files.back().dataset;
@@ -231,7 +236,21 @@ std::vector<GisFile> open_gis_files(const fs::path& path) {
     if (files.empty()) {
         bad_input("{}: the archive {}", path.string(),
                   entries.empty() ? "is truncated, damaged or empty; download it again"
-                                  : "holds no georeferenced heights; unpack it, and name the file");
+                                  : "holds no georeferenced map; unpack it, and name the file");
+    }
+    return files;
+}
+
+} // namespace
+
+std::vector<GisFile> open_gis_files(const std::vector<fs::path>& paths, GisContent content) {
+    std::vector<GisFile> files;
+    for (const fs::path& path : paths) {
+        for (GisFile& file : open_file_or_archive(path, content)) {
+            // A process may have only so many files open.
+            file.dataset = files.size() < 64 || file.gdal_name.empty() ? file.dataset : nullptr;
+            files.push_back(std::move(file));
+        }
     }
     return files;
 }

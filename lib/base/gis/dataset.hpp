@@ -3,15 +3,18 @@
 // A raster as GDAL reads it. All here throw a bad-input error that names the file and the cause.
 
 #include "base/formats/stored.hpp"
-#include "base/gis/crs.hpp"
+#include "base/gis/files.hpp"
+#include "base/gis/grid.hpp"
 
 namespace terrabake {
 
-/// Where the cells are, in the coordinates of a system.
-struct CellGrid {
-    Double2 corner{}; ///< the outer one of the first cell
-    Double2 across{}; ///< from one column to the next
-    Double2 down{};   ///< from one row to the next
+/// What the bands of a picture are, by their numbers from 1.
+struct BandRoles {
+    std::vector<int> colours;    ///< gray, or red, green and blue
+    int alpha = 0;               ///< 0 unless the file says that a band is opacity
+    int bits = 0;                ///< that are used of a number; 0 if the file does not say
+    std::vector<Rgba8> palette;  ///< for the numbers of its gray band; or empty
+    std::vector<double> no_data; ///< for each band; no number where it has none
 };
 
 struct GisFile {
@@ -31,39 +34,30 @@ struct GisFile {
     std::optional<double> unit_m;
     std::optional<double> no_data;
     std::optional<double> missing_value; ///< netCDF's second mark, beside that
+    std::string unit_doubt;              ///< why that unit may be wrong, and the flag that settles it; or empty
+    BandRoles roles;
     bool lossy = false;
     std::vector<std::string> warnings; ///< without the file's name
     std::shared_ptr<void> dataset;     ///< may be dropped if it has that name, at the cost of opening it again
 };
 
-/// One, or those in an archive.
-[[nodiscard]] std::vector<GisFile> open_gis_files(const std::filesystem::path& path);
+/// A file that states no grid has one that faces north.
+[[nodiscard]] inline GeoGrid grid_of(const GisFile& file) {
+    return {file.crs, file.grid.value_or(CellGrid()), file.columns, file.rows};
+}
+
+/// Each file, or those in it if it is an archive.
+[[nodiscard]] std::vector<GisFile> open_gis_files(const std::vector<std::filesystem::path>& paths, GisContent content);
 
 struct GisPiece {
     PixelBox box;
-    int channels = 0;               ///< up to four bands
+    int channels = 0;
     std::vector<float> values;      ///< interleaved
     std::vector<std::uint8_t> mask; ///< 0 where the file's mask says that there is no data; or empty
-    bool has_alpha = false;         ///< as its last channel
 };
 
-/// Hands over the box in pieces of the file's own blocks, so that little more than one is in memory.
-void read_gis_box(const GisFile& file, const PixelBox& box, const std::function<void(GisPiece&)>& take);
-
-/// What brings a file's columns to run east and its rows south, as nearly as they can.
-struct Orientation {
-    bool transposed = false;
-    bool flip_x = false; ///< after that, like the next
-    bool flip_z = false;
-};
-
-[[nodiscard]] Orientation orientation_of(const GisFile& file);
-
-/// For a box of the map that is `columns` by `rows` once it is turned.
-[[nodiscard]] inline PixelBox box_in_file(const Orientation& turn, PixelBox box, int columns, int rows) {
-    box.left = turn.flip_x ? columns - box.left - box.width : box.left;
-    box.top = turn.flip_z ? rows - box.top - box.height : box.top;
-    return turn.transposed ? PixelBox{box.top, box.left, box.height, box.width} : box;
-}
+/// Those bands of the box, in pieces that are made of the file's own blocks.
+[[nodiscard]] std::vector<GisPiece> read_gis_box(const GisFile& file, const PixelBox& box,
+                                                 const std::vector<int>& bands);
 
 } // namespace terrabake

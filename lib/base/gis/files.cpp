@@ -1,5 +1,6 @@
 #include "base/gis/files.hpp"
 
+#include "base/formats/raw_layout.hpp"
 #include "base/formats/stored.hpp"
 #include "base/formats/tiff.hpp"
 #include "base/text.hpp"
@@ -38,7 +39,7 @@ bool has_georeferencing_beside(const fs::path& path) {
     const fs::path notes = fs::path(path) += ".aux.xml";
     const std::string xml =
         fs::is_regular_file(notes, absent) && !fs::is_empty(notes, absent) ? read_text_file(notes) : "";
-    return !files_beside(path, world_file_endings(path)).empty() || !files_beside(path, {".msk"}).empty() ||
+    return has_world_file(path) || !files_beside(path, {".msk"}).empty() ||
            std::ranges::any_of(std::array{"<GeoTransform", "<NoDataValue", "<Scale", "<Offset", "<UnitType"},
                                [&](const char* element) { return xml.find(element) != std::string::npos; });
 }
@@ -47,6 +48,18 @@ bool has_georeferencing_beside(const fs::path& path) {
 bool has_plain_values(const fs::path& png) {
     const std::string header = first_bytes(png, 26);
     return header.size() == 26 && header[24] >= 8 && header[25] != 3;
+}
+
+bool is_placed_picture(const fs::path& file, const std::set<std::string>& lower_case_names) {
+    if (std::ranges::count(std::array{".png", ".jpg", ".jpeg"}, extension_of(file)) == 0) {
+        return false;
+    }
+    std::vector<std::string> endings = world_file_endings(file);
+    endings.emplace_back(".aux.xml");
+    return std::ranges::any_of(endings, [&](const std::string& ending) {
+        return lower_case_names.contains(lower_case(file.string() + ending)) ||
+               lower_case_names.contains(lower_case(fs::path(file).replace_extension(ending).string()));
+    });
 }
 
 } // namespace
@@ -60,10 +73,12 @@ bool has_gis_extension(const fs::path& path) {
            path.filename() == "hdr.adf";
 }
 
-std::vector<fs::path> grids_among(const std::vector<fs::path>& files,
+std::vector<fs::path> grids_among(const std::vector<fs::path>& files, GisContent content,
                                   const std::function<std::string(const fs::path&)>& start_of) {
     std::set<fs::path> described;
+    std::set<std::string> names;
     for (const fs::path& file : files) {
+        names.insert(lower_case(file.string()));
         if (extension_of(file) == ".hdr") {
             described.insert(fs::path(file).replace_extension());
         }
@@ -74,7 +89,7 @@ std::vector<fs::path> grids_among(const std::vector<fs::path>& files,
             const std::string start = lower_case(start_of(file));
             return start.starts_with("ncols") || start.starts_with("north:");
         }
-        return has_gis_extension(file) ||
+        return has_gis_extension(file) || (content == GisContent::pictures && is_placed_picture(file, names)) ||
                (bare.contains(extension_of(file)) &&
                 (described.contains(file) || described.contains(fs::path(file).replace_extension())));
     };
@@ -88,6 +103,32 @@ std::vector<fs::path> grids_among(const std::vector<fs::path>& files,
     const std::vector<fs::path> grids = those(is_grid);
     // Beside other grids, a .csv is a list of them.
     return grids.empty() ? those([](const fs::path& file) { return extension_of(file) == ".csv"; }) : grids;
+}
+
+bool is_gis_picture(const fs::path& path) {
+    const FileFormat* format = format_of(path);
+    if (format != nullptr && (format->id == "png" || format->id == "jpeg")) {
+        return has_georeferencing_beside(path);
+    }
+    if (has_raw_extension(path)) {
+        return has_header_file(path);
+    }
+    // A TGA has no signature, so it may be under any name.
+    return format != nullptr ? is_gis_file(path)
+                             : is_sidecar(path) || has_header_file(path) ||
+                                   !grids_among({path}, GisContent::heights, [](const fs::path& file) {
+                                        return first_bytes(file, 16);
+                                    }).empty();
+}
+
+bool has_world_file(const fs::path& path) {
+    return !files_beside(path, world_file_endings(path)).empty();
+}
+
+bool is_sidecar(const fs::path& path) {
+    static const std::set<std::string> extensions{".hdr", ".prj", ".tfw", ".pgw",  ".jgw",
+                                                  ".j2w", ".wld", ".tab", ".sgrd", ".xml"};
+    return extensions.contains(extension_of(path));
 }
 
 bool has_header_file(const fs::path& path) {

@@ -12,10 +12,10 @@ namespace terrabake {
 namespace {
 
 /// Formats that hold their own samples. Others, such as VRT and WMS, say where to fetch them from.
-constexpr std::array<const char*, 22> allowed_drivers{
+constexpr std::array<const char*, 23> allowed_drivers{
     "GTiff",   "PNG",      "HFA",         "AIG",  "AAIGrid", "GRASSASCIIGrid", "DTED",   "SRTMHGT",
     "USGSDEM", "Terragen", "BT",          "GSAG", "GSBG",    "GS7BG",          "netCDF", "SAGA",
-    "HF2",     "XYZ",      "JP2OpenJPEG", "ENVI", "EHdr",    nullptr};
+    "HF2",     "XYZ",      "JP2OpenJPEG", "JPEG", "ENVI",    "EHdr",           nullptr};
 
 constexpr std::array<std::array<const char*, 2>, 9> session_options{{
     {"GTIFF_REPORT_COMPD_CS", "YES"},
@@ -54,6 +54,29 @@ bool close_remote_file_systems(const Gdal& api) {
     return std::ranges::all_of(names, [&](const std::string& name) { return api.VSIIsLocal((name + "x").c_str()); });
 }
 
+/// No others, since a driver opens a sidecar with any that is registered.
+void register_allowed_drivers(const Gdal& api, void* library) {
+    // From version 3.8 on, a driver may be a library of its own. One that is not installed is no error until a file
+    // needs it.
+    const auto add_plugin = reinterpret_cast<CPLErr (*)(const char*)>(find_symbol(library, "GDALRegisterPlugin"));
+    api.CPLPushErrorHandlerEx([](CPLErr, CPLErrorNum, const char*) {}, nullptr);
+    for (const char* driver : allowed_drivers) {
+        const std::string name = driver == nullptr ? "MEM" : driver == std::string_view("AIG") ? "AIGrid" : driver;
+        if (void* add = find_symbol(library, ("GDALRegister_" + name).c_str())) {
+            reinterpret_cast<void (*)()>(add)();
+        } else if (add_plugin != nullptr) {
+            add_plugin(name.c_str());
+        }
+    }
+    api.CPLPopErrorHandler();
+    // The first mosaic in memory would register the driver of VRT files, unless one that opens nothing has its name.
+    if (api.GDALGetDriverByName("VRT") == nullptr) {
+        GDALDriverH blank = api.GDALCreateDriver();
+        api.GDALSetDescription(blank, "VRT");
+        api.GDALRegisterDriver(blank);
+    }
+}
+
 struct Loaded {
     Gdal api;
     std::string fault;
@@ -83,13 +106,7 @@ Loaded load_gdal() {
         return loaded;
     }
     loaded.api.OSRSetPROJEnableNetwork(0);
-    // No others, since a driver opens a sidecar with any that is registered.
-    for (const char* driver : allowed_drivers) {
-        const std::string name = driver == nullptr ? "MEM" : driver == std::string_view("AIG") ? "AIGrid" : driver;
-        if (void* add = find_symbol(library, ("GDALRegister_" + name).c_str())) {
-            reinterpret_cast<void (*)()>(add)();
-        }
-    }
+    register_allowed_drivers(loaded.api, library);
     return loaded;
 }
 
@@ -160,6 +177,21 @@ GdalHandle own_dataset(GDALDatasetH dataset) {
 GdalHandle open_dataset(const std::string& gdal_name) {
     return own_dataset(gdal().GDALOpenEx(gdal_name.c_str(), GDAL_OF_RASTER | GDAL_OF_READONLY, allowed_drivers.data(),
                                          nullptr, nullptr));
+}
+
+GdalHandle dataset_over(std::span<float> values, int width, int height, int channels, int stride) {
+    GdalHandle dataset =
+        own_dataset(gdal().GDALCreate(gdal().GDALGetDriverByName("MEM"), "", width, height, 0, GDT_Float32, nullptr));
+    for (int channel = 0; channel < channels; ++channel) {
+        std::array texts{fmt::format("DATAPOINTER={}", fmt::ptr(&values[channel])),
+                         fmt::format("PIXELOFFSET={}", sizeof(float) * channels),
+                         fmt::format("LINEOFFSET={}", sizeof(float) * channels * std::max(width, stride))};
+        std::array<char*, 4> options{texts[0].data(), texts[1].data(), texts[2].data(), nullptr};
+        if (!dataset || gdal().GDALAddBand(dataset.get(), GDT_Float32, options.data()) != CE_None) {
+            throw std::bad_alloc();
+        }
+    }
+    return dataset;
 }
 
 std::vector<std::string> texts_in(const char* const* list) {

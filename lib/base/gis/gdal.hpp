@@ -6,11 +6,14 @@
 #include <cpl_conv.h>
 #include <cpl_http.h>
 #include <gdal.h>
+#include <gdal_vrt.h>
+#include <gdalwarper.h>
 #include <ogr_srs_api.h>
 
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -34,7 +37,13 @@
     F(OSRGetName) F(OSRGetAuthorityName) F(OSRGetAuthorityCode) F(OSRFindMatches) F(OSRFreeSRSArray) F(OSRIsGeographic) \
     F(OSRIsProjected) F(OSRIsVertical) F(OSRIsSame) F(OSRStripVertical) F(OSRGetAngularUnits) F(OSRGetLinearUnits)     \
     F(OSRGetTargetLinearUnits) F(OSRGetAxis) F(OSRGetSemiMajor) F(OSRGetSemiMinor) F(OSRSetAxisMappingStrategy)        \
-    F(OSRSetPROJEnableNetwork) F(OCTNewCoordinateTransformation) F(OCTDestroyCoordinateTransformation) F(OCTTransform)
+    F(OSRSetProjCS) F(OSRSetStereographic) F(OSRSetPROJEnableNetwork) F(OCTNewCoordinateTransformation)                \
+    F(OCTDestroyCoordinateTransformation) F(OCTTransformEx)                                                            \
+    F(GDALGetRasterColorTable) F(GDALGetColorEntryCount) F(GDALGetColorEntry) F(GDALAddBand)                           \
+    F(GDALSetRasterNoDataValue) F(VRTCreate) F(VRTAddComplexSource) F(CSLSetNameValue) F(GDALCreateWarpOptions)        \
+    F(GDALDestroyWarpOptions) F(GDALWarpInitDefaultBandMapping) F(GDALWarpInitSrcNoDataReal)                           \
+    F(GDALCreateWarpOperation) F(GDALDestroyWarpOperation) F(GDALWarpRegion) F(OSRExportToProj4)                      \
+    F(GDALCreateDriver) F(GDALSetDescription) F(GDALRegisterDriver)
 // clang-format on
 
 namespace terrabake {
@@ -81,6 +90,10 @@ template <typename Object, typename Release>
 
 /// With the allowed drivers only. Null if none can read it.
 [[nodiscard]] GdalHandle open_dataset(const std::string& gdal_name);
+
+/// A raster whose memory is the interleaved values, which must outlast it. `stride` counts the cells from one row to
+/// the next, if they are more than its width.
+[[nodiscard]] GdalHandle dataset_over(std::span<float> values, int width, int height, int channels, int stride = 0);
 
 /// Empty for null.
 [[nodiscard]] inline std::string text_or_empty(const char* text) {

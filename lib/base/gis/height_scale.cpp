@@ -54,16 +54,19 @@ std::optional<double> unit_named(const std::string& name) {
 void find_height_unit(GisFile& file, GDALRasterBandH band, const OverlookedTags& tags) {
     const std::optional<double> of_crs = unit_of_crs_m(file, tags);
     const std::string name = text_or_empty(gdal().GDALGetRasterUnitType(band));
-    const bool own = !name.empty() && name != file.crs.height_unit_name;
-    const std::optional<double> of_band = own ? unit_named(name) : std::nullopt;
+    const bool own = name != file.crs.height_unit_name &&
+                     std::ranges::count(std::array{"", "unknown", "unspecified", "none"}, lower_case(name)) == 0;
+    // More may follow the unit, as in "metres above sea level".
+    const std::string first_word = name.substr(0, name.find(' '));
+    const std::optional<double> of_band = own ? unit_named(unit_named(name) ? name : first_word) : std::nullopt;
     file.unit_m = of_band ? of_band : of_crs;
     if (own && !file.unit_m) {
-        file.warnings.push_back(fmt::format(
-            "its heights are in \"{:.40}\", which is taken for metres; give --exaggerate if it is not", name));
+        file.unit_doubt = fmt::format(
+            "its heights are in \"{:.40}\", which is no known unit; give --exaggerate with the metres in one", name);
     } else if (of_band && of_crs && std::abs(*of_band / *of_crs - 1) > 1e-3) {
-        file.warnings.push_back(fmt::format("its heights are read in \"{:.40}\", as its band says, but its coordinate "
-                                            "system has another unit; give --exaggerate {:.6g} for that one",
-                                            name, *of_crs / *of_band));
+        file.unit_doubt = fmt::format("its band has the heights in \"{:.40}\", and its coordinate system in another "
+                                      "unit; give --exaggerate 1 for the first, or --exaggerate {:.6g} for the second",
+                                      name, *of_crs / *of_band);
     }
     // GDAL names the vertical scale of a BT file only where it is a metre or a foot.
     if (float scale_m = 0; file.format == "bt" && name.empty() &&

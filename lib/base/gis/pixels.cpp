@@ -20,7 +20,8 @@ std::array<std::int64_t, 2> piece_size(GDALRasterBandH band, const PixelBox& box
             blocks_of(std::max(block_height, 1), std::min<std::int64_t>(width, std::max(box.width, block_width)))};
 }
 
-void read_piece(const GisFile& file, GDALDatasetH dataset, GdalSession& session, GisPiece& piece) {
+void read_piece(const GisFile& file, GDALDatasetH dataset, const std::vector<int>& bands, GdalSession& session,
+                GisPiece& piece) {
     const PixelBox& box = piece.box;
     const std::size_t count = static_cast<std::size_t>(box.width) * box.height;
     std::vector<GDALRasterBandH> used;
@@ -36,17 +37,18 @@ void read_piece(const GisFile& file, GDALDatasetH dataset, GdalSession& session,
         }
         used.push_back(band);
     };
-    piece.channels = std::min(file.bands, 4);
+    piece.channels = static_cast<int>(bands.size());
     piece.values.resize(count * piece.channels);
     for (int i = 0; i < piece.channels; ++i) {
-        read(gdal().GDALGetRasterBand(dataset, i + 1), &piece.values[i], GDT_Float32, piece.channels * 4);
+        read(gdal().GDALGetRasterBand(dataset, bands[i]), &piece.values[i], GDT_Float32, piece.channels * 4);
     }
     // Before version 3.7, GDAL has no signed bytes.
     for (std::size_t i = 0; file.type == "i8" && i < piece.values.size(); ++i) {
         piece.values[i] -= piece.values[i] > 127 ? 256 : 0;
     }
-    piece.has_alpha = piece.channels > 1 && gdal().GDALGetRasterColorInterpretation(used.back()) == GCI_AlphaBand;
-    if ((gdal().GDALGetMaskFlags(used[0]) & (GMF_ALL_VALID | GMF_NODATA | GMF_ALPHA)) == 0) {
+    // Alpha and a band's own no-data value are the caller's to judge.
+    if ((gdal().GDALGetMaskFlags(used[0]) & (GMF_ALL_VALID | GMF_ALPHA)) == 0 &&
+        gdal().GDALGetMaskFlags(used[0]) != GMF_NODATA) {
         piece.mask.resize(count);
         read(gdal().GDALGetMaskBand(used[0]), piece.mask.data(), GDT_Byte, 0);
     }
@@ -64,7 +66,7 @@ void blank_voids(const GisFile& file, const std::vector<bool>& voids, GisPiece& 
 
 } // namespace
 
-void read_gis_box(const GisFile& file, const PixelBox& box, const std::function<void(GisPiece&)>& take) {
+std::vector<GisPiece> read_gis_box(const GisFile& file, const PixelBox& box, const std::vector<int>& bands) {
     GdalSession session(file.name);
     const GdalHandle dataset = file.dataset ? file.dataset : open_dataset(file.gdal_name);
     if (!dataset || gdal().GDALGetRasterCount(dataset.get()) != file.bands) {
@@ -72,29 +74,18 @@ void read_gis_box(const GisFile& file, const PixelBox& box, const std::function<
     }
     const auto [width, height] = piece_size(gdal().GDALGetRasterBand(dataset.get(), 1), box);
     const std::vector voids = is_text_grid(file) ? find_void_words(file) : std::vector<bool>();
-    GisPiece piece;
-    for (int top = box.top; top < box.top + box.height; top += piece.box.height) {
-        for (int left = box.left; left < box.left + box.width; left += piece.box.width) {
+    std::vector<GisPiece> pieces;
+    for (int top = box.top; top < box.top + box.height; top += pieces.back().box.height) {
+        for (int left = box.left; left < box.left + box.width; left += pieces.back().box.width) {
+            GisPiece& piece = pieces.emplace_back();
             piece.box = {left, top,
                          static_cast<int>(std::min<std::int64_t>(width - left % width, box.left + box.width - left)),
                          static_cast<int>(std::min<std::int64_t>(height - top % height, box.top + box.height - top))};
-            read_piece(file, dataset.get(), session, piece);
+            read_piece(file, dataset.get(), bands, session, piece);
             blank_voids(file, voids, piece);
-            take(piece);
         }
     }
-}
-
-Orientation orientation_of(const GisFile& file) {
-    if (!file.grid) {
-        return {};
-    }
-    const Double2 across = east_and_north(file.crs, file.grid->across);
-    const Double2 down = east_and_north(file.crs, file.grid->down);
-    const bool transposed = std::abs(across[0] * down[1]) < std::abs(across[1] * down[0]);
-    const bool runs_west = (transposed ? down : across)[0] < 0;
-    const bool runs_north = (transposed ? across : down)[1] > 0;
-    return {transposed, runs_west, runs_north};
+    return pieces;
 }
 
 } // namespace terrabake

@@ -18,6 +18,13 @@ void find_height_unit(GisFile& file, GDALRasterBandH band, const OverlookedTags&
 /// The same for its scale and offset.
 void find_height_scale(GisFile& file, GDALRasterBandH band);
 
+[[nodiscard]] BandRoles find_band_roles(GDALDatasetH dataset);
+
+/// Both throw a bad-input error if the file would unpack to far more than any map of its packed size does.
+void require_plausible_zip(const std::filesystem::path& path, const std::string& archive,
+                           const std::vector<std::string>& entries);
+void require_plausible_gzip(const std::filesystem::path& path);
+
 /// The readers of ENVI and classic netCDF take what a file lacks for zeros, so this throws a bad-input error if one is
 /// shorter than its header says.
 void require_whole_length(const GisFile& file, const std::string& container);

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "base/formats/stored.hpp"
+#include "base/gis/grid.hpp"
+
+namespace terrabake {
+
+/// Where a terrain's samples lie in the world and in their heightmap, which is what a map is laid over them by.
+struct TerrainPlace {
+    std::optional<GeoGrid> grid;            ///< a cell for each sample, if the heightmap states its place
+    std::array<std::int64_t, 2> own_size{}; ///< the columns and rows of the whole heightmap
+    PixelBox part;                          ///< the samples among those
+    std::optional<GeoGrid> own_grid;        ///< instead of that, the heightmap's cells if the samples are others
+};
+
+} // namespace terrabake
