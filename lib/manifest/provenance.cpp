@@ -1,6 +1,7 @@
 #include "manifest/provenance.hpp"
 
 #include "gltf/linked_files.hpp"
+#include "heightmap/maps.hpp"
 #include "manifest/checksums.hpp"
 #include "material/layer_files.hpp"
 #include "settings/features.hpp"
@@ -31,6 +32,26 @@ std::string input_checksum(const BuildSettings& settings, const std::filesystem:
                                          : image_checksum(read_texture(file));
 }
 
+/// Of a colour map, splat map, weight map or mask.
+std::string map_checksum(const std::filesystem::path& map, const InputChecksums& known) {
+    if (!map_exists(map)) {
+        return unknown_input;
+    }
+    if (is_gis_map(map)) {
+        return checksum_text(gis_map_digest(map));
+    }
+    if (known.contains(map)) {
+        return known.at(map);
+    }
+    // One that is as large as a huge heightmap is never in memory whole.
+    bool is_whole = true;
+    const Image16 image = read_texture_part(map, [&](std::int64_t width, std::int64_t height) {
+        is_whole = std::max(width, height) <= max_texture_side;
+        return is_whole ? PixelBox{0, 0, static_cast<int>(width), static_cast<int>(height)} : PixelBox{0, 0, 1, 1};
+    });
+    return is_whole ? image_checksum(image) : checksum_text(digest_of_file(map).value_or(Digest{}));
+}
+
 } // namespace
 
 Flags recorded_settings(const BuildSettings& settings, const InputChecksums& known) {
@@ -43,8 +64,12 @@ Flags recorded_settings(const BuildSettings& settings, const InputChecksums& kno
         std::error_code absent;
         return std::filesystem::is_directory(path, absent);
     };
-    flags =
-        with_paths(flags, [&](const std::filesystem::path& path) { return is_folder(path) ? "" : checksum_of(path); });
+    const std::vector<std::filesystem::path> maps = maps_named_in(settings);
+    flags = with_paths(flags, [&](const std::filesystem::path& path) {
+        return std::ranges::count(maps, path) > 0 ? map_checksum(path, known)
+               : is_folder(path)                  ? ""
+                                                  : checksum_of(path);
+    });
     for (std::size_t i = 0; i < settings.material.layers.size(); ++i) {
         if (const LayerSettings& layer = settings.material.layers[i]; is_folder(layer.file)) {
             // The names say what each image is for.

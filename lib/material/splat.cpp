@@ -24,11 +24,6 @@ bool is_constant(const Image16& image, int channel, std::uint16_t value) {
     return true;
 }
 
-/// Editors give any image an alpha, so one that is the same everywhere was not painted.
-bool has_painted_alpha(const Image16& image) {
-    return image.channels == 4 && !is_constant(image, 3, image.values[3]);
-}
-
 std::vector<WeightSource> channels_of(std::span<const Image16> splats, const MaterialSettings& settings, SplatMode mode,
                                       std::vector<std::string>& warnings) {
     const std::size_t layers = settings.layers.size();
@@ -49,7 +44,7 @@ std::vector<WeightSource> channels_of(std::span<const Image16> splats, const Mat
             break;
         }
         for (int channel = 0; channel < 4; ++channel) {
-            const bool painted = channel < 3 ? !is_constant(image, channel, 0) : has_painted_alpha(image);
+            const bool painted = channel < 3 ? !is_constant(image, channel, 0) : image.channels == 4;
             sources.push_back({painted ? &image : nullptr, channel, channel == 3 && mode == SplatMode::base});
             if (painted && sources.size() > layers) {
                 warnings.push_back(fmt::format("channel {} of {} is painted, but there is no layer {} for it",
