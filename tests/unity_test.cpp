@@ -217,6 +217,42 @@ TEST_CASE("Unity's scripts compile and install themselves, for several bakes and
                                                        "sun 2 3 -1 1\nsun 0 4 0 4\n");
 }
 
+TEST_CASE("Unity follows a change of pipeline, waits for the end of Play mode, and refuses a bake that is too old") {
+    const Stage stage;
+    const fs::path project = stage.scratch.path / "project";
+    stage.bake("hill", "--engine unity");
+    fs::rename(project / "art", project / "Assets");
+    fs::copy(project / "Assets/hill/shaders/unity/Scripts~", project / "Assets/TerrabakeScripts",
+             fs::copy_options::recursive);
+    compile_stubs(project);
+    compile_project(project, true);
+    use_tool(project, {"mcs", "-out:Session.exe", "-r:UnityEngine.dll", "-r:UnityEditor.dll", stub_file("Session.cs")});
+    // The stubs can import nothing, so each try at making the prefab logs an error.
+    const auto session = [&](const Arguments& steps) {
+        std::string told;
+        std::istringstream lines(use_tool(project, {"mono", "Session.exe"}, steps));
+        for (std::string line; std::getline(lines, line);) {
+            told += line.starts_with("step ")                           ? line.substr(5) + ' '
+                    : line == "reload"                                  ? "RELOADS "
+                    : line.starts_with("failed terrabake: Assets/hill") ? "FAILS "
+                    : line.ends_with("scripts; bake it again.")         ? "REFUSES "
+                    : line.starts_with("terrabake:")                    ? "MAKES "
+                                                                        : "";
+        }
+        return told;
+    };
+    CHECK(session({"play", "load", "tick", "stop", "tick", "tick", "build"}) ==
+          "play load tick stop tick MAKES tick build ");
+    CHECK(session({"load", "tick", "urp", "tick", "tick", "load", "tick", "tick"}) ==
+          "load tick MAKES urp tick RELOADS tick load tick MAKES tick ");
+    CHECK(session({"load", "play", "urp", "tick"}) == "load play urp tick ");
+
+    nlohmann::json old = bake_json(project / "Assets/hill");
+    old["scripts_version"] = 3;
+    write_text(project / "Assets/hill/shaders/unity/terrabake.json", old.dump());
+    CHECK(session({"load", "tick", "build"}) == "load tick REFUSES build FAILS ");
+}
+
 TEST_CASE("Unity chooses tiles by the rule, draws each with its material and maps, and morphs them") {
     const Stage stage;
     const fs::path project = stage.scratch.path / "project";
@@ -322,6 +358,8 @@ TEST_CASE("Unity answers for the ground, and has models, grass and colliders aro
         const std::vector<Standing> trees = standing_in(folder);
         CHECK(printed["lod0"].size() + printed["lod1"].size() + printed["lod2"].size() == trees.size());
         check_instances(trees, printed["lod0"]);
+        // Or its materials would stay those of another pipeline.
+        CHECK(printed["import"] == Arguments{"art/level/scatter/model1.glb"});
         CHECK(printed["collider"].size() == 1);
         CHECK(printed["destroy"] == printed["collider"]);
         CHECK(std::ssize(printed["capsule"]) == std::ranges::count_if(trees, [](const Standing& tree) {
@@ -383,6 +421,41 @@ TEST_CASE("under Unity's light each pass names functions that exist, and lightma
     }
 }
 
+TEST_CASE("Unity's shaders borrow no pass for shadows and depth, and their own leave out what is clear") {
+    const Stage stage;
+    write_png(stage.scratch.path / "blades.png", make_image(8, 8, [](int x, int) {
+                  return Texel{0, 200, 0, x % 2 * 255};
+              }));
+    for (const bool lit : {false, true}) {
+        stage.bake("shore", fmt::format("--engine unity --hlod --water-level 15 --water-soft-edge --grass-density 1 "
+                                        "--grass-texture blades.png --lighting {}",
+                                        lit ? "engine" : "lambert"));
+        const fs::path folder = stage.folder_of("shore") / "shaders/unity";
+        for (const std::string name : {"Terrain", "Water", "Grass"}) {
+            INFO(name, " lit ", lit);
+            for (const char* pipeline : {"BuiltIn.shader", "URP.shader"}) {
+                const std::string shader = read_text(folder / (name + pipeline));
+                CHECK(matches(shader, R"(Fallback "(?!Hidden/InternalErrorShader))") == 0);
+                CHECK(matches(shader, R"("LightMode" = "ShadowCaster")") == (name == "Water" ? 0 : 1));
+            }
+            write_text(folder / "pass.hlsl", read_text(stub_file("stand_in.hlsl")) + "#include \"" + name +
+                                                 ".hlsl\"\n" + (lit ? "#include \"LightBuiltIn.hlsl\"\n" : ""));
+            const auto compiled = [&](const char* shader_stage, const std::string& entry, const char* pass) {
+                return use_tool(folder, {"glslangValidator", "-D", "-V", "-H", "--hlsl-dx9-compatible", "-S",
+                                         shader_stage, "-e", entry, "--auto-map-bindings", "--auto-map-locations",
+                                         lit ? "-DTERRABAKE_SHADOWS" : pass, "pass.hlsl"});
+            };
+            const std::string caster = lit ? "shadow_" : "caster_";
+            for (const std::string& entry : {caster + "frag", std::string("depth_frag"), std::string("normals_frag")}) {
+                CHECK((matches(compiled("frag", entry, "-DTERRABAKE_BUILT_IN_CASTER"), R"(\sKill\n)") > 0) ==
+                      (name == "Grass"));
+            }
+            compiled("vert", caster + "vert", "-DTERRABAKE_BUILT_IN_CASTER");
+            compiled("vert", caster + "vert", "-DTERRABAKE_URP_CASTER");
+        }
+    }
+}
+
 TEST_CASE("Unity's shaders keep to ShaderLab's order, URP's passes and the interpolators of target 3.0") {
     const Stage stage;
     // Between them, the most varyings that each material can have. Vertex weights allow four layers.
@@ -412,8 +485,7 @@ TEST_CASE("Unity's shaders keep to ShaderLab's order, URP's passes and the inter
             const std::string urp = read_text(folder / (name + "URP.shader"));
             CHECK(matches(urp, R"(SubShader \{\s+PackageRequirements)") == 1);
             // Of the whole SubShader; the lightmapper's pass has its own.
-            CHECK(matches(urp, R"(Cull Off\s+Tags)") ==
-                  (name == "Grass" || name == "Flame" || name == "Clouds" ? 1 : 0));
+            CHECK(matches(urp, R"(Cull Off\s+Tags)") == (name == "Terrain" || name == "Prop" ? 0 : 1));
             CHECK(matches(urp, R"("LightMode" = "DepthNormalsOnly"[^}]*\}[^}]*normals_vert[^}]*normals_frag)") == 1);
         }
     }

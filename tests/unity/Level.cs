@@ -51,6 +51,7 @@ static class Level
         camera.transform.position = new Vector3(places[0].x, ground.HeightAt(places[0]) + 2, places[0].z);
         AppDomain.CurrentDomain.SetData("camera", camera);
         var landscape = root.AddComponent<TerrainLandscape>();
+        landscape.manifestFile = (TextAsset)Importer.Import(folder + "/manifest.json");
         editor.GetType("Terrabake.TerrainPrefab").GetMethod("AddGrassFiles").Invoke(null, new object[] { landscape, folder });
         landscape.materials = new Material[0];
         landscape.tuft = new Mesh { name = "tuft" };

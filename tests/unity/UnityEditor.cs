@@ -12,6 +12,7 @@ namespace UnityEditor
     public class InitializeOnLoadMethodAttribute : Attribute { }
 
     [Flags] public enum StaticEditorFlags { ContributeGI = 1 }
+    [Flags] public enum ImportAssetOptions { Default, ForceUpdate }
     public enum TextureImporterCompression { Uncompressed, CompressedHQ }
     public enum TextureImporterNPOTScale { None, ToNearest }
 
@@ -20,6 +21,7 @@ namespace UnityEditor
         public static extern string AssetPathToGUID(string path);
         public static void CreateAsset(Object asset, string path) { }
         public static string[] GetAllAssetPaths() => Directory.GetFiles("Assets", "*", SearchOption.AllDirectories);
+        public static void ImportAsset(string path, ImportAssetOptions options) => Console.WriteLine("import " + path);
         public static bool IsAssetImportWorkerProcess() => false;
         public static Object[] LoadAllAssetsAtPath(string assetPath) => new[] { LoadAssetAtPath<Object>(assetPath) };
         public static T LoadAssetAtPath<T>(string assetPath) where T : Object =>
@@ -64,8 +66,11 @@ namespace UnityEditor
     public sealed class EditorApplication
     {
         public delegate void CallbackFunction();
-        public static CallbackFunction delayCall;
-        public static extern bool isCompiling { get; }
+        public static CallbackFunction delayCall, update;
+        public static bool isCompiling => false;
+        public static bool isUpdating => false;
+        public static bool isPlaying { get; set; }
+        public static bool isPlayingOrWillChangePlaymode => isPlaying;
     }
 
     public class SerializedObject
@@ -76,10 +81,24 @@ namespace UnityEditor
     }
 
     public class SerializedProperty { public extern int intValue { get; set; } }
-    public class EditorUtility { public static void SetDirty(Object target) { } }
+
+    public class EditorUtility
+    {
+        public static void RequestScriptReload() => Console.WriteLine("reload");
+        public static void SetDirty(Object target) { }
+    }
+
     public sealed class GameObjectUtility { public static extern void SetStaticEditorFlags(GameObject go, StaticEditorFlags flags); }
     public sealed class PrefabUtility { public static extern GameObject SaveAsPrefabAsset(GameObject instanceRoot, string assetPath); }
     public sealed class ShaderUtil { public static extern bool ShaderHasError(Shader shader); }
+}
+
+namespace UnityEditor.Build
+{
+    public class BuildFailedException : Exception { public BuildFailedException(string message) : base(message) { } }
+    public interface IOrderedCallback { int callbackOrder { get; } }
+    public interface IPreprocessBuildWithReport : IOrderedCallback { void OnPreprocessBuild(Reporting.BuildReport report); }
+    namespace Reporting { public sealed class BuildReport : Object { } }
 }
 
 namespace UnityEditor.Compilation

@@ -292,7 +292,7 @@ namespace UnityEngine.Rendering
 
     public sealed class GraphicsSettings : Object
     {
-        public static extern RenderPipelineAsset currentRenderPipeline { get; }
+        public static RenderPipelineAsset currentRenderPipeline => (RenderPipelineAsset)AppDomain.CurrentDomain.GetData("pipeline");
         public static bool lightsUseLinearIntensity { get; set; }
     }
 }

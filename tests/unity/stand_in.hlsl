@@ -25,6 +25,15 @@ float3 camera_position() { return u_eye; }
 #define UNITY_MATRIX_VP transpose(u_view_projection)
 #define _WorldSpaceCameraPos camera_position()
 
+// For the passes that cast shadows, which are only compiled.
+#define UNITY_NEAR_CLIP_VALUE (-1.0)
+#define unity_WorldToObject model_matrix()
+#define V2F_SHADOW_CASTER float4 pos : SV_POSITION
+#define TRANSFER_SHADOW_CASTER(output) output.pos = v.vertex;
+#define TRANSFER_SHADOW_CASTER_NORMALOFFSET(output) output.pos = v.vertex + v.normal.xyzz;
+#define SHADOW_CASTER_FRAGMENT(input) return 0;
+float3 UnityWorldToObjectDir(float3 way) { return way; }
+
 // URP's own, for the DepthNormals pass. The last two have only their signatures.
 #define TERRABAKE_DEPTH_NORMALS
 float3 GetWorldSpaceViewDir(float3 world) { return u_eye - world; }

@@ -18,10 +18,13 @@ namespace Terrabake
 
         public int scripts_version;
         public string stamp, landscape_class;
-        public bool collision, engine_light, lightmaps, follows_sun, has_tiles;
+        public bool lightmaps, follows_sun, has_tiles;
         public string[] palettes;
         public Uniform[] uniforms;
 #pragma warning restore 649
+
+        public const int ScriptsVersion = @SCRIPTS_VERSION@;
+        const int OldestVersion = @OLDEST_VERSION@;
 
         [NonSerialized] public string Folder;
 
@@ -33,15 +36,23 @@ namespace Terrabake
             bake.Folder = marker.Substring(0, marker.Length - TerrainImport.Marker.Length);
             return bake;
         }
+
+        /// <summary>Why the project's scripts cannot draw it, or null if they can.</summary>
+        public string Misfit() =>
+            scripts_version < OldestVersion ? $"{Folder} is from an earlier release than the project's scripts; bake it again."
+            : scripts_version > ScriptsVersion ? $"{Folder} needs newer scripts than the project's; run Terrabake.Batch.SetUp first."
+            : null;
     }
 
     public static class Batch
     {
-        const int ScriptsVersion = @SCRIPTS_VERSION@;
-
         /// <summary>For -executeMethod, or a build script. It makes every terrain's prefab, and throws if it cannot.</summary>
         public static void SetUp()
         {
+            if (EditorApplication.isPlayingOrWillChangePlaymode)
+            {
+                throw new InvalidOperationException("terrabake: a terrain cannot be set up in Play mode; leave that first.");
+            }
             AssetDatabase.Refresh();
             string[] markers = Markers();
             if (markers.Length == 0)
@@ -57,27 +68,27 @@ namespace Terrabake
 
         internal static void SetUpStale()
         {
-            if (EditorApplication.isCompiling)
-            {
-                EditorApplication.delayCall += SetUpStale;
-                return;
-            }
             foreach (string marker in Markers())
             {
                 TrySetUp(marker, false);
             }
         }
 
-        static string[] Markers() => AssetDatabase.GetAllAssetPaths().Where(Bake.IsMarker).ToArray();
+        internal static string[] Markers() => AssetDatabase.GetAllAssetPaths().Where(Bake.IsMarker).ToArray();
 
         static bool TrySetUp(string marker, bool always)
         {
             try
             {
                 Bake bake = Bake.Read(marker);
-                if (bake.scripts_version > ScriptsVersion)
+                if (bake.scripts_version > Bake.ScriptsVersion)
                 {
                     Upgrade(bake);
+                    return false;
+                }
+                if (bake.Misfit() != null)
+                {
+                    Debug.LogError($"terrabake: {bake.Misfit()}");
                     return false;
                 }
                 if (always || TerrainPrefab.IsStale(bake))
@@ -97,7 +108,7 @@ namespace Terrabake
         static void Upgrade(Bake bake)
         {
             string home = Path.GetDirectoryName(CompilationPipeline.GetAssemblyDefinitionFilePathFromAssemblyName("Terrabake"));
-            string kept = $"{home}/Version{ScriptsVersion}~";
+            string kept = $"{home}/Version{Bake.ScriptsVersion}~";
             if (!Directory.Exists(kept))
             {
                 TerrainImport.CopyFiles(home, kept);
@@ -106,17 +117,6 @@ namespace Terrabake
             Debug.LogWarning($"terrabake: {home} has taken the newer scripts of {bake.Folder}, and {kept} has the old. " +
                              "A batch build must be run again.");
             AssetDatabase.Refresh();
-        }
-    }
-
-    internal class BakeWatcher : AssetPostprocessor
-    {
-        static void OnPostprocessAllAssets(string[] imported, string[] deleted, string[] moved, string[] movedFrom, bool didDomainReload)
-        {
-            if (didDomainReload || imported.Concat(deleted).Any(Bake.IsMarker))
-            {
-                EditorApplication.delayCall += Batch.SetUpStale;
-            }
         }
     }
 }

@@ -4,6 +4,7 @@ using System;
 using System.Collections.Generic;
 using System.IO;
 using System.Linq;
+using UnityEditor;
 using UnityEngine;
 
 namespace Terrabake
@@ -52,13 +53,12 @@ namespace Terrabake
 
         static void AddLayers(TerrainGround ground, string folder, Manifest manifest)
         {
-            int side = manifest.layer_map?.block_texels ?? 0, layers = manifest.materials[0].layers.Length;
-            // An older bake has no map, and cannot tell its layers apart.
-            ground.layers = side > 0 || layers < 2 ? layers : 0;
-            if (side == 0)
+            ground.layers = manifest.materials[0].layers.Length;
+            if (ground.layers < 2)
             {
                 return;
             }
+            int side = manifest.layer_map.block_texels;
             ground.layerMapWidth = manifest.layer_map.size[0];
             ground.layerMapHeight = manifest.layer_map.size[1];
             ground.layerBlockTexels = side;
@@ -80,6 +80,8 @@ namespace Terrabake
             {
                 x = block.place[0], z = block.place[1], file = TerrainPrefab.Load<TextAsset>($"{folder}/{block.file}")
             }).ToArray();
+            // glTFast makes the materials for the pipeline of the moment, and does not follow a change.
+            AssetDatabase.ImportAsset($"{folder}/{entry.model}", ImportAssetOptions.ForceUpdate);
             // Those that glTFast has made cannot be changed, and do not allow instancing.
             var copies = new Dictionary<Material, Material>();
             var parts = new List<TerrainScatter.Part>();

@@ -17,6 +17,9 @@ UnityVertex in_object_space(float3 world, float3 normal) {
 
 struct ShadowVaryings {
     V2F_SHADOW_CASTER;
+#ifdef TERRAIN_CUTS_OUT
+    SurfaceVaryings carried;
+#endif
     UNITY_VERTEX_OUTPUT_STEREO
 };
 
@@ -26,13 +29,20 @@ ShadowVaryings shadow_vert(Attributes given) {
     UNITY_SETUP_INSTANCE_ID(given);
     UNITY_INITIALIZE_VERTEX_OUTPUT_STEREO(result);
     float3 world, normal;
+#ifdef TERRAIN_CUTS_OUT
+    result.carried = surface_vertex(given, world, normal);
+#else
     surface_vertex(given, world, normal);
+#endif
     UnityVertex v = in_object_space(world, normal);
     TRANSFER_SHADOW_CASTER_NORMALOFFSET(result)
     return result;
 }
 
 float4 shadow_frag(ShadowVaryings given) : SV_Target {
+#ifdef TERRAIN_CUTS_OUT
+    cut_out(given.carried);
+#endif
     SHADOW_CASTER_FRAGMENT(given)
 }
 

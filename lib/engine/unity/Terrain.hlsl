@@ -122,17 +122,37 @@ Varyings vert(Attributes given) {
     return vertex_stage(given, world);
 }
 
-//#if LIT
-// The rest is for LightBuiltIn.hlsl and LightURP.hlsl, which have the first five interpolators.
-//#if ALBEDO
-#define TERRAIN_TAKES_LIGHT
-//#end
-
+// For the passes that have the first five interpolators for themselves.
 struct SurfaceVaryings {
 //#each INTERPOLATORS
     @TYPE@ @NAME@ : TEXCOORD@LATE_INDEX@;
 //#end
 };
+
+SurfaceVaryings carried_by(Varyings given) {
+    SurfaceVaryings result;
+//#each INTERPOLATORS
+    result.@NAME@ = given.@NAME@;
+//#end
+    return result;
+}
+//#if CUTS_OUT
+
+#define TERRAIN_CUTS_OUT
+
+// What is clear must leave no depth either. The compiler keeps only what decides that.
+void cut_out(SurfaceVaryings given) {
+//#each VARYINGS
+    @TYPE@ @NAME@ = given.@PACKED@;
+//#end
+@FRAGMENT@}
+//#end
+
+//#if LIT
+// For LightBuiltIn.hlsl and LightURP.hlsl.
+//#if ALBEDO
+#define TERRAIN_TAKES_LIGHT
+//#end
 
 // Its colours are in the project's colour space, and its normal is in the world.
 struct TerrainSurface {
@@ -151,11 +171,7 @@ SurfaceVaryings surface_vertex(Attributes given, out float3 world, out float3 no
 //#else
     normal = normalize(mul((float3x3)UNITY_MATRIX_M, given.a_normal));
 //#end
-    SurfaceVaryings result;
-//#each INTERPOLATORS
-    result.@NAME@ = all_of_them.@NAME@;
-//#end
-    return result;
+    return carried_by(all_of_them);
 }
 
 TerrainSurface surface_of(SurfaceVaryings given) {
@@ -201,9 +217,63 @@ float4 frag(Varyings given) : SV_Target {
 #endif
     return float4(@COLOR@, @OPACITY@);
 }
+
+// It takes no shadows, so its own need no bias along the normal.
+#if defined(TERRABAKE_URP_CASTER)
+Varyings caster_vert(Attributes given) {
+    Varyings result = vert(given);
+    // A mountain between the sun and its near plane casts a shadow all the same.
+#if UNITY_REVERSED_Z
+    result.position.z = min(result.position.z, result.position.w * UNITY_NEAR_CLIP_VALUE);
+#else
+    result.position.z = max(result.position.z, result.position.w * UNITY_NEAR_CLIP_VALUE);
+#endif
+    return result;
+}
+#elif defined(TERRABAKE_BUILT_IN_CASTER)
+struct CasterVaryings {
+    V2F_SHADOW_CASTER;
+//#if CUTS_OUT
+    SurfaceVaryings carried;
+//#end
+    UNITY_VERTEX_OUTPUT_STEREO
+};
+
+// Unity's macro looks for a `v` with this member.
+struct CasterVertex {
+    float4 vertex;
+};
+
+// This pass also draws the camera's depth.
+CasterVaryings caster_vert(Attributes given) {
+    CasterVaryings result = (CasterVaryings)0;
+    UNITY_SETUP_INSTANCE_ID(given);
+    UNITY_INITIALIZE_VERTEX_OUTPUT_STEREO(result);
+    float3 world;
+//#if CUTS_OUT
+    result.carried = carried_by(vertex_stage(given, world));
+//#else
+    vertex_stage(given, world);
+//#end
+    CasterVertex v;
+    v.vertex = mul(unity_WorldToObject, float4(world, 1.0));
+    TRANSFER_SHADOW_CASTER(result)
+    return result;
+}
+
+float4 caster_frag(CasterVaryings given) : SV_Target {
+//#if CUTS_OUT
+    cut_out(given.carried);
+//#end
+    SHADOW_CASTER_FRAGMENT(given)
+}
+#endif
 //#end
 
 float4 depth_frag(Varyings given) : SV_Target {
+//#if CUTS_OUT
+    cut_out(carried_by(given));
+//#end
     return given.position.zzzz;
 }
 
@@ -212,6 +282,9 @@ struct NormalVaryings {
     float4 position : SV_POSITION;
     float3 v_from_eye : TEXCOORD0;
     float3 v_to_viewer : TEXCOORD1;
+//#if CUTS_OUT
+    SurfaceVaryings carried;
+//#end
     UNITY_VERTEX_OUTPUT_STEREO
 };
 
@@ -220,7 +293,11 @@ NormalVaryings normals_vert(Attributes given) {
     UNITY_SETUP_INSTANCE_ID(given);
     UNITY_INITIALIZE_VERTEX_OUTPUT_STEREO(result);
     float3 world;
-    result.position = vertex_stage(given, world).position;
+    Varyings all_of_them = vertex_stage(given, world);
+    result.position = all_of_them.position;
+//#if CUTS_OUT
+    result.carried = carried_by(all_of_them);
+//#end
     result.v_from_eye = world - _WorldSpaceCameraPos.xyz;
     result.v_to_viewer = GetWorldSpaceViewDir(world);
     return result;
@@ -229,6 +306,9 @@ NormalVaryings normals_vert(Attributes given) {
 // The triangle's own normal, since not every mesh has normals and grass bends.
 float4 normals_frag(NormalVaryings given) : SV_Target {
     float3 normal = normalize(cross(ddx(given.v_from_eye), ddy(given.v_from_eye)));
+//#if CUTS_OUT
+    cut_out(given.carried);
+//#end
     normal *= step(0.0, dot(normal, given.v_to_viewer)) * 2.0 - 1.0;
 #ifdef _GBUFFER_NORMALS_OCT
     normal = PackFloat2To888(saturate(PackNormalOctQuadEncode(normal) * 0.5 + 0.5));

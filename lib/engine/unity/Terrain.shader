@@ -49,6 +49,24 @@ Shader "terrabake/@TITLE@ Built-in" {
             #include "@TITLE@.hlsl"
             ENDHLSL
         }
+//#if BLENDS
+//#else
+        Pass {
+            Tags { "LightMode" = "ShadowCaster" }
+            ColorMask 0
+            HLSLPROGRAM
+            #pragma target 3.0
+//#if GRASS
+            #pragma multi_compile_instancing
+//#end
+            #pragma vertex caster_vert
+            #pragma fragment depth_frag
+            #define TERRABAKE_URP_CASTER
+            #include "Packages/com.unity.render-pipelines.universal/ShaderLibrary/Core.hlsl"
+            #include "@TITLE@.hlsl"
+            ENDHLSL
+        }
+//#end
 //#end
         Pass {
             Tags { "LightMode" = "DepthOnly" }
@@ -102,9 +120,29 @@ Shader "terrabake/@TITLE@ Built-in" {
             #include "@TITLE@.hlsl"
             ENDCG
         }
+//#if BLENDS
+//#else
+        Pass {
+            Tags { "LightMode" = "ShadowCaster" }
+            CGPROGRAM
+            #pragma target 3.0
+//#if GRASS
+            #pragma multi_compile_instancing
+//#end
+            #pragma vertex caster_vert
+            #pragma fragment caster_frag
+            #pragma multi_compile_shadowcaster
+            #define TERRABAKE_BUILT_IN_CASTER
+            #include "UnityCG.cginc"
+            #include "@TITLE@.hlsl"
+            ENDCG
+        }
+//#end
 //#end
 //#end
     }
-//# For URP, this is what stops Unity from finding no SubShader in a project without it.
-    Fallback "Legacy Shaders/VertexLit"
+//#if URP
+//# This stops Unity from finding no SubShader in a project without URP. Most others would lend their pass for shadows.
+    Fallback "Hidden/InternalErrorShader"
+//#end
 }

@@ -20,8 +20,8 @@ namespace Terrabake
 #pragma warning restore 649
 
         public TextAsset manifestFile;
-        public TextAsset[] tuftFiles;
-        /// <summary>For each cell of each chunk, its count and the heights of its roots. An older bake has none.</summary>
+        public TextAsset[] tuftFiles = new TextAsset[0];
+        /// <summary>For each cell of each chunk, its count and the heights of its roots. Null without grass.</summary>
         public TextAsset cellsFile;
         public Mesh tuft;
         public Material grass;
@@ -130,18 +130,13 @@ namespace Terrabake
             byte[] data = bytes[System.IO.Path.GetFileNameWithoutExtension(chunk.grass.file)];
             GrayMap cover = entry.runtime?.density > 0 ? new GrayMap(data) : null;
             Vector3 origin = ToVector(chunk.origin_m);
-            int side = Math.Max(entry.cells, 1);
+            int side = entry.cells;
             float size = entry.box_m[0] / side;
             return Enumerable.Range(0, side * side).Select(index =>
             {
-                var cell = new GrassCell { Origin = origin, Count = chunk.grass.count, Low = ToVector(node.bounds_m.min), High = ToVector(node.bounds_m.max) };
-                if (cells != null)
-                {
-                    int at = 3 * (node.chunk * side * side + index);
-                    cell.Count = (int)cells[at];
-                    cell.Low = new Vector3(origin.x + (index % side - side / 2f) * size, cells[at + 1], origin.z + (index / side - side / 2f) * size);
-                    cell.High = new Vector3(cell.Low.x + size, cells[at + 2], cell.Low.z + size);
-                }
+                int at = 3 * (node.chunk * side * side + index);
+                var low = new Vector3(origin.x + (index % side - side / 2f) * size, cells[at + 1], origin.z + (index / side - side / 2f) * size);
+                var cell = new GrassCell { Origin = origin, Count = (int)cells[at], Low = low, High = new Vector3(low.x + size, cells[at + 2], low.z + size) };
                 cell.Source = (cover == null ? Tufts.Baked(entry, index, data, chunk.grass.offset, chunk.grass.count)
                     : Tufts.Placed(entry, index, cell.Count, cover, GetComponent<TerrainGround>().SurfaceOf(node.chunk), origin)).GetEnumerator();
                 return cell;

@@ -22,10 +22,10 @@ namespace Terrabake
         [Serializable] class Sheet { public string name, material, file; public float[] origin_m; }
 #pragma warning restore 649
 
-        static string Pipeline => GraphicsSettings.currentRenderPipeline == null ? "BuiltIn" : "URP";
+        public static string Pipeline => GraphicsSettings.currentRenderPipeline == null ? "BuiltIn" : "URP";
 
         // With the folder's GUID, since a copied folder comes with a prefab that refers to the original's meshes.
-        static string StampOf(Bake bake) => $"{bake.stamp} {Pipeline} {AssetDatabase.AssetPathToGUID(bake.Folder)}";
+        static string StampOf(Bake bake) => $"{bake.stamp} {Bake.ScriptsVersion} {Pipeline} {AssetDatabase.AssetPathToGUID(bake.Folder)}";
 
         public static bool IsStale(Bake bake)
         {
@@ -160,9 +160,7 @@ namespace Terrabake
 
         public static void AddGrassFiles(TerrainLandscape landscape, string folder)
         {
-            string cells = folder + "/shaders/unity/grass_cells.json";
-            landscape.manifestFile = Load<TextAsset>(folder + "/manifest.json");
-            landscape.cellsFile = File.Exists(cells) ? Load<TextAsset>(cells) : null;
+            landscape.cellsFile = Load<TextAsset>(folder + "/shaders/unity/grass_cells.json");
             landscape.tuftFiles = JsonUtility.FromJson<Manifest>(landscape.manifestFile.text).files
                 .Where(file => file.EndsWith(".bytes") && file.Contains("grass")).Select(file => Load<TextAsset>($"{folder}/{file}")).ToArray();
         }
@@ -180,18 +178,16 @@ namespace Terrabake
                 child.AddComponent<MeshFilter>().sharedMesh = files[sheet.file][sheet.name];
                 var renderer = child.AddComponent<MeshRenderer>();
                 renderer.sharedMaterial = materials[sheet.material];
-                if (bake.engine_light)
-                {
-                    renderer.shadowCastingMode = ShadowCastingMode.Off;
-                }
+                renderer.shadowCastingMode = ShadowCastingMode.Off;
             }
             Type own = typeof(TerrainLandscape).Assembly.GetType(bake.landscape_class);
             var landscape = (TerrainLandscape)root.AddComponent(own ?? typeof(TerrainLandscape));
-            AddGrassFiles(landscape, folder);
+            landscape.manifestFile = Load<TextAsset>(folder + "/manifest.json");
             landscape.materials = materials.Values.ToArray();
             if (materials.TryGetValue("grass", out landscape.grass))
             {
                 landscape.tuft = Meshes(folder + "/tuft.glb")["tuft"];
+                AddGrassFiles(landscape, folder);
             }
         }
 

@@ -18,7 +18,7 @@ namespace Terrabake
     {
         public static IEnumerable<Tuft> Baked(GrassEntry grass, int cell, byte[] data, int start, int count)
         {
-            int side = Math.Max(grass.cells, 1);
+            int side = grass.cells;
             for (int at = start; at < start + 12 * count; at += 12)
             {
                 int x = BitConverter.ToUInt16(data, at), y = BitConverter.ToUInt16(data, at + 2), z = BitConverter.ToUInt16(data, at + 4);

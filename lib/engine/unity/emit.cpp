@@ -8,9 +8,11 @@
 namespace terrabake {
 namespace {
 
-/// Raise it with any change to the files of Scripts~, so that projects replace their copy. The scripts must go on
-/// reading the bakes of each earlier version.
-constexpr int scripts_version = 4;
+/// Raise it with any change to the files of Scripts~, so that projects replace their copy.
+constexpr int scripts_version = 5;
+
+/// The scripts refuse a bake that came with earlier ones than these. Raise it with any change to what they read.
+constexpr int oldest_fitting_version = 4;
 
 /// Those that the files of light keep for themselves.
 constexpr std::size_t light_interpolators = 5;
@@ -27,7 +29,8 @@ constexpr AttributeSources unity_attributes{"POSITION",
 
 /// Puts each varying, the widest first, into the first interpolator that has room for it.
 Fields with_interpolators(const Shader& shader, bool tiles) {
-    Fields fields = wrapper_fields(shader, unity_attributes, tiles);
+    Fields fields = with(wrapper_fields(shader, unity_attributes, tiles),
+                         {{"CUTS_OUT", flag(shader.fragment.find("discard;") != std::string::npos)}});
     std::vector<int> filled;
     for (int width = 4; width > 0; --width) {
         for (Entry& varying : fields.lists.at("VARYINGS")) {
@@ -129,10 +132,14 @@ Json grass_cells_json(const Manifest& manifest) {
 
 /// The same in every bake. Unity passes over a folder whose name ends in a tilde, and compiles only the project's copy.
 void emit_shared_scripts(Files& files) {
-    const Fields fields{
-        {{"SCRIPTS_VERSION", std::to_string(scripts_version)}, {"INSTALLER", ""}, {"NAMESPACE", "Terrabake"}}};
+    const Fields fields{{{"SCRIPTS_VERSION", std::to_string(scripts_version)},
+                         {"OLDEST_VERSION", std::to_string(oldest_fitting_version)},
+                         {"INSTALLER", ""},
+                         {"NAMESPACE", "Terrabake"}}};
     add_templates(files, "shaders/unity/Scripts~/", fields,
                   {{"Editor/Batch.cs", unity_sources::Batch_cs},
+                   {"Editor/BakeWatcher.cs", unity_sources::BakeWatcher_cs},
+                   {"Editor/BuildGuard.cs", unity_sources::BuildGuard_cs},
                    {"Editor/TerrainImport.cs", unity_sources::TerrainImport_cs},
                    {"Editor/TerrainPrefab.cs", unity_sources::TerrainPrefab_cs},
                    {"Editor/TilePrefab.cs", unity_sources::TilePrefab_cs},
@@ -188,8 +195,6 @@ void emit_unity(Files& files, const Manifest& manifest, std::span<const Shader> 
         fmt::format("{:08X}", crc_of(bytes_of(gathered([&](const Sink& sink) { write_manifest(manifest, sink); }))));
     Json bake{{"scripts_version", scripts_version},
               {"landscape_class", fmt::format("Terrabake.Bake{}.TerrainLandscape", stamp)},
-              {"collision", manifest.settings.collision},
-              {"engine_light", lit},
               {"lightmaps", lit && manifest.settings.uv2 == Uv2::lightmap && manifest.tiles.empty()},
               {"follows_sun", !script.texts.at("FOLLOWS_SUN").empty()}};
     add_unity_palettes(bake, manifest);

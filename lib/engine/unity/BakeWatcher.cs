@@ -1,0 +1,47 @@
+// Sets the project's bakes up whenever one of them or the render pipeline has changed.
+
+using System.Linq;
+using UnityEditor;
+
+namespace Terrabake
+{
+    internal class BakeWatcher : AssetPostprocessor
+    {
+        static string loadedPipeline;
+        static bool isDue;
+
+        [InitializeOnLoadMethod]
+        static void Start()
+        {
+            loadedPipeline = TerrainPrefab.Pipeline;
+            EditorApplication.update += Tick;
+        }
+
+        static void OnPostprocessAllAssets(string[] imported, string[] deleted, string[] moved, string[] movedFrom, bool didDomainReload)
+        {
+            isDue |= didDomainReload || imported.Concat(deleted).Any(Bake.IsMarker);
+        }
+
+        static void Tick()
+        {
+            // In Play mode, the scripts would start on the half-made prefab, and the game would lose its materials' values.
+            if (EditorApplication.isPlayingOrWillChangePlaymode || EditorApplication.isPlaying ||
+                EditorApplication.isCompiling || EditorApplication.isUpdating)
+            {
+                return;
+            }
+            if (TerrainPrefab.Pipeline != loadedPipeline)
+            {
+                // Until the scripts are reloaded, glTFast makes materials for the first pipeline that it saw.
+                loadedPipeline = TerrainPrefab.Pipeline;
+                isDue = false;
+                EditorUtility.RequestScriptReload();
+            }
+            else if (isDue)
+            {
+                isDue = false;
+                Batch.SetUpStale();
+            }
+        }
+    }
+}
