@@ -216,6 +216,29 @@ TEST_CASE_FIXTURE(Wood, "a model's WebP image counts for its size") {
     CHECK_THROWS_WITH(gpu_bytes(4097), doctest::Contains("4097 x 3 pixels"));
 }
 
+TEST_CASE_FIXTURE(Wood, "for Unity, a model's WebP becomes a PNG of the same pixels, and needs no extension") {
+    write_cards("leaf.webp");
+    const Image8 leaf = make_image(5, 3, [](int x, int y) { return Texel{9 * x, 200, y, 50 + 40 * x}; });
+    std::uint8_t* webp = nullptr;
+    const std::size_t length = WebPEncodeLosslessRGBA(leaf.values.data(), 5, 3, 4 * 5, &webp);
+    write_file(path / "leaf.webp", bytes_of(std::span(webp, length)));
+    WebPFree(webp);
+    nlohmann::json cards = nlohmann::json::parse(read_text(path / "cards.gltf"));
+    cards["textures"][0] = {{"extensions", {{"EXT_texture_webp", {{"source", 0}}}}}};
+    cards["extensionsUsed"] = cards["extensionsRequired"] = {"EXT_texture_webp", "KHR_materials_volume"};
+    write_text(path / "cards.gltf", cards.dump());
+    const auto baked_for = [&](const std::string& engines) {
+        REQUIRE(with_project("[[scatter]]\nmodel = 'cards.gltf'\n", "build wood.toml --engine " + engines).status == 0);
+        return open_gltf(path / "wood/scatter/model1.glb");
+    };
+    CHECK(image_bytes(baked_for("three"), 0) == read_file(path / "leaf.webp"));
+    const GltfFile plain = baked_for("three,unity");
+    CHECK(image_bytes(plain, 0) == encode_png(leaf));
+    CHECK(plain.json.at("textures").at(0) == nlohmann::json{{"source", 0}});
+    CHECK(!plain.json.contains("extensionsRequired"));
+    CHECK(plain.json.dump().find("webp") == std::string::npos);
+}
+
 TEST_CASE_FIXTURE(Wood, "flags belong to the model before them, and init writes them as tables") {
     const std::string flags =
         fmt::format("{} --raw-size 151x101 --raw-type u16 --byte-order little --size 300 --height 30 --max-error 1 "

@@ -92,7 +92,9 @@ Inputs read_inputs(const BuildSettings& settings, const Flags& overrides) {
     });
     jobs.emplace_back([&] {
         for (const ScatterSettings& scatter : settings.landscape.scatter) {
-            inputs.scatter.push_back({scatter.model.stem().string(), read_model(scatter.model), {}});
+            inputs.scatter.push_back({scatter.model.stem().string(),
+                                      read_model(scatter.model, settings.engines.contains(Engine::unity)),
+                                      {}});
         }
     });
     if (!settings.shading.hook.empty()) {

@@ -1,9 +1,12 @@
 #include "gltf/model.hpp"
 
 #include "base/fail.hpp"
+#include "base/image.hpp"
 #include "gltf/buffers.hpp"
 #include "gltf/glb.hpp"
 #include "gltf/model_mesh.hpp"
+
+#include <webp/decode.h>
 
 namespace terrabake {
 namespace {
@@ -58,29 +61,44 @@ nlohmann::json add_primitive(ModelFile& file, const Part& part) {
     return primitive;
 }
 
-const char* image_type(const Bytes& bytes) {
+constexpr std::string_view webp_type = "image/webp";
+constexpr const char* webp_extension = "EXT_texture_webp";
+
+/// Empty for any other.
+std::string_view image_type(const Bytes& bytes) {
     const std::string_view start(reinterpret_cast<const char*>(bytes.data()), bytes.size());
     return start.starts_with("\x89PNG")    ? "image/png"
            : start.starts_with("\xFF\xD8") ? "image/jpeg"
-           : start.starts_with("RIFF")     ? "image/webp"
-                                           : nullptr;
+           : start.starts_with("RIFF")     ? webp_type
+                                           : "";
+}
+
+/// Empty if it is damaged.
+Bytes png_of_webp(const Bytes& webp, std::array<int, 2> size) {
+    Image8 image = make_raster<std::uint8_t>(size[0], size[1], 4);
+    const bool read =
+        WebPDecodeRGBAInto(webp.data(), webp.size(), image.values.data(), image.values.size(), 4 * size[0]) != nullptr;
+    return read ? encode_png(image) : Bytes();
 }
 
 /// Returns what they take on the GPU.
-double copy_images(ModelFile& file, const GltfFile& source, const std::filesystem::path& path) {
+double copy_images(ModelFile& file, const GltfFile& source, const std::filesystem::path& path, bool plain) {
     double gpu_bytes = 0;
     for (std::size_t i = 0; i < source.json.value("images", nlohmann::json::array()).size(); ++i) {
-        const Bytes bytes = image_bytes(source, i);
-        const char* type = image_type(bytes);
+        Bytes bytes = image_bytes(source, i);
         const std::optional size = image_size(source, i);
-        if (type == nullptr || !size) {
-            bad_input("{}: its image {} is damaged, or is no PNG, JPEG or WebP; export it with one of those",
-                      path.string(), i + 1);
-        }
-        const auto [width, height] = *size;
+        const auto [width, height] = size.value_or(std::array{0, 0});
         if (std::max(width, height) > longest_model_image) {
             bad_input("{}: its image {} has {} x {} pixels, and many phones stop at {}; scale it down", path.string(),
                       i + 1, width, height, longest_model_image);
+        }
+        if (plain && size && image_type(bytes) == webp_type) {
+            bytes = png_of_webp(bytes, *size);
+        }
+        const std::string_view type = image_type(bytes);
+        if (type.empty() || !size) {
+            bad_input("{}: its image {} is damaged, or is no PNG, JPEG or WebP; export it with one of those",
+                      path.string(), i + 1);
         }
         const std::size_t view = add_model_view(file, bytes_of(bytes));
         file.json["images"].push_back({{"bufferView", view}, {"mimeType", type}});
@@ -90,25 +108,35 @@ double copy_images(ModelFile& file, const GltfFile& source, const std::filesyste
     return gpu_bytes;
 }
 
-void copy_materials(ModelFile& file, const nlohmann::json& source) {
+void copy_materials(ModelFile& file, const nlohmann::json& source, bool plain) {
     for (const char* list : {"materials", "textures", "samplers"}) {
         if (!source.value(list, nlohmann::json::array()).empty()) {
             file.json[list] = source.at(list);
         }
     }
+    for (std::size_t i = 0; plain && i < source.value("textures", nlohmann::json::array()).size(); ++i) {
+        nlohmann::json& texture = file.json["textures"][i];
+        if (texture.contains("extensions") && texture["extensions"].contains(webp_extension)) {
+            texture["source"] = texture["extensions"][webp_extension].at("source");
+        }
+        texture.erase("extensions");
+    }
     for (const char* list : {"extensionsUsed", "extensionsRequired"}) {
         for (const std::string name : source.value(list, nlohmann::json::array())) {
             if ((name.starts_with("KHR_materials_") && name != "KHR_materials_variants") ||
-                name == "KHR_texture_transform" || name == "EXT_texture_webp") {
+                name == "KHR_texture_transform" || (name == webp_extension && !plain)) {
                 file.json[list].push_back(name);
             }
         }
+    }
+    if (plain) {
+        file.json.erase("extensionsRequired");
     }
 }
 
 } // namespace
 
-Model read_model(const std::filesystem::path& path) try {
+Model read_model(const std::filesystem::path& path, bool plain) try {
     const std::vector<Part> parts = read_scene(path, Shading::read);
     std::size_t triangles = 0;
     for (const Part& part : parts) {
@@ -147,8 +175,8 @@ Model read_model(const std::filesystem::path& path) try {
     }
     const GltfFile source = open_gltf(path);
     model.gpu_bytes = static_cast<double>(file.binary.size());
-    model.gpu_bytes += copy_images(file, source, path);
-    copy_materials(file, source.json);
+    model.gpu_bytes += copy_images(file, source, path, plain);
+    copy_materials(file, source.json, plain);
     if (source.json.at("asset").contains("copyright")) {
         file.json["asset"]["copyright"] = source.json.at("asset").at("copyright");
     }

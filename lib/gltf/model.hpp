@@ -23,7 +23,8 @@ struct Model {
     double gpu_bytes = 0;
 };
 
-/// Throws a bad-input error for one that is missing, broken or far too heavy.
-[[nodiscard]] Model read_model(const std::filesystem::path& path);
+/// Throws a bad-input error for one that is missing, broken or far too heavy. A `plain` one has PNG in the place of
+/// WebP and requires no extension, since glTFast refuses the whole file over one that it lacks.
+[[nodiscard]] Model read_model(const std::filesystem::path& path, bool plain = false);
 
 } // namespace terrabake
