@@ -213,7 +213,7 @@ TEST_CASE_FIXTURE(ImageFiles, "a PSD's transparency is taken off its white matte
 }
 
 TEST_CASE_FIXTURE(ImageFiles, "a format that is not read is named, whatever the file is called") {
-    for (const auto& [start, name] : {std::pair{"DDS |", "DDS"},
+    for (const auto& [start, name] : {std::pair{"qoif", "QOI"},
                                       {"\xABKTX 20", "KTX"},
                                       {"....ftypavif", "AVIF"},
                                       {"version https://git-lfs", "git lfs pull"}}) {

@@ -114,7 +114,9 @@ Samples read_raw_samples(const HeightmapSettings& settings, const ChoosePart& ch
 std::string lossy_warning(const std::string& format) {
     return fmt::format("{} is a poor source of heights, since its compression leaves ripples in the ground; export a "
                        "16-bit PNG if you can",
-                       format == "webp" ? "lossy WebP" : "JPEG");
+                       format == "webp"  ? "lossy WebP"
+                       : format == "dds" ? "a DDS in blocks"
+                                         : "JPEG");
 }
 
 Samples samples_of_image(StoredImage image, const HeightmapSettings& settings) {

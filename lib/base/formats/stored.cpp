@@ -30,7 +30,7 @@ const std::vector<Signature>& signatures() {
         {{"gif", "GIF", decode_with_stb}, {"GIF8"}},
         {{"hdr", "Radiance HDR", decode_with_stb}, {"#?RADIANCE", "#?RGBE"}},
         {{"pnm", "PGM or PPM", decode_with_stb}, {"P5\n", "P6\n", "P5 ", "P6 ", "P5\r", "P6\r"}},
-        {{"dds", "DDS"}, {"DDS "}, {".dds"}},
+        {{"dds", "DDS", decode_dds}, {"DDS "}, {".dds"}},
         {{"ktx", "KTX"}, {"\xABKTX"}, {".ktx", ".ktx2"}},
         {{"astc", "ASTC"}, {"\x13\xAB\xA1\x5C"}, {".astc"}},
         {{"pvr", "PVR"}, {"PVR\x03"}, {".pvr"}},

@@ -58,6 +58,7 @@ struct FileFormat {
 [[nodiscard]] Decode decode_exr;
 [[nodiscard]] Decode decode_psd;
 [[nodiscard]] Decode decode_webp;
+[[nodiscard]] Decode decode_dds;
 [[nodiscard]] Decode decode_with_stb;
 
 /// The number that stands for white in a type.
