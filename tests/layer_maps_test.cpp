@@ -152,6 +152,53 @@ TEST_CASE_FIXTURE(Library, "one material looks the same however it is delivered"
     CHECK(try_bake("told", unnamed).err.find("DirectX") != std::string::npos);
 }
 
+TEST_CASE_FIXTURE(Library, "short normals are made whole, gloss is turned over, and a map takes its colour's size") {
+    const Image8 whole = rippled_normals(1);
+    save("set/a_Color.png", colour);
+    save("set/a_NormalGL.png", make_image(16, 16, [&](int x, int y) {
+             Texel texel = texel_at(whole, x, y);
+             for (int& value : texel) {
+                 value = static_cast<int>(std::lround(127.5 + (value - 127.5) * (0.4 + 0.03 * x)));
+             }
+             return texel;
+         }));
+    save("set/a_Gloss.png", make_image(8, 4, [](int, int) { return Texel{55}; }));
+    save("set/a_Height.png", make_image(32, 32, [](int x, int y) { return Texel{10 + x / 2 + 3 * (y / 2)}; }));
+    bake("mended", "--layer set --layer 1.png --specular 1");
+    const Image8 normals = stored_map("mended", 0, "normal");
+    for (std::size_t i = 0; i < normals.values.size(); ++i) {
+        CHECK(std::abs(normals.values[i] - whole.values[i / 2 * 3 + i % 2]) <= 2);
+    }
+    CHECK(stored_map("mended", 0, "roughness") == make_image(16, 16, [](int, int) { return Texel{200}; }));
+    CHECK(stored_map("mended", 0, "height") == gray_ramp(10));
+}
+
+TEST_CASE_FIXTURE(Library, "each map can be none, a roughness can be a number, and a set does not shine like ice") {
+    save("set/a_Color.png", colour);
+    save("set/a_NormalGL.png", rippled_normals(1));
+    save("set/a_Roughness.png", gray_ramp(30));
+    save("set/a_Height.png", gray_ramp(10));
+    const std::string none = "--layer set --normal-map none --height-map none ";
+    CHECK(look(none + "--roughness-map none") == look("--layer 0.png"));
+    const Snapshot even = look(none + "--roughness 0.625");
+    CHECK(even == look("--layer 0.png --roughness 0.625"));
+    CHECK(even.at("gles/terrain.frag").find("0.625") != std::string::npos);
+
+    write_text(
+        scratch.path / "p.toml",
+        "[heightmap]\nfile = 'map.raw'\nraw-size = [61, 46]\nraw-type = 'u16'\nbyte-order = 'little'\nsize = 120\n"
+        "height = 30\n[[layer]]\nfile = 'set'\nnormal-map = 'none'\nroughness = 0.625\n[shading]\nspecular = 1\n");
+    REQUIRE(run(scratch.path, "build p.toml -o project/art/filed").status == 0);
+    CHECK(!ground("filed").at("layers").at(0).contains("normal"));
+
+    CHECK(try_bake("dull", "--layer set --specular 1").err.find("like ice") != std::string::npos);
+    const Image8 raised = stored_map("dull", 0, "roughness");
+    CHECK(std::ranges::min(raised.values) > 0.8 * 255);
+    CHECK(raised.values.front() < raised.values.back());
+    bake("icy", "--layer set --roughness-map set/a_Roughness.png --specular 1");
+    CHECK(stored_map("icy", 0, "roughness") == gray_ramp(30));
+}
+
 TEST_CASE_FIXTURE(Library, "a map that nothing would show is left out, with a warning if it was named") {
     const Outcome outcome = try_bake("unlit", std::string(named_maps) + " --lighting unlit");
     for (const char* kind : {"normal map of 0.png", "roughness map of 0.png", "height map of 0.png"}) {
@@ -162,16 +209,16 @@ TEST_CASE_FIXTURE(Library, "a map that nothing would show is left out, with a wa
 }
 
 TEST_CASE_FIXTURE(Library, "a missing or mismatched map is refused by its name") {
-    save("small.png", make_image(8, 16, [](int, int) { return Texel{128, 128, 255}; }));
+    save("slate.png", make_image(16, 16, [](int x, int) { return Texel{110 + x, 140 + x, 170 + x}; }));
     save("two/a_Color.png", colour);
     save("two/b_Color.png", colour);
     save("none/a_NormalGL.png", rippled_normals(1));
-    save("odd/a_Color.png", colour);
-    save("odd/a_NormalGL.png", read_image(scratch.path / "small.png"));
     for (const auto& [flags, phrases] : std::vector<std::pair<std::string, std::vector<std::string>>>{
              {"--layer 0.png --normal-map absent.png", {"absent.png"}},
              {"--layer 0.png --height-map absent.png", {"absent.png"}},
-             {"--layer 0.png --normal-map small.png", {"small.png", "8 x 16", "0.png"}},
+             {"--layer 0.png --normal-map slate.png", {"slate.png", "no normal map"}},
+             {"--layer 0.png --roughness 0.5 --roughness-map r.png", {"0.png", "keep one"}},
+             {"--layer 0.png --roughness 2", {"--roughness"}},
              {"--layer 0.png --normal-map h.png", {"h.png", "no normal map"}},
              {"--layer 0.png --normal-map 1.png", {"1.png", "no normal map"}},
              {"--layer 0.png --roughness-map n.png", {"n.png", "colour"}},
@@ -179,8 +226,7 @@ TEST_CASE_FIXTURE(Library, "a missing or mismatched map is refused by its name")
              {"--layer 0.png --roughness-map alpha --specular 1", {"0.png", "--normal-map"}},
              {"--layer 0.png --normal-convention directx", {"0.png", "--normal-map"}},
              {"--layer two", {"a_Color.png", "b_Color.png"}},
-             {"--layer none", {"none", "no colour"}},
-             {"--layer odd", {"a_NormalGL.png", "8 x 16"}}}) {
+             {"--layer none", {"none", "no colour"}}}) {
         const std::string shown = flags;
         INFO(shown);
         check_refusal(try_bake("refused", flags), 2, phrases);
@@ -201,9 +247,8 @@ TEST_CASE_FIXTURE(Library, "a project follows the images in a layer's folder") {
     const Outcome stale = run(scratch.path, "check project/p.toml");
     CHECK(stale.status == 1);
     CHECK((stale.out + stale.err).find("rock has changed") != std::string::npos);
-    // A machine that only checks need not have the folder.
     fs::remove_all(scratch.path / "rock");
-    CHECK(status("check project/p.toml") == 0);
+    CHECK(status("check project/p.toml") == 1);
 }
 
 } // namespace terrabake::tests

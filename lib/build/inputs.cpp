@@ -1,5 +1,6 @@
 #include "build/inputs.hpp"
 
+#include "base/gis/zipped_files.hpp"
 #include "base/parallel.hpp"
 #include "build/ground_maps.hpp"
 #include "gltf/linked_files.hpp"
@@ -47,7 +48,11 @@ std::vector<std::filesystem::path> input_files(const BuildSettings& settings) {
     files.push_back(settings.shading.hook);
     for (const LayerSettings& layer : settings.material.layers) {
         try {
-            std::ranges::copy(files_of(with_files_found(layer, map_uses(settings))), std::back_inserter(files));
+            for (const std::filesystem::path& image : files_of(with_files_found(layer, map_uses(settings)))) {
+                if (std::ranges::count(files, file_on_disk(image)) == 0) {
+                    files.push_back(file_on_disk(image));
+                }
+            }
         } catch (const Error&) {
             // The build will say what is wrong, and a watch must see it mended.
             files.push_back(layer.file);

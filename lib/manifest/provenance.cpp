@@ -1,5 +1,6 @@
 #include "manifest/provenance.hpp"
 
+#include "base/gis/zipped_files.hpp"
 #include "gltf/linked_files.hpp"
 #include "heightmap/maps.hpp"
 #include "manifest/checksums.hpp"
@@ -22,7 +23,7 @@ std::string model_checksum(const std::filesystem::path& path) {
 
 /// Line ends and the way that an image is saved do not count.
 std::string input_checksum(const BuildSettings& settings, const std::filesystem::path& file) {
-    if (std::error_code absent; !std::filesystem::exists(file, absent)) {
+    if (std::error_code absent; !std::filesystem::exists(file_on_disk(file), absent)) {
         return unknown_input;
     }
     if (std::ranges::count(model_files(settings), file) > 0) {
@@ -60,18 +61,14 @@ Flags recorded_settings(const BuildSettings& settings, const InputChecksums& kno
     };
     Flags flags = flags_affecting(Affects::output, flags_of(settings));
     flags.erase("--heightmap");
-    const auto is_folder = [](const std::filesystem::path& path) {
-        std::error_code absent;
-        return std::filesystem::is_directory(path, absent);
-    };
     const std::vector<std::filesystem::path> maps = maps_named_in(settings);
     flags = with_paths(flags, [&](const std::filesystem::path& path) {
         return std::ranges::count(maps, path) > 0 ? map_checksum(path, known)
-               : is_folder(path)                  ? ""
+               : is_texture_set(path)             ? ""
                                                   : checksum_of(path);
     });
     for (std::size_t i = 0; i < settings.material.layers.size(); ++i) {
-        if (const LayerSettings& layer = settings.material.layers[i]; is_folder(layer.file)) {
+        if (const LayerSettings& layer = settings.material.layers[i]; is_texture_set(layer.file)) {
             // The names say what each image is for.
             std::string contents;
             for (const std::filesystem::path& file : files_of(with_files_found(layer, map_uses(settings)))) {

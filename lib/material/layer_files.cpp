@@ -2,122 +2,128 @@
 
 #include "base/fail.hpp"
 #include "base/file.hpp"
+#include "base/gis/zipped_files.hpp"
+#include "material/map_names.hpp"
 #include "settings/features.hpp"
 
 #include <algorithm>
-#include <cctype>
+#include <map>
 
 namespace terrabake {
 namespace fs = std::filesystem;
 namespace {
 
 constexpr const char* in_alpha = "alpha";
+constexpr const char* no_map = "none";
 
-/// What a name may end in, the best first. Those of two parts have the second in their alpha.
-using Endings = std::span<const std::string_view>;
-using namespace std::string_view_literals;
-
-constexpr std::array colour_endings{"color"sv, "colour"sv,  "basecolor"sv, "albedo"sv,
-                                    "diff"sv,  "diffuse"sv, "col"sv,       "alb_ht"sv};
-constexpr std::array opengl_endings{"normalgl"sv, "nor_gl"sv, "normal_gl"sv, "normal_opengl"sv};
-constexpr std::array directx_endings{"normaldx"sv, "nor_dx"sv, "normal_dx"sv, "normal_directx"sv};
-constexpr std::array normal_endings{"normal"sv, "nor"sv, "nrm"sv, "nrm_rgh"sv};
-constexpr std::array roughness_endings{"roughness"sv, "rough"sv, "rgh"sv};
-constexpr std::array green_endings{"arm"sv, "orm"sv};
-constexpr std::array height_endings{"displacement"sv, "disp"sv, "height"sv, "ht"sv};
-
-/// The best first, where a folder has one image in several.
-constexpr std::array image_extensions{".png", ".tga", ".tif",  ".tiff", ".bmp",
-                                      ".psd", ".jpg", ".jpeg", ".webp", ".exr"};
-
-/// Its words in lower case, each after an underscore, but for a size or number at the end, like the 2k of rock_diff_2k.
-std::string words_of(const fs::path& file) {
-    std::string words = '_' + file.stem().string();
-    std::ranges::transform(words, words.begin(), [](unsigned char sign) {
-        return std::isalnum(sign) != 0 ? static_cast<char>(std::tolower(sign)) : '_';
-    });
-    while (!words.empty() && words.find_first_not_of("0123456789k", words.rfind('_') + 1) == std::string::npos) {
-        words.erase(words.rfind('_'));
-    }
-    return words;
-}
-
-bool ends_in(const fs::path& file, std::string_view ending) {
-    return words_of(file).ends_with('_' + std::string(ending));
-}
-
-bool ends_in_any(const fs::path& file, Endings endings) {
-    return std::ranges::any_of(endings, [&](std::string_view ending) { return ends_in(file, ending); });
-}
+/// The best first, where a set has one image in several.
+constexpr std::array image_extensions{".png", ".tga",  ".tif",  ".tiff", ".bmp", ".psd",
+                                      ".jpg", ".jpeg", ".webp", ".exr",  ".dds"};
 
 std::size_t rank_of_format(const fs::path& file) {
     return std::ranges::find(image_extensions, extension_of(file)) - image_extensions.begin();
 }
 
 /// Poly Haven keeps them in a folder of their own.
-std::vector<fs::path> images_in(const fs::path& folder) {
-    std::vector<fs::path> images;
-    for (const fs::path& place : {folder, folder / "textures"}) {
-        std::error_code error;
-        for (const fs::path& file : std::vector<fs::path>(fs::directory_iterator(place, error), {})) {
-            if (rank_of_format(file) < image_extensions.size() && !file.filename().string().starts_with('.')) {
-                images.push_back(file);
-            }
-        }
-        if (error && place == folder) {
-            bad_input("cannot read {}: {}", folder.string(), error.message());
-        }
+std::vector<fs::path> files_in_folder(const fs::path& folder) {
+    std::error_code error;
+    std::vector<fs::path> files(fs::directory_iterator(folder, error), {});
+    if (error) {
+        bad_input("cannot read {}: {}", folder.string(), error.message());
     }
+    files.insert(files.end(), fs::directory_iterator(folder / "textures", error), {});
+    return files;
+}
+
+std::vector<fs::path> images_in(const fs::path& set) {
+    std::vector<fs::path> images = is_archive(set) ? files_in_archive(set) : files_in_folder(set);
+    std::erase_if(images, [](const fs::path& file) {
+        return rank_of_format(file) == image_extensions.size() || file.filename().string().starts_with('.');
+    });
     std::ranges::sort(images, {}, [](const fs::path& file) { return std::pair(rank_of_format(file), file); });
     return images;
 }
 
-/// Empty if there is none.
-fs::path best_of(std::span<const fs::path> images, std::initializer_list<Endings> kinds, const char* flag) {
-    for (const Endings endings : kinds) {
-        fs::path best;
-        for (const std::string_view ending : endings) {
-            for (const fs::path& file : images) {
-                if (!ends_in(file, ending)) {
-                    continue;
-                }
-                if (!best.empty() && best.stem() != file.stem()) {
-                    bad_input("{} and {} are two images of one kind; keep one in the folder, or name it with {}",
-                              best.string(), file.filename().string(), flag);
-                }
-                best = best.empty() ? file : best;
-            }
-        }
-        if (!best.empty()) {
-            return best;
-        }
+/// The lowest is taken. Thumbnails lie deeper in an archive than the images themselves.
+using Standing = std::tuple<std::ptrdiff_t, int, int>;
+
+std::optional<Standing> standing_of(const fs::path& file, SetImage kind, NormalConvention wanted) {
+    const std::optional<int> rank = rank_by_name(file, kind);
+    if (!rank) {
+        return std::nullopt;
     }
-    return {};
+    const NormalConvention own = convention_by_name(file);
+    const std::array order =
+        wanted == NormalConvention::directx
+            ? std::array{wanted, NormalConvention::automatic, NormalConvention::opengl}
+            : std::array{NormalConvention::opengl, NormalConvention::directx, NormalConvention::automatic};
+    return Standing{file_on_disk(file) != file ? std::distance(file.begin(), file.end()) : 0,
+                    static_cast<int>(std::ranges::find(order, own) - order.begin()), *rank};
 }
 
-void take_from_folder(LayerSettings& layer, MapUses uses) {
+/// Empty if there is none.
+fs::path best_of(std::span<const fs::path> images, SetImage kind, const char* flag,
+                 NormalConvention wanted = NormalConvention::automatic) {
+    std::multimap<Standing, fs::path> fitting;
+    for (const fs::path& file : images) {
+        if (const std::optional<Standing> standing = standing_of(file, kind, wanted)) {
+            fitting.emplace(*standing, file);
+        }
+    }
+    for (const auto& [standing, file] : fitting) {
+        if (const auto& [lowest, best] = *fitting.begin(); standing == lowest && file.stem() != best.stem()) {
+            bad_input("{} and {} are two images of one kind; keep one in the set, or name it with {}", best.string(),
+                      file.filename().string(), flag);
+        }
+    }
+    return fitting.empty() ? fs::path() : fitting.begin()->second;
+}
+
+void take_from_set(LayerSettings& layer, MapUses uses) {
     const std::vector images = images_in(layer.file);
-    const fs::path folder = std::exchange(layer.file, best_of(images, {colour_endings}, "--layer"));
+    const fs::path set = std::exchange(layer.file, best_of(images, SetImage::colour, "--layer"));
     if (layer.file.empty()) {
         bad_input(
             "--layer {} has no colour image, with a name like Rock023_Color.jpg or rock_diff_2k.png; name the file",
-            folder.string());
+            set.string());
     }
     if (uses.normal && layer.normal_map.empty()) {
-        layer.normal_map = layer.normal_convention == NormalConvention::directx
-                               ? best_of(images, {directx_endings, normal_endings, opengl_endings}, "--normal-map")
-                               : best_of(images, {opengl_endings, directx_endings, normal_endings}, "--normal-map");
-        // The folder may have only the other one.
-        if (ends_in_any(layer.normal_map, opengl_endings) || ends_in_any(layer.normal_map, directx_endings)) {
+        layer.normal_map = best_of(images, SetImage::normal, "--normal-map", layer.normal_convention);
+        // The set may have only the other one.
+        if (convention_by_name(layer.normal_map) != NormalConvention::automatic) {
             layer.normal_convention = NormalConvention::automatic;
         }
     }
-    if (uses.roughness && layer.roughness_map.empty()) {
-        layer.roughness_map = best_of(images, {roughness_endings, green_endings}, "--roughness-map");
+    if (uses.roughness && layer.roughness_map.empty() && !layer.roughness) {
+        layer.roughness_map = best_of(images, SetImage::roughness, "--roughness-map");
     }
     if (uses.height && layer.height_map.empty()) {
-        layer.height_map = best_of(images, {height_endings}, "--height-map");
+        layer.height_map = best_of(images, SetImage::height, "--height-map");
     }
+}
+
+std::string set_text(const LayerSettings& layer, std::size_t slot, MapUses uses) {
+    const LayerSettings found = with_files_found(layer, uses);
+    std::string text = fmt::format("layer {}, from {}\n", slot + 1, layer.file.string());
+    const auto add = [&](const char* use, const std::string& names) {
+        text += names.empty() ? "" : fmt::format("  {:<10} {}\n", use, names);
+    };
+    add("colour", found.file.filename().string());
+    add("normal", found.normal_map.filename().string());
+    add("roughness", found.roughness ? fmt::to_string(*found.roughness) : found.roughness_map.filename().string());
+    add("height", found.height_map.filename().string());
+    const std::vector taken = files_of(found);
+    std::set<std::string> left;
+    for (const fs::path& image : images_in(layer.file)) {
+        const auto is_it = [&](const fs::path& file) {
+            return fs::absolute(file).lexically_normal() == fs::absolute(image).lexically_normal();
+        };
+        if (std::ranges::none_of(taken, is_it)) {
+            left.insert(image.lexically_relative(layer.file).generic_string());
+        }
+    }
+    add("not taken", fmt::format("{}", fmt::join(left, ", ")));
+    return text;
 }
 
 } // namespace
@@ -128,13 +134,26 @@ MapUses map_uses(const BuildSettings& settings) {
             settings.material.blend == Blend::height && settings.material.layers.size() > 1};
 }
 
+bool is_texture_set(const fs::path& path) {
+    std::error_code absent;
+    return fs::is_directory(path, absent) || is_archive(path);
+}
+
 LayerSettings with_files_found(LayerSettings layer, MapUses uses) {
-    if (std::error_code absent; fs::is_directory(layer.file, absent)) {
-        take_from_folder(layer, uses);
+    if (is_texture_set(layer.file)) {
+        take_from_set(layer, uses);
     }
     if (layer.normal_convention != NormalConvention::automatic && layer.normal_map.empty() && uses.normal) {
         bad_input("--normal-convention is given for {}, which has no normal map; add --normal-map",
                   layer.file.string());
+    }
+    for (fs::path* map : {&layer.normal_map, &layer.roughness_map, &layer.height_map}) {
+        if (*map == no_map) {
+            map->clear();
+        }
+    }
+    if (layer.roughness && !layer.roughness_map.empty()) {
+        bad_input("--roughness and --roughness-map are both given for {}; keep one", layer.file.string());
     }
     if (layer.height_map == in_alpha) {
         layer.height_map = layer.file;
@@ -147,9 +166,7 @@ LayerSettings with_files_found(LayerSettings layer, MapUses uses) {
         layer.roughness_map = layer.normal_map;
     }
     if (layer.normal_convention == NormalConvention::automatic) {
-        layer.normal_convention = ends_in_any(layer.normal_map, opengl_endings)    ? NormalConvention::opengl
-                                  : ends_in_any(layer.normal_map, directx_endings) ? NormalConvention::directx
-                                                                                   : NormalConvention::automatic;
+        layer.normal_convention = convention_by_name(layer.normal_map);
     }
     return layer;
 }
@@ -164,8 +181,14 @@ std::vector<fs::path> files_of(const LayerSettings& found) {
     return files;
 }
 
-bool has_roughness_in_green(const fs::path& file) {
-    return ends_in_any(file, green_endings);
+std::string texture_sets_text(const BuildSettings& settings) {
+    std::string text;
+    for (std::size_t slot = 0; slot < settings.material.layers.size(); ++slot) {
+        if (const LayerSettings& layer = settings.material.layers[slot]; is_texture_set(layer.file)) {
+            text += set_text(layer, slot, map_uses(settings));
+        }
+    }
+    return text;
 }
 
 } // namespace terrabake

@@ -15,14 +15,18 @@ struct MapUses {
 
 [[nodiscard]] MapUses map_uses(const BuildSettings& settings);
 
-/// With a file in the place of a folder and of each "alpha", and the normal map's convention if its name tells that.
-/// A folder gives only the maps that are of use. Throws a bad-input error if it has no colour, or two of a kind.
+/// Whether it is a folder or a .zip, and so holds a colour and its maps.
+[[nodiscard]] bool is_texture_set(const std::filesystem::path& path);
+
+/// With a file in the place of a set and of each "alpha", nothing in the place of "none", and the normal map's
+/// convention if its name tells that. A set gives only the maps that are of use. Throws a bad-input error if it has no
+/// colour, or two of a kind.
 [[nodiscard]] LayerSettings with_files_found(LayerSettings layer, MapUses uses);
 
 /// The colour's and the maps', as far as there are any.
 [[nodiscard]] std::vector<std::filesystem::path> files_of(const LayerSettings& found);
 
-/// Whether its name says that it holds occlusion, roughness and metalness in R, G and B.
-[[nodiscard]] bool has_roughness_in_green(const std::filesystem::path& file);
+/// For each layer that is a set, a few lines that say which of its images was taken for what, and which were not.
+[[nodiscard]] std::string texture_sets_text(const BuildSettings& settings);
 
 } // namespace terrabake

@@ -1,7 +1,11 @@
 #include "material/layer_maps.hpp"
 
 #include "base/fail.hpp"
+#include "material/map_names.hpp"
+#include "material/normal_map.hpp"
 #include "material/pack.hpp"
+
+#include <numeric>
 
 namespace terrabake {
 namespace {
@@ -26,57 +30,21 @@ Image8 alpha_of(const Image16& image, const char* flag, const std::filesystem::p
 
 Image8 gray_of(const Image16& image, const char* flag, const std::filesystem::path& file) {
     if (has_colour(image)) {
-        bad_input("{} {} is in colour; give a gray image, or alpha for the {}", flag, file.string(),
+        bad_input("{} {} is in colour; give a gray image, none, or alpha for the {}", flag, file.string(),
                   std::string_view(flag) == "--height-map" ? "layer's own" : "normal map's");
     }
     return to_gray(image);
 }
 
-/// Most of its texels must be about a unit long, and point out of the surface.
-bool holds_normals(const Image16& image) {
-    std::size_t sound = 0;
-    for (std::size_t i = 0; image.channels >= 3 && i < image.values.size(); i += image.channels) {
-        const auto part = [&](int axis) { return image.values[i + axis] / 32767.5 - 1; };
-        const double square = part(0) * part(0) + part(1) * part(1) + part(2) * part(2);
-        sound += part(2) > 0.3 && square > 0.4 && square < 1.7 ? 1 : 0;
+Image8 roughness_of(const Image16& map, const std::filesystem::path& file, bool is_in_alpha) {
+    const char* flag = "--roughness-map";
+    Image8 roughness = is_in_alpha                                        ? alpha_of(map, flag, file)
+                       : has_roughness_in_green(file) && map.channels > 2 ? channels_from(map, 1, 1)
+                                                                          : gray_of(map, flag, file);
+    if (is_gloss_map(file)) {
+        std::ranges::transform(roughness.values, roughness.values.begin(), [](int gloss) { return 255 - gloss; });
     }
-    return 10 * sound > 7 * texel_count(image) && has_colour(image);
-}
-
-/// On any relief, the slope along x changes down the image as the slope down the image changes along x. Which way
-/// green counts then decides whether red and green agree in that or oppose each other.
-bool green_points_down(const Image8& normals) {
-    std::int64_t agreement = 0;
-    std::int64_t most = 0;
-    for (int y = 1; y + 1 < normals.height; ++y) {
-        for (int x = 1; x + 1 < normals.width; ++x) {
-            const std::int64_t red = texel_of(normals, x, y + 1)[0] - texel_of(normals, x, y - 1)[0];
-            const std::int64_t green = texel_of(normals, x + 1, y)[1] - texel_of(normals, x - 1, y)[1];
-            agreement += 2 * red * green;
-            most += red * red + green * green;
-        }
-    }
-    return 4 * agreement > most;
-}
-
-Image8 normals_of(const Image16& image, const LayerSettings& found, std::vector<std::string>& warnings) {
-    if (!holds_normals(image)) {
-        bad_input("--normal-map {} is no normal map, which is mostly light blue; give one in tangent space",
-                  found.normal_map.string());
-    }
-    Image8 normals = channels_from(image, 0, 2);
-    const bool seems_directx = found.normal_convention == NormalConvention::automatic && green_points_down(normals);
-    if (seems_directx) {
-        warnings.push_back(
-            fmt::format("{} has the slopes of a DirectX normal map, and is read as one; settle that with "
-                        "--normal-convention",
-                        found.normal_map.filename().string()));
-    }
-    const bool flip = seems_directx || found.normal_convention == NormalConvention::directx;
-    for (std::size_t i = 1; flip && i < normals.values.size(); i += 2) {
-        normals.values[i] = 255 - normals.values[i];
-    }
-    return normals;
+    return roughness;
 }
 
 /// One of the material's textures while it is being filled.
@@ -123,33 +91,27 @@ MapPlace place_map(const Image8& map, const Layer& layer, std::vector<Host>& hos
 
 LayerMaps read_maps(const LayerSettings& found, const Image16& image, MapUses uses, const ImageReader& read_image) {
     LayerMaps maps;
-    const auto read = [&](const char* flag, const std::filesystem::path& file) {
-        Image16 map = read_image(file);
-        if (map.width != image.width || map.height != image.height) {
-            bad_input("{} {} is {} x {}, and its layer {} is {} x {}; give maps of the layer's size", flag,
-                      file.string(), map.width, map.height, found.file.filename().string(), image.width, image.height);
-        }
-        return map;
-    };
     const auto is_also = [](const std::filesystem::path& file, const std::filesystem::path& other) {
         std::error_code absent;
-        return std::filesystem::equivalent(file, other, absent);
+        return file == other || std::filesystem::equivalent(file, other, absent);
     };
-    const Image16 normals = found.normal_map.empty() ? Image16() : read("--normal-map", found.normal_map);
+    const auto fitted = [&](const Image8& map) { return resize_tiling(map, image.width, image.height); };
+    const Image16 normals = found.normal_map.empty() ? Image16() : read_image(found.normal_map);
     if (!found.normal_map.empty()) {
-        maps.normal = normals_of(normals, found, maps.warnings);
+        maps.normal = fitted(normals_of(normals, found, maps.warnings));
     }
     if (const std::filesystem::path& file = found.roughness_map; !file.empty()) {
-        const char* flag = "--roughness-map";
-        const Image16 map = file == found.normal_map ? normals : read(flag, file);
-        maps.roughness = is_also(file, found.normal_map)                    ? alpha_of(map, flag, file)
-                         : has_roughness_in_green(file) && map.channels > 2 ? channels_from(map, 1, 1)
-                                                                            : gray_of(map, flag, file);
+        maps.roughness = fitted(
+            roughness_of(file == found.normal_map ? normals : read_image(file), file, is_also(file, found.normal_map)));
     }
     if (const std::filesystem::path& file = found.height_map; !file.empty()) {
         const char* flag = "--height-map";
-        const Image16 map = file == found.file ? image : read(flag, file);
-        maps.height = is_also(file, found.file) ? alpha_of(map, flag, file) : gray_of(map, flag, file);
+        const Image16 map = file == found.file ? image : read_image(file);
+        maps.height = fitted(is_also(file, found.file) ? alpha_of(map, flag, file) : gray_of(map, flag, file));
+    }
+    if (found.roughness && !uses.roughness) {
+        maps.warnings.push_back(fmt::format("the --roughness of {} shows only with --lighting engine or --specular",
+                                            found.file.filename().string()));
     }
     const auto keep_if = [&](bool used, Image8& map, const char* kind, const char* need) {
         if (!used && !std::exchange(map, {}).values.empty()) {
@@ -161,6 +123,27 @@ LayerMaps read_maps(const LayerSettings& found, const Image16& image, MapUses us
     keep_if(uses.roughness, maps.roughness, "roughness", "--lighting engine or --specular");
     keep_if(uses.height, maps.height, "height", "--blend height and a second layer");
     return maps;
+}
+
+void dull_wet_look(LayerMaps& maps, const std::filesystem::path& file) {
+    // Photographed ground has 0.6 to 0.9.
+    constexpr double wet_below = 0.45;
+    constexpr double dry = 0.85;
+    std::vector<std::uint8_t>& values = maps.roughness.values;
+    const double mean = values.empty()
+                            ? 1
+                            : static_cast<double>(std::accumulate(values.begin(), values.end(), std::uint64_t{0})) /
+                                  255 / static_cast<double>(values.size());
+    if (mean >= wet_below) {
+        return;
+    }
+    for (std::uint8_t& value : values) {
+        value = 255 - std::lround((255 - value) * (1 - dry) / (1 - mean));
+    }
+    maps.warnings.push_back(fmt::format(
+        "{} has a roughness of {:.2f}, at which ground shines like ice, so it was raised to {}; give the layer a "
+        "--roughness of your choice, or name that file as its --roughness-map to keep the shine",
+        file.filename().string(), mean, dry));
 }
 
 void place_maps(std::span<const LayerMaps> maps, Material& material) {

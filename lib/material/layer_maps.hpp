@@ -19,10 +19,14 @@ struct LayerMaps {
     std::vector<std::string> warnings;
 };
 
-/// `found` has its files found, and `image` is its colour. Throws a bad-input error for a map that does not fit that
-/// image or is of another kind. One that is of no use is left out, with a warning.
+/// `found` has its files found, and `image` is its colour. Throws a bad-input error for a map of another
+/// kind. One that is of no use is left out, with a warning.
 [[nodiscard]] LayerMaps read_maps(const LayerSettings& found, const Image16& image, MapUses uses,
                                   const ImageReader& read_image);
+
+/// Some sets have the roughness of a single waxy blade or wet pebble. Seen along the ground, that mirrors the sky. This
+/// raises such a map, with a warning that names its `file`.
+void dull_wet_look(LayerMaps& maps, const std::filesystem::path& file);
 
 /// Once the layers have their own textures, fills the channels that those leave, and then further textures.
 void place_maps(std::span<const LayerMaps> maps, Material& material);

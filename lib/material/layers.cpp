@@ -70,6 +70,9 @@ LayerSource read_layer(const BuildSettings& settings, int slot, const ImageReade
     const LayerMode mode = settings.material.layer_mode;
     const Image16 image = read_image(asked.file);
     LayerSource source{to_gray(image), {}, read_maps(asked, image, uses, read_image)};
+    if (settings.material.layers[slot].roughness_map.empty()) {
+        dull_wet_look(source.maps, asked.roughness_map);
+    }
     source.layer.name = asked.file.stem().string();
     source.layer.tint = asked.tint ? *asked.tint : default_tint(image, source.image, mode, slot);
     source.layer.tile_size_m = asked.tile_size_m.value_or(settings.detail_size_m);

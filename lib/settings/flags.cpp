@@ -68,7 +68,7 @@ std::string path_from_project(const fs::path& project, const fs::path& file) {
     const auto folder_of = [](const fs::path& path) { return fs::weakly_canonical(fs::absolute(path).parent_path()); };
     const std::string way =
         (folder_of(file) / file.filename()).lexically_proximate(folder_of(project)).generic_string();
-    return way == "auto" || way == "alpha" ? "./" + way : way;
+    return way == "auto" || way == "alpha" || way == "none" ? "./" + way : way;
 }
 
 } // namespace terrabake

@@ -3,7 +3,8 @@
 namespace terrabake {
 
 void add_layer_options(const Section& add, LayerSettings& layer) {
-    add.plain({"layer", "FILE|DIR", "A tiling ground texture, or a folder with its maps; up to eight", R"("rock.png")"},
+    add.plain({"layer", "FILE|DIR", "A tiling ground texture, or a folder or .zip with its maps; up to eight",
+               R"("rock.png")"},
               layer.file)
         .key = "file";
     add.automatic({"tint", "RRGGBB|auto", "The layer's colour", R"("c2b8ad")", "auto"}, layer.tint).within(0, 16);
@@ -14,13 +15,16 @@ void add_layer_options(const Section& add, LayerSettings& layer) {
                   layer.weight_map);
     add.automatic({"rule", "RULE|auto", "Where the layer goes, like height=10..80,slope=..30", R"("slope=30..")"},
                   layer.rule);
-    add.automatic({"normal-map", "FILE|auto", "The layer's normal map", R"("rock-normal.png")"}, layer.normal_map);
+    add.automatic({"normal-map", "FILE|none|auto", "The layer's normal map", R"("rock-normal.png")"}, layer.normal_map);
     add.choice({"normal-convention", "", "Whether its green points up or down", R"("directx")"},
                normal_convention_names, layer.normal_convention);
-    add.automatic({"roughness-map", "FILE|alpha|auto", "The layer's roughness: gray, or the normal map's alpha",
+    add.automatic({"roughness-map", "FILE|alpha|none|auto", "The layer's roughness: gray, or the normal map's alpha",
                    R"("rock-roughness.png")"},
                   layer.roughness_map);
-    add.automatic({"height-map", "FILE|alpha|auto", "The layer's height, for blending: gray, or the layer's alpha",
+    add.automatic({"roughness", "R|auto", "One roughness for the whole layer, from a mirror to matte", "0.9"},
+                  layer.roughness)
+        .within(0, 1);
+    add.automatic({"height-map", "FILE|alpha|none|auto", "The layer's height, for blending: gray, or the layer's alpha",
                    R"("rock-height.png")"},
                   layer.height_map);
 }

@@ -21,7 +21,7 @@ Option& Option::with_default(Text text) {
 }
 
 bool is_word_for_path(const Option& option, Text text) {
-    return (text == "auto" || text == "alpha") && option.value.find('|' + text) != std::string::npos;
+    return (text == "auto" || text == "alpha" || text == "none") && option.value.find('|' + text) != std::string::npos;
 }
 
 Option& Section::repeated(const About& about, Form form, const std::function<void(Text flag, const Texts&)>& take,

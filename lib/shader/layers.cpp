@@ -214,11 +214,14 @@ LayerValues add_layers(Shader& shader, const MaterialSettings& settings, const S
         add_blend(shader, mixture, 3, values.mean_colour = "mean_color",
                   [&](std::size_t i) { return fmt::format("vec3({})", literals(tinted_mean(layers[i]))); });
     }
-    if (any_has(mixture, &Layer::roughness)) {
+    if (any_has(mixture, &Layer::roughness) || ((shading.lighting == Lighting::engine || shading.specular) &&
+                                                std::ranges::any_of(settings.layers, [](const LayerSettings& layer) {
+                                                    return layer.roughness.has_value();
+                                                }))) {
         add_blend(shader, mixture, 1, values.roughness = "layer_roughness", [&](std::size_t i) {
             const Layer& layer = layers[i];
             return layer.roughness ? value_of_map(shader, mixture, layer, *layer.roughness)
-                                   : literal(plain_roughness(shading));
+                                   : literal(settings.layers[i].roughness.value_or(plain_roughness(shading)));
         });
     }
     // A prop has no tangents, so which way its UVs run is not known.

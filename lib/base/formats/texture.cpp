@@ -1,6 +1,7 @@
 #include "base/fail.hpp"
 #include "base/formats/raw_guess.hpp"
 #include "base/formats/stored.hpp"
+#include "base/gis/zipped_files.hpp"
 
 #include <cmath>
 
@@ -53,6 +54,11 @@ Image16 read_texture_part(const std::filesystem::path& path, const ChoosePart& c
 }
 
 Image16 read_texture(const std::filesystem::path& path) {
+    if (file_on_disk(path) != path) {
+        Image16 image;
+        with_unzipped(path, [&](const std::filesystem::path& copy) { image = read_texture(copy); });
+        return image;
+    }
     return read_texture_part(path, [&](std::int64_t width, std::int64_t height) {
         check_image_limits(path, width, height, max_texture_side);
         return PixelBox{0, 0, static_cast<int>(width), static_cast<int>(height)};

@@ -54,15 +54,16 @@ struct Rule {
 };
 
 struct LayerSettings {
-    std::filesystem::path file;          ///< an image, or a folder with one and its maps
+    std::filesystem::path file;          ///< an image, or a folder or a .zip with one and its maps
     std::optional<Rgb> tint{};           ///< unset keeps a colour image's own hue, and gives a gray one a ground colour
     std::optional<double> tile_size_m{}; ///< unset means the detail size
     std::filesystem::path weight_map{};  ///< a gray image, instead of a splat map's channel; may be empty
     std::optional<Rule> rule{};          ///< where it lies, beside where it is painted
-    std::filesystem::path normal_map{};  ///< may be empty, like the other two maps
+    std::filesystem::path normal_map{};  ///< empty takes a set's, and "none" does not; so for the other two
     NormalConvention normal_convention = NormalConvention::automatic;
     std::filesystem::path roughness_map{}; ///< gray, or "alpha" for that of the normal map
     std::filesystem::path height_map{};    ///< gray, or "alpha" for that of `file`
+    std::optional<double> roughness{};     ///< from 0 to 1 all over, in the place of a map
 };
 
 struct Palette {
