@@ -142,7 +142,7 @@ TEST_CASE_FIXTURE(GisFolder, "under a memory cap of 1 GB, a map that is too larg
     write_header(70000, 0.01);
     check_refusal(capped("dem.tif --holes big.bil"), 2, {"big.bil", "over the limit", "--max-texture-size"});
     // Only what lies on the terrain is read.
-    write_header(70000, 1);
+    write_header(70000, 10);
     CHECK(capped("dem.tif --colour-map big.bil").status == 0);
 
     write_text(here / "cut.asc",

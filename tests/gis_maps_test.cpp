@@ -101,6 +101,26 @@ TEST_CASE_FIXTURE(Overlay, "the fourth weight of a splat map stays one in a crop
     }
 }
 
+TEST_CASE_FIXTURE(Overlay, "a map in degrees is found across the date line, however its longitudes count") {
+    const auto [x, y] = projection("EPSG:4326", "EPSG:32760")({180, -17});
+    write_gis(heightmap.file, "GTiff", {.transform{x - 115, 10, 0, y + 85, 0, -10}, .crs = "EPSG:32760"});
+    GisMap tile = picture_of({all_over(100)});
+    tile.crs = "EPSG:4326";
+    tile.transform = {180 - 23e-4, 1e-4, 0, -17 + 17e-4, 0, -2e-4};
+    write_gis(here / "tiles/west.tif", "GTiff", tile);
+    tile.value = all_over(200);
+    for (const double west : {-180, 180}) {
+        tile.transform[0] = west;
+        write_gis(here / "tiles/east.tif", "GTiff", tile);
+        read("tiles", MapKind::mask);
+        CHECK(at(0.1) == Texel{100});
+        CHECK(at(0.9) == Texel{200});
+        read("tiles/east.tif", MapKind::mask);
+        CHECK(at(0.4) == Texel{0});
+        CHECK(at(0.6) == Texel{200});
+    }
+}
+
 TEST_CASE_FIXTURE(Overlay, "a fine map is averaged down, and a small patch of one costs no huge texture") {
     GisMap fine = picture_of({[](int x, int z) { return (x + z) % 2 * 200; }});
     fine.columns = fine.rows = 200;
@@ -202,6 +222,10 @@ TEST_CASE_FIXTURE(Overlay, "an image of the heightmap's own size goes with it, a
         heightmap.size_x_m = 220;
         heightmap.height_m = 50;
     }
+    CHECK(map.warnings.empty());
+    write_png(here / "double.png", make_image(44, 32, [](int, int) { return Texel{200}; }));
+    read("double.png", MapKind::mask);
+    CHECK(map.warnings.at(0).find("scale it to 23 x 17") != std::string::npos);
     heightmap.flip_rows = true;
     read("own.png", MapKind::mask);
     CHECK(at(0, 0) == Texel{21});

@@ -148,6 +148,13 @@ TEST_CASE_FIXTURE(Land, "tiles of two zones or two cell sizes make one slope") {
         }
     }
     CHECK(read_heightmap(settings).holes.empty());
+    GisMap patch = tile("EPSG:32632", {100, -100}, 5, 20);
+    save("sizes/patch.tif", patch);
+    settings.file = here / "sizes";
+    CHECK(info(settings, 1e6).warnings.empty());
+    patch.value = [](int /*x*/, int /*z*/) { return 1; };
+    write_gis(here / "sizes/patch.tif", "GTiff", patch);
+    CHECK(info(settings, 1e6).warnings.at(0).find("such as patch.tif") != std::string::npos);
 }
 
 TEST_CASE_FIXTURE(Land, "many degrees of latitude are projected, and a whole planet is left as it is") {

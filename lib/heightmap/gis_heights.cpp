@@ -145,6 +145,22 @@ double require_cover(const Warp& warp, const PixelBox& part, const HeightmapSett
     return covered;
 }
 
+void warn_of_overlaps(Samples& samples, const MosaicWindow& heights, std::span<const Mosaic> mosaics) {
+    if (heights.disagreement * samples.unit_m > 0.5) {
+        samples.info.warnings.push_back(fmt::format(
+            "the tiles disagree by up to {:.3g} m where they overlap; the one further north or west is used",
+            heights.disagreement * samples.unit_m));
+    }
+    // On steep ground, resampling alone moves a height by a share of a cell.
+    const double mean_m = samples.unit_m * heights.of_mosaics.difference / std::max(heights.of_mosaics.values, 1.0);
+    if (mean_m > std::max(2.0, stated_cell_m(mosaics.back().grid)[1] / 5)) {
+        samples.info.warnings.push_back(fmt::format(
+            "tiles on different grids disagree by {:.3g} m on average where they overlap, and the finer is used, such "
+            "as {}; move away any file that holds no heights",
+            mean_m, std::filesystem::path(mosaics[0].tiles[0].file.name).filename().string()));
+    }
+}
+
 } // namespace
 
 Samples read_gis_heights(std::vector<GisFile> files, const HeightmapSettings& settings) {
@@ -180,11 +196,7 @@ Samples read_gis_heights(std::vector<GisFile> files, const HeightmapSettings& se
         samples.place.own_grid = upright(mosaics[0].grid);
         samples.place.own_size = {samples.place.own_grid->columns, samples.place.own_grid->rows};
     }
-    if (heights.disagreement * samples.unit_m > 0.5) {
-        samples.info.warnings.push_back(fmt::format(
-            "the tiles disagree by up to {:.3g} m where they overlap; the one further north or west is used",
-            heights.disagreement * samples.unit_m));
-    }
+    warn_of_overlaps(samples, heights, mosaics);
     samples.unit_doubt = settings.exaggerate || settings.height_m ? "" : unit_doubt(samples, mosaics);
     place_samples(samples, first, grid, settings);
     return samples;

@@ -64,11 +64,11 @@ Digest gis_map_digest(const fs::path& map) {
     }
     for (const GisFile& file : open_gis_files(tiles, GisContent::pictures)) {
         const auto [corner, across, down] = grid_of(file).cells;
+        const std::array place{corner[0], corner[1], across[0], across[1], down[0], down[1]};
         const BandRoles& roles = file.roles;
-        hasher.add(bytes_of(fmt::format("{:.12g} {} {} {} {} {} {} {} {};",
-                                        fmt::join({corner[0], corner[1], across[0], across[1], down[0], down[1]}, " "),
-                                        crs_terms(file.crs), file.type, file.scale, file.offset, roles.colours,
-                                        roles.alpha, roles.bits, roles.no_data)));
+        hasher.add(bytes_of(fmt::format("{:.12g} {} {} {} {} {} {} {} {};", fmt::join(place, " "), crs_terms(file.crs),
+                                        file.type, file.scale, file.offset, roles.colours, roles.alpha, roles.bits,
+                                        roles.no_data)));
         hasher.add(bytes_of(roles.palette));
     }
     return hasher.digest();

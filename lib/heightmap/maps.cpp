@@ -83,6 +83,17 @@ void settle_channels(const MapRequest& request, GroundMap& map) {
     }
 }
 
+/// As a map of 1024 pixels is for a heightmap of 513 or 1025 samples, and is not for the crop.
+bool seems_uncropped(const Image16& image, const TerrainPlace& terrain) {
+    const auto is_multiple_of = [&](std::int64_t columns, std::int64_t rows) {
+        const std::int64_t times = (image.width + columns / 2) / columns;
+        return times > 0 && std::abs(image.width - times * columns) <= times &&
+               std::abs(image.height - times * rows) <= times;
+    };
+    return !terrain.own_grid && is_multiple_of(terrain.own_size[0], terrain.own_size[1]) &&
+           !is_multiple_of(terrain.part.width, terrain.part.height);
+}
+
 GroundMap read_plain_map(const MapRequest& request, const TerrainPlace& terrain,
                          const std::function<Image16(const std::filesystem::path&)>& read_image) {
     const auto has_own_size = [&](std::int64_t width, std::int64_t height) {
@@ -106,6 +117,11 @@ GroundMap read_plain_map(const MapRequest& request, const TerrainPlace& terrain,
         append_box(whole.data(), image.width, image.channels, part, image.values);
         image.width = part.width;
         image.height = part.height;
+    } else if (seems_uncropped(image, terrain)) {
+        map.warnings.push_back(
+            fmt::format("it is stretched over the crop, and may be meant for the whole heightmap; if "
+                        "so, crop it too, or scale it to {} x {}",
+                        terrain.own_size[0], terrain.own_size[1]));
     }
     if (has_world_file(request.file)) {
         map.warnings.emplace_back(

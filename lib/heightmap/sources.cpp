@@ -85,9 +85,10 @@ std::vector<fs::path> files_of_set(const fs::path& set, GisContent content) {
                   content == GisContent::heights ? ", or a pattern such as 'map_x{x}_y{y}.png'" : "");
     }
     if (files.empty() || std::ssize(files) > max_tiles) {
-        bad_input("{}: {} files match this pattern, and a set has 1 to {}; write {{x}} and {{y}} in the places of a "
-                  "tile's numbers",
-                  set.string(), files.size(), max_tiles);
+        bad_input("{}: {} files match this pattern, and a set has 1 to {}; write {}", set.string(), files.size(),
+                  max_tiles,
+                  content == GisContent::heights ? "{x} and {y} in the places of a tile's numbers"
+                                                 : "* where the tiles' names differ");
     }
     return files;
 }

@@ -31,11 +31,17 @@ struct Mosaic {
 /// Gives a box of a file in pieces that all have the same channels, with no number in any where there is no data.
 using ReadTile = std::function<std::vector<GisPiece>(const GisFile& file, const PixelBox& box)>;
 
+struct Overlap {
+    double values = 0;     ///< that one source has changed from those of another
+    double difference = 0; ///< summed over those
+};
+
 struct MosaicWindow {
     PixelBox box;
     int channels = 0;
     std::vector<float> values; ///< interleaved, and no number where no tile has data
     float disagreement = 0;    ///< the most that tiles differ where they overlap
+    Overlap of_mosaics{};      ///< if it is warped from several
 };
 
 /// Where tiles overlap, the first with data stands.

@@ -156,6 +156,24 @@ std::array<PixelBox, 2> halves_of(const WarpSource& source, const Lattice& latti
     return width < 2 || (height > 1 && need(by_rows) / 5 <= need(by_columns) / 4) ? by_rows : by_columns;
 }
 
+std::vector<float> values_in(const MosaicWindow& window, const PixelBox& box) {
+    std::vector<float> values;
+    append_box(window.values.data(), window.box.width, window.channels,
+               {box.left - window.box.left, box.top - window.box.top, box.width, box.height}, values);
+    return values;
+}
+
+Overlap overlap_of(std::span<const float> before, std::span<const float> after) {
+    Overlap overlap;
+    for (std::size_t i = 0; i < before.size(); ++i) {
+        if (const float difference = std::abs(after[i] - before[i]); difference > 0) {
+            overlap.values += 1;
+            overlap.difference += difference;
+        }
+    }
+    return overlap;
+}
+
 void warp_source(const WarpSource& source, const ReadTile& read, MosaicWindow& result) {
     constexpr std::int64_t most_values = 1 << 24;
     constexpr int rows_a_job = 128;
@@ -175,11 +193,18 @@ void warp_source(const WarpSource& source, const ReadTile& read, MosaicWindow& r
         }
         MosaicWindow from = read_window(*source.mosaic, needed, result.channels, read);
         result.disagreement = std::max(result.disagreement, from.disagreement);
-        parallel_for((box.height + rows_a_job - 1) / rows_a_job, [&](int job) {
+        std::vector<Overlap> overlaps((box.height + rows_a_job - 1) / rows_a_job);
+        parallel_for(static_cast<int>(overlaps.size()), [&](int job) {
             const int done = job * rows_a_job;
-            run_warper(source, lattice, from,
-                       {box.left, box.top + done, box.width, std::min(rows_a_job, box.height - done)}, result);
+            const PixelBox rows{box.left, box.top + done, box.width, std::min(rows_a_job, box.height - done)};
+            const std::vector<float> before = values_in(result, rows);
+            run_warper(source, lattice, from, rows, result);
+            overlaps[job] = overlap_of(before, values_in(result, rows));
         });
+        for (const Overlap& overlap : overlaps) {
+            result.of_mosaics.values += overlap.values;
+            result.of_mosaics.difference += overlap.difference;
+        }
     }
 }
 
