@@ -33,7 +33,7 @@ ChunkMesh mesh_at(const Meshing& meshing, const Reference& reference, const Chun
     if (any_paint(tolerance.paints)) {
         mesh.colours = vertex_colours(field, tolerance.paints, mesh);
     }
-    if (meshing.compress && meshing.tiles) {
+    if (meshing.compress) {
         order_for_compression(mesh);
     }
     return mesh;

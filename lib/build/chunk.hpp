@@ -13,7 +13,6 @@ struct Meshing {
     Uv2 uv2{};
     bool compress = false;
     double splat_uv_step = 0; ///< that compression rounds to
-    bool tiles = false;
     bool float_colours = false;
     bool bound_after_conversion = false;
     std::optional<double> max_position_error_m{};

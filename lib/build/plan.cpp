@@ -124,7 +124,6 @@ Meshing meshing_for(const BuildPlan& plan, const UvLayout& layout) {
             .uv2 = settings.uv2,
             .compress = settings.compress,
             .splat_uv_step = splat_uv_step(layout, reference_of(plan).uvs),
-            .tiles = settings.hlod,
             .float_colours = float_colours,
             .bound_after_conversion = converted_bound_m(settings).has_value(),
             .max_position_error_m = settings.budgets.max_position_error_m,

@@ -78,22 +78,19 @@ void align_multiples(std::vector<std::uint32_t>& words, std::size_t width) {
     }
 }
 
-/// `tight` is for tiles. Chunks keep the bytes that they have always had.
-enum class Packing { none, meshopt, tight };
-
 template <typename Number, std::size_t Width>
 Stream append_attribute(Bytes& bytes, const char* name, const std::vector<std::array<Number, Width>>& values,
-                        Packing packing) {
+                        bool compress) {
     constexpr bool is_float = std::is_same_v<Number, float>;
     static_assert(is_float || std::is_same_v<Number, std::uint8_t>, "give this type a Component");
     Stream stream{name, is_float ? Component::f32 : Component::u8_normalized, Width, values.size()};
-    if (packing == Packing::none) {
+    if (!compress) {
         return append(bytes, stream, bytes_of(values));
     }
     Bytes packed = compress_vertices(values.data(), stream);
     if constexpr (is_float) {
         std::vector<std::uint32_t> words = as_multiples(values);
-        if (packing == Packing::tight && !words.empty()) {
+        if (!words.empty()) {
             align_multiples(words, Width);
         }
         Bytes multiples = words.empty() ? packed : compress_vertices(words.data(), stream);
@@ -142,12 +139,6 @@ Stream append_indices(Bytes& bytes, const ChunkMesh& mesh, bool compress) {
 } // namespace
 
 void round_for_compression(ChunkMesh& mesh, double splat_uv_step) {
-    // A normal turns by 0.05 degrees at most.
-    for (Float3& normal : mesh.normals) {
-        for (float& value : normal) {
-            value = static_cast<float>(round_to(value, 0x1p-10));
-        }
-    }
     for (Float2& uv : mesh.splat_uvs) {
         uv = to_float2({round_to(uv[0], splat_uv_step), round_to(uv[1], splat_uv_step)});
     }
@@ -181,15 +172,14 @@ EncodedChunk encode_chunk(const ChunkMesh& mesh, bool compress, bool float_colou
         chunk.bytes.reserve(mesh.positions.size() * 2 * (sizeof(Float3) + sizeof(Float2)) + mesh.indices.size() * 2 +
                             2);
     }
-    const Packing packing = !compress ? Packing::none : mesh.ground ? Packing::tight : Packing::meshopt;
     const auto add = [&]<typename Number, std::size_t Width>(const char* name,
                                                              const std::vector<std::array<Number, Width>>& values) {
-        if (packing == Packing::tight && std::string_view(name) == "NORMAL") {
+        if (compress && std::string_view(name) == "NORMAL") {
             chunk.attributes.push_back(append_octahedral(chunk.bytes, name, mesh.normals));
         } else if (!values.empty()) {
             chunk.attributes.push_back(float_colours && std::is_integral_v<Number>
-                                           ? append_attribute(chunk.bytes, name, as_shares(values), packing)
-                                           : append_attribute(chunk.bytes, name, values, packing));
+                                           ? append_attribute(chunk.bytes, name, as_shares(values), compress)
+                                           : append_attribute(chunk.bytes, name, values, compress));
         }
     };
     for_each_stream(add, mesh);

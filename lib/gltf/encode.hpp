@@ -45,13 +45,13 @@ struct EncodedChunk {
     std::optional<GroundCounts> ground{};
 };
 
-/// Drops the bits of normals and splat UVs that nobody can see and that would not compress. Positions stay as they are.
+/// Drops the bits of splat UVs that nobody can see and that would not compress.
 void round_for_compression(ChunkMesh& mesh, double splat_uv_step);
 
 /// Gives the triangles and vertices the order that compresses best, at a small cost to the GPU's vertex cache.
 void order_for_compression(ChunkMesh& mesh);
 
-/// Decoding gives back exactly the mesh's values, but for the normals of a compressed tile, which turn by up to a
+/// Decoding gives back exactly the mesh's values, but for compressed normals, which turn by up to a
 /// degree. Indices take 16 bits where they fit. `float_colours` is for Godot 3, which reads a byte of 255 as 255.0.
 [[nodiscard]] EncodedChunk encode_chunk(const ChunkMesh& mesh, bool compress, bool float_colours = false);
 

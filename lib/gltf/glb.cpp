@@ -108,11 +108,8 @@ void add_chunk(Document& document, const EncodedChunk& chunk) {
     // The JSON is a fifth of a compressed tile, so it leaves out what is only a default or a hint.
     document.terse = chunk.ground && chunk.compressed;
     if (chunk.compressed && document.meshes.size == 0) {
-        OrderedJson extensions = OrderedJson::array({meshopt_extension});
-        if (std::ranges::count(chunk.attributes, Component::i8_normalized, &Stream::component) > 0) {
-            extensions.push_back(quantization_extension);
-        }
-        document.keys["extensionsUsed"] = document.keys["extensionsRequired"] = extensions;
+        document.keys["extensionsUsed"] = document.keys["extensionsRequired"] =
+            OrderedJson::array({meshopt_extension, quantization_extension});
     }
     const auto accessors = [&](const std::vector<Stream>& streams) {
         std::map<std::string, std::size_t> by_name;

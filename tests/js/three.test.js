@@ -9,8 +9,18 @@ async function load(bytes) {
   return gltf.scene.children;
 }
 
-function largestStep(a, b, attribute) {
-  const [ours, theirs] = [a, b].map((mesh) => mesh.geometry.attributes[attribute].array);
+// Compression gives the vertices another order, so they are compared in that of their places.
+function byPlace({ geometry: { attributes: { position } } }) {
+  return Array.from({ length: position.count }, (_, i) => i).sort(
+    (a, b) => position.getX(a) - position.getX(b) || position.getZ(a) - position.getZ(b),
+  );
+}
+
+function largestStep(a, b, name) {
+  const [ours, theirs] = [a, b].map((mesh) => {
+    const attribute = mesh.geometry.attributes[name];
+    return byPlace(mesh).flatMap((vertex) => Array.from({ length: attribute.itemSize }, (_, axis) => attribute.getComponent(vertex, axis)));
+  });
   assert.equal(ours.length, theirs.length);
   return ours.reduce((most, value, i) => Math.max(most, Math.abs(value - theirs[i])), 0);
 }
@@ -18,11 +28,12 @@ function largestStep(a, b, attribute) {
 // The index codec may start a triangle at another of its corners.
 function triangles(mesh) {
   const { array } = mesh.geometry.index;
+  const ranks = new Map(byPlace(mesh).map((vertex, rank) => [vertex, rank]));
   return Array.from({ length: array.length / 3 }, (_, i) => {
-    const corners = [...array.subarray(3 * i, 3 * i + 3)];
+    const corners = [...array.subarray(3 * i, 3 * i + 3)].map((vertex) => ranks.get(vertex));
     const first = corners.indexOf(Math.min(...corners));
     return [...corners.slice(first), ...corners.slice(0, first)].join();
-  });
+  }).sort();
 }
 
 for (const options of [
@@ -42,7 +53,7 @@ for (const options of [
       assert.deepEqual(packed[i].position, chunk.position);
       assert.equal(largestStep(chunk, packed[i], 'position'), 0);
       assert.equal(largestStep(chunk, packed[i], 'uv1'), 0);
-      assert.ok(largestStep(chunk, packed[i], 'normal') <= 2 ** -11);
+      assert.ok(largestStep(chunk, packed[i], 'normal') <= Math.PI / 180);
       assert.ok(largestStep(chunk, packed[i], 'uv') <= 1 / 32 / 1024);
       assert.deepEqual(triangles(packed[i]), triangles(chunk));
     });
