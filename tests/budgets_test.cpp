@@ -146,8 +146,7 @@ TEST_CASE_FIXTURE(Terrain, "a budget out of reach fails with the best figure, wh
         settings.budgets.max_seam_gap_m = number_in(refusal(), "seam opens ([0-9.]+) m");
     }
     SUBCASE("seams, by the advice") {
-        settings.chunk_size_m = 33.3;
-        settings.budgets.max_seam_gap_m = 0;
+        settings.budgets = {Target::godot4, {}, 2e-4, {}};
         settings.chunk_size_m = number_in(refusal(), "--chunk-size ([0-9.]+)");
     }
     SUBCASE("positions, by the advice") {

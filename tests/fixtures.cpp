@@ -104,6 +104,8 @@ void check_promises(const Heightfield& field, std::span<const ChunkMesh> chunks,
     CHECK(mesh.unpaired_edges == 0);
     CHECK(mesh.area_m2 / (field.size_x_m * field.size_z_m) == doctest::Approx(1));
     CHECK(mesh.gap_float32_m == 0);
+    CHECK(mesh.gap_nearest_m == 0);
+    CHECK(mesh.gap_truncated_m == 0);
     CHECK(mesh.normal_step == 0);
 }
 

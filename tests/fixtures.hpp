@@ -50,7 +50,7 @@ using Snapshot = std::map<std::string, std::string>;
 /// The run must end with this status and an error of one or two lines that has each of the phrases.
 void check_refusal(const Outcome& outcome, int status, const std::vector<std::string>& phrases);
 
-/// The bound, sound meshes, and seams in float32.
+/// The bound, sound meshes, and seams in float32 and in half floats.
 void check_promises(const Heightfield& field, std::span<const ChunkMesh> chunks, double bound_m);
 
 /// Those of the corners of the triangle that starts at this index, if it holds the place.

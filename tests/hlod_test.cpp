@@ -197,6 +197,20 @@ TEST_CASE("each level of a tile tree states its true error, and no mix of levels
     }
 }
 
+TEST_CASE_FIXTURE(Tree, "a tree too tall for half floats, of an odd chunk size, cannot be seen through") {
+    field = make_field(51, 31, 250, 150, 9000, [](int x, int z) { return hills(3 * x, 3 * z); });
+    settings = settings_for(field, path);
+    settings.hlod = true;
+    settings.chunk_size_m = 33.3;
+    const Report report = build(settings);
+    const std::vector<TreeTile> tiles = read_tree(settings.output_dir);
+    check_closed(tiles);
+    for (int level = 0; level < std::ssize(report.tile_levels); ++level) {
+        // A far tile may take up to twice its bound to get onto half floats.
+        check_promises(field, level_of(tiles, level), report.tile_levels[level].bound_m * (level > 0 ? 2 : 1));
+    }
+}
+
 TEST_CASE_FIXTURE(Tree, "tiles that are meshed from fewer samples are measured against them all") {
     field =
         make_field(1301, 41, 780, 24, 30, [](int x, int z) { return 0.99 * hills(x / 4, z) + 0.01 * hashed(x, z, 1); });

@@ -32,6 +32,7 @@ void check_cut(const Heightfield& field, const Holes& is_hole, std::span<const C
     const MeshAudit mesh = audit_mesh(chunks);
     CHECK(mesh.area_m2 / spacing_x_m(field) / spacing_z_m(field) == doctest::Approx(cells).epsilon(1e-4));
     CHECK(mesh.unsound_triangles == 0);
+    CHECK(mesh.gap_nearest_m == 0);
     CHECK(mesh.gap_truncated_m == 0);
     CHECK(mesh.normal_step == 0);
 }
@@ -52,8 +53,10 @@ TEST_CASE("holes of any shape are cut cell for cell, at every level, wherever th
         const double cells =
             4 + std::floor(20 * hashed(0, 0, seed)) + std::array{0.0, 1e-3, -1e-3, 0.5, hashed(1, 0, seed)}[seed % 5];
         const double spacing_m = 64 / cells;
+        // The taller is too tall for half floats.
+        const double height_m = seed % 2 == 0 ? 30 : 3000;
         const Heightfield field =
-            make_field(41, 33, 40 * spacing_m, 32 * spacing_m * (seed % 4 == 0 ? 1.7 : 1), 30,
+            make_field(41, 33, 40 * spacing_m, 32 * spacing_m * (seed % 4 == 0 ? 1.7 : 1), height_m,
                        [&](int x, int z) { return seed % 7 == 0 ? 0.5 : std::max(0.45, hills(3 * x, 3 * z)); });
         const Holes is_hole = [&](int x, int z) {
             return (x > 1 || z > 1) && (noise(x / 9.0, z / 9.0, seed) > 0.2 || hashed(x, z, seed) > 0.985);

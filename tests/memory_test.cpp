@@ -49,18 +49,17 @@ TEST_CASE("a packed list gives back each entry, in any order") {
 }
 
 TEST_CASE_FIXTURE(ScratchFolder, "seams that are measured band by band are those measured at once") {
-    // 4,900 chunks, of a size that opens their seams in half floats.
+    // 4,900 chunks, whose seams open a little in Godot 4's 16 bits.
     BuildSettings settings = settings_for(make_field(71, 71, 231, 231, 30, hills), path);
     settings.chunk_size_m = 3.3;
     settings.max_error_m = 2;
-    const Report report = build(settings);
+    build(settings);
     const CheckReport banded = check_of(settings.output_dir);
     const CheckReport whole = check_of(settings.output_dir / "terrain.glb");
     REQUIRE(banded.chunks == 4900);
     CHECK(banded.shared_vertices == whole.shared_vertices);
-    CHECK(model(banded, "half_truncated").seam_gap_m > 0);
-    CHECK(model(banded, "half_truncated").seam_gap_m == model(whole, "half_truncated").seam_gap_m);
-    CHECK(model(banded, "half_truncated").seam_gap_m == doctest::Approx(report.levels[0].half_truncated.seam_gap_m));
+    CHECK(model(banded, "godot4").seam_gap_m > 0);
+    CHECK(model(banded, "godot4").seam_gap_m == model(whole, "godot4").seam_gap_m);
 }
 
 } // namespace terrabake::tests

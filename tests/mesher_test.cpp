@@ -41,14 +41,17 @@ TEST_CASE_FIXTURE(Hills, "more effort gives fewer triangles, few of them slivers
     CHECK(10 * triangles[2] < 9 * triangles[1]);
 }
 
-TEST_CASE_FIXTURE(Hills, "at the fast effort, vertices lie on the surface as closely as half floats allow") {
+TEST_CASE_FIXTURE(Hills, "at the fast effort, inner vertices lie on gentle ground as closely as half floats allow") {
     settings.effort = Effort::fast;
     build(settings);
     double furthest_m = 0;
     for (const ChunkMesh& chunk : chunks()) {
+        const Box box = bounds_of(chunk.positions);
         for (const auto& [x, y, z] : chunk.positions) {
-            const double ground_m = surface_m(field, chunk.origin_m[0] + x, chunk.origin_m[2] + z);
-            furthest_m = std::max(furthest_m, std::abs(chunk.origin_m[1] + y - ground_m));
+            if (x > box.min[0] && x < box.max[0] && z > box.min[2] && z < box.max[2]) {
+                const double ground_m = surface_m(field, chunk.origin_m[0] + x, chunk.origin_m[2] + z);
+                furthest_m = std::max(furthest_m, std::abs(chunk.origin_m[1] + y - ground_m));
+            }
         }
     }
     // Half a step of the half floats between 16 and 32.
@@ -183,10 +186,56 @@ TEST_CASE("vertices get onto half floats at the brink and foot of sheer walls") 
     // No sample but the first is on a half float, and the wall turns every way and crosses chunk borders.
     const Heightfield field = make_field(
         206, 206, 200, 200, 60, [](int x, int z) { return within_disc(x, z, 60) != within_disc(x, z, 25) ? 1 : 0.39; });
-    const BuildSettings settings = settings_for(field, scratch.path);
-    const LevelReport level = build(settings).levels[0];
-    CHECK(level.float32_vertices == 0);
-    check_promises(field, read_chunks(settings.output_dir / level_file(0)), 0.1);
+    BuildSettings settings = settings_for(field, scratch.path);
+    for (const Effort effort : {Effort::fast, Effort::standard}) {
+        settings.effort = effort;
+        CHECK(build(settings).levels[0].float32_vertices == 0);
+        check_promises(field, read_chunks(settings.output_dir / level_file(0)), 0.1);
+    }
+}
+
+TEST_CASE_FIXTURE(ScratchFolder, "only the chunks around a peak too tall for half floats share an origin") {
+    // The peak stands on the corner of four chunks, in a plain that is not level.
+    const auto field_with = [](double bump) {
+        return make_field(81, 81, 400, 400, 3000, [=](int x, int z) {
+            return std::max(0.0, 0.99 - std::hypot(x - 20, z - 20) / 9) + 0.004 * hills(x, z) +
+                   (x == 65 && z == 65 ? bump : 0);
+        });
+    };
+    const auto settings_with = [&](const Heightfield& field) {
+        BuildSettings settings = settings_for(field, path);
+        settings.chunk_size_m = 50;
+        return settings;
+    };
+    const Heightfield field = field_with(0);
+    BuildSettings settings = settings_with(field);
+    build(settings);
+    const std::vector<ChunkMesh> chunks = read_chunks(settings.output_dir / level_file(0));
+    check_promises(field, chunks, 0.1);
+    for (const ChunkMesh& chunk : chunks) {
+        const Box box = bounds_of(chunk.positions);
+        if (std::max(chunk.origin_m[0], chunk.origin_m[2]) > 200) {
+            CHECK(std::abs(box.min[1] + box.max[1]) < 1);
+        }
+    }
+    CHECK(build(settings_with(field_with(0.0001))).work.meshed_chunks == 1);
+
+    settings.max_triangles = 30;
+    build(settings);
+    const MeshAudit capped = audit_mesh(read_chunks(settings.output_dir / level_file(0)));
+    CHECK(capped.gap_nearest_m == 0);
+    CHECK(capped.gap_truncated_m == 0);
+}
+
+TEST_CASE_FIXTURE(ScratchFolder, "a plateau takes few triangles beside a drop of 50,000 bounds") {
+    for (const double top : {0.3913, 0.7, 0.9371}) {
+        const Heightfield field = make_field(61, 61, 120, 120, 1000, [=](int x, int z) { return x + z < 6 ? 0 : top; });
+        BuildSettings settings = settings_for(field, path);
+        settings.chunk_size_m = 40;
+        settings.max_error_m = 0.01;
+        CHECK(build(settings).levels[0].triangles < 400);
+        check_promises(field, read_chunks(settings.output_dir / level_file(0)), 0.01);
+    }
 }
 
 TEST_CASE("a chunk with more vertices than 16 bits can number is whole") {

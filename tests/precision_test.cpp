@@ -48,7 +48,6 @@ TEST_CASE("the report's half-float figures are those of the file") {
     settings.detail_size_m = 3;
     const Report report = build(settings);
     CHECK(warns(report, "need float32"));
-    CHECK(warns(report, "seams open"));
 
     for (const bool truncate : {false, true}) {
         const auto store = truncate ? half_truncated : half_nearest;

@@ -102,8 +102,14 @@ TEST_CASE_FIXTURE(Newcomer, "water that misses a budget names the size that it w
     const std::string blurred = bake + "--water-tile-size 1 --max-texel-error 4";
     check_refusal(run(path, blurred), 1, {"a smaller --chunk-size"});
     check_refusal(run(path, blurred + " --water-chunk-size 400"), 1, {"a smaller --water-chunk-size"});
-    check_refusal(run(path, bake + "--water-chunk-size 333.3 --max-position-error 0.001"), 1,
-                  {"--water-chunk-size 333.25"});
+}
+
+TEST_CASE_FIXTURE(Newcomer, "sheets of any size stay shut in half floats") {
+    const std::string bake = "build map.png -o out --size 800 --height 40 --max-error 0.5 --water-level 39 ";
+    for (const char* sizes : {"--water-chunk-size 333.3", "--chunk-size 77.7"}) {
+        CHECK(run(path, bake + sizes + " --max-seam-gap 0").status == 0);
+        CHECK(model(check_of(path / "out"), "half").seam_gap_m == 0);
+    }
 }
 
 TEST_CASE("the help of build opens with a dozen flags") {

@@ -4,6 +4,7 @@
 #include "fixtures.hpp"
 
 #include "manifest/layout.hpp"
+#include "manifest/manifest.hpp"
 
 #include <hwy/targets.h>
 
@@ -25,6 +26,7 @@ struct Trial {
     double detail_size_m = 0;
     Shape shape{};
     std::optional<double> max_texel_error{};
+    std::optional<double> mask_error_m{}; ///< along a diagonal band
 };
 
 struct Dice {
@@ -67,8 +69,7 @@ Trial any_trial(Dice& dice, unsigned seed) {
     return trial;
 }
 
-void check_layout(const Trial& trial, const Heightfield& field, const ChunkMesh& chunk) {
-    const double size_m = trial.chunk_size_m;
+void check_layout(double size_m, const Heightfield& field, const ChunkMesh& chunk) {
     const Box box = bounds_of(chunk.positions, chunk.origin_m);
     const std::array place{std::round(box.min[0] / size_m), std::round(box.min[2] / size_m)};
     CHECK(chunk.name == fmt::format("chunk_{}_{}", place[0], place[1]));
@@ -81,7 +82,7 @@ void check_layout(const Trial& trial, const Heightfield& field, const ChunkMesh&
     }
 }
 
-void check_uvs(const Trial& trial, const Heightfield& field, std::span<const ChunkMesh> chunks) {
+void check_uvs(const Trial& trial, double size_m, const Heightfield& field, std::span<const ChunkMesh> chunks) {
     double phase_step = 0;
     double splat_error = 0;
     double furthest = 0;
@@ -102,8 +103,7 @@ void check_uvs(const Trial& trial, const Heightfield& field, std::span<const Chu
     CHECK(phase_step < 1e-4);
     CHECK(splat_error < 1e-5);
     // An island may lie anywhere that the budget allows: on 512 pixels, up to 8 repeats out for each texel.
-    CHECK(furthest <=
-          std::max(trial.chunk_size_m / 2 / trial.detail_size_m + 0.501, 8 * trial.max_texel_error.value_or(0)));
+    CHECK(furthest <= std::max(size_m / 2 / trial.detail_size_m + 0.501, 8 * trial.max_texel_error.value_or(0)));
 }
 
 void check_figures(const Heightfield& field, std::span<const ChunkMesh> chunks, const LevelReport& level) {
@@ -116,8 +116,8 @@ void check_figures(const Heightfield& field, std::span<const ChunkMesh> chunks, 
     CHECK(level.float32.max_error_m == is(heights.max_error_m));
     CHECK(level.rms_error_m == is(heights.rms_error_m));
     CHECK(level.float32.seam_gap_m == 0);
-    CHECK(level.half_nearest.seam_gap_m == doctest::Approx(mesh.gap_nearest_m));
-    CHECK(level.half_truncated.seam_gap_m == doctest::Approx(mesh.gap_truncated_m));
+    CHECK(level.half_nearest.seam_gap_m == 0);
+    CHECK(level.half_truncated.seam_gap_m == 0);
 }
 
 /// `check` finds the seams from the triangles, where `build` knows its grid.
@@ -128,6 +128,21 @@ void check_agreement(const StorageReport& checked, const Report& report, Storage
     for (const auto figure : {&StorageReport::position_error_m, &StorageReport::seam_gap_m,
                               &StorageReport::splat_uv_error_texels, &StorageReport::detail_uv_error_texels}) {
         CHECK(checked.*figure == doctest::Approx(std::max(fine.*figure, coarse.*figure)));
+    }
+}
+
+/// Chunk by chunk: within the bound in half floats, or else no further off than at the default effort.
+void check_as_exact_as_default(BuildSettings settings) {
+    const Manifest fast = read_manifest(settings.output_dir);
+    settings.effort = Effort::standard;
+    settings.output_dir += "_default";
+    build(settings);
+    const Manifest standard = read_manifest(settings.output_dir);
+    for (std::size_t i = 0; i < fast.chunks.size(); ++i) {
+        const auto& errors_m = fast.chunks[i].levels[0].errors_m;
+        for (const std::size_t half : {1, 2}) {
+            CHECK(errors_m[half] <= std::max(*settings.max_error_m, standard.chunks[i].levels[0].errors_m[half]));
+        }
     }
 }
 
@@ -143,14 +158,22 @@ void run_trial(const Trial& trial, Effort effort) {
     settings.effort = effort;
     settings.lods = 2;
     settings.budgets.max_texel_error = trial.max_texel_error;
+    if (trial.mask_error_m) {
+        settings.detail_mask = scratch.path / "mask.png";
+        settings.mask_error_m = trial.mask_error_m;
+        write_png(settings.detail_mask, make_image(9, 9, [](int x, int z) { return Texel{x == z ? 255 : 0}; }));
+    }
     const Report report = build(settings);
+    const double size_m = read_manifest(settings.output_dir).settings.chunk_size_m;
+    CHECK(size_m >= trial.chunk_size_m);
+    CHECK(size_m < trial.chunk_size_m * (1 + 1.0 / 1024));
 
     const std::vector<ChunkMesh> fine = read_chunks(settings.output_dir / level_file(0));
     check_promises(field, fine, trial.bound_m);
     check_figures(field, fine, report.levels[0]);
-    check_uvs(trial, field, fine);
+    check_uvs(trial, size_m, field, fine);
     for (const ChunkMesh& chunk : fine) {
-        check_layout(trial, field, chunk);
+        check_layout(size_m, field, chunk);
     }
 
     std::vector<ChunkMesh> mixed = read_chunks(settings.output_dir / level_file(1));
@@ -167,14 +190,9 @@ void run_trial(const Trial& trial, Effort effort) {
     check_agreement(model(checked, "half_nearest"), report, &LevelReport::half_nearest);
     check_agreement(model(checked, "half_truncated"), report, &LevelReport::half_truncated);
     CHECK(model(checked, "half").detail_uv_error_texels <= trial.max_texel_error.value_or(HUGE_VAL));
-
-    // No half float below twice the height is further than height / 1024 from the next.
-    const auto reach = static_cast<float>(trial.chunk_size_m / 2);
-    const bool halves_suffice = trial.height_m / 1024 <= trial.bound_m && half_nearest(reach) == trial.chunk_size_m / 2;
-    const MeshAudit mesh = audit_mesh(mixed);
-    const bool opens = mesh.gap_nearest_m > 0 || mesh.gap_truncated_m > 0;
-    CHECK_FALSE((opens && halves_suffice));
-    CHECK(warns(report, "seams open") == opens);
+    if (effort == Effort::fast) {
+        check_as_exact_as_default(settings);
+    }
 }
 
 /// The largest step between two neighbouring samples, in bounds.
@@ -261,6 +279,39 @@ TEST_CASE("the promises hold with chunks smaller than a cell") {
 
 TEST_CASE("the promises hold 3,000 m above and below zero") {
     for_each_seed([](Trial& trial, Dice&, unsigned seed) { trial.offset_m = seed % 2 == 0 ? 3000 : -3000.37; });
+}
+
+TEST_CASE("the promises hold where half floats are far too coarse for the bound") {
+    for (int kind = 1; kind < 6; ++kind) {
+        CAPTURE(kind);
+        for_each_seed([&](Trial& trial, Dice& dice, unsigned seed) {
+            trial.shape = any_shape(kind, seed);
+            trial.columns = std::min(trial.columns, 22);
+            trial.rows = std::min(trial.rows, 22);
+            trial.height_m = dice.around(50, 9000);
+            trial.bound_m = trial.height_m / dice.around(2000, 40000);
+            trial.offset_m = dice.whole(0, 2) == 0 ? dice.between(-11000, 50000) : 0;
+            trial.chunk_size_m = trial.spacing_x_m * dice.around(3, 15);
+            if (dice.whole(0, 2) == 0) {
+                // Each cut runs along a row of samples.
+                trial.chunk_size_m = std::ceil(trial.chunk_size_m);
+                trial.spacing_x_m = trial.spacing_z_m = trial.chunk_size_m / dice.whole(3, 15);
+            }
+            if (dice.whole(0, 3) == 0) {
+                trial.mask_error_m = std::exchange(trial.bound_m, 20 * trial.bound_m);
+            }
+        });
+    }
+}
+
+TEST_CASE("the promises hold with chunks of many kilometres") {
+    for_each_seed([](Trial& trial, Dice& dice, unsigned) {
+        trial.chunk_size_m = dice.around(2000, 120000);
+        trial.spacing_x_m = trial.spacing_z_m = trial.chunk_size_m / dice.around(8, 40);
+        trial.detail_size_m = trial.chunk_size_m / 20;
+        trial.height_m = dice.around(500, 20000);
+        trial.bound_m = trial.height_m / dice.around(200, 20000);
+    });
 }
 
 TEST_CASE("the promises hold while UV islands meet a texel budget") {

@@ -7,6 +7,7 @@
 #include "material/splat.hpp"
 #include "mesh/cliffs.hpp"
 #include "mesh/lattice.hpp"
+#include "mesh/origins.hpp"
 #include "scatter/scatter.hpp"
 #include "settings/features.hpp"
 #include "settings/options.hpp"
@@ -116,6 +117,12 @@ double splat_uv_step(const UvLayout& layout, const OwnUvs& uvs) {
     return floor_power_of_two(1.0 / 16 / std::max(std::ranges::max(stated_texels(uvs)[0]), layout.paged ? 1 : 1024));
 }
 
+/// The bound alone, without the limits on UVs and colours.
+Tolerance height_tolerance(const BuildPlan& plan) {
+    const std::optional<Image8>& mask = plan.inputs.detail_mask;
+    return make_tolerance(max_error_m(plan.settings), mask ? &*mask : nullptr, mask_error_m(plan.settings));
+}
+
 Meshing meshing_for(const BuildPlan& plan, const UvLayout& layout) {
     const BuildSettings& settings = plan.settings;
     const bool float_colours = settings.engines.contains(Engine::godot3);
@@ -179,6 +186,7 @@ std::vector<int> chunks_with_mesh(const ChunkGrid& grid) {
 
 BuildPlan make_plan(const BuildSettings& asked, Inputs inputs) {
     BuildPlan plan{resolved(asked), std::move(inputs)};
+    plan.settings.chunk_size_m = exact_chunk_size_m(asked.chunk_size_m);
     if (asked.hlod) {
         plan.settings.split = true;
         // The shader can work this UV out, unless a budget cuts it into islands.
@@ -187,7 +195,8 @@ BuildPlan make_plan(const BuildSettings& asked, Inputs inputs) {
     const BuildSettings& settings = plan.settings;
     const Heightfield& field = plan.inputs.field;
     Material& material = plan.inputs.material;
-    plan.grid = make_grid(field, settings.chunk_size_m);
+    plan.grid = make_grid(field, asked.chunk_size_m);
+    share_origins(plan.grid, field, height_tolerance(plan));
     if (settings.hlod) {
         plan.tile_levels = plan_tile_levels(field, plan.grid, settings.chunk_size_m, max_error_m(settings));
     }
@@ -240,8 +249,7 @@ Reference reference_of(const BuildPlan& plan) {
     OwnUvs uvs = plan.uvs;
     // No mesh can help a UV that moves, so those are left to `check`.
     std::erase_if(uvs.paths, [](const UvPath& path) { return path.scrolls; });
-    Tolerance tolerance = make_tolerance(max_error_m(settings), inputs.detail_mask ? &*inputs.detail_mask : nullptr,
-                                         mask_error_m(settings));
+    Tolerance tolerance = height_tolerance(plan);
     tolerance.relief_m = material.heights_m.high - material.heights_m.low;
     tolerance.uv = make_uv_limit(settings, uvs);
     if (settings.material.vertex_weights) {

@@ -2,7 +2,6 @@
 
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
-#include "mesh/lattice.hpp"
 #include "mesh/scale.hpp"
 
 #include <atomic>
@@ -21,14 +20,6 @@ std::string describe_misses(const LevelReport& measured, int level, std::size_t 
         text += fmt::format("{} {} ({:.4g} m)", i > 0 ? "," : "", missed[i].name, missed[i].max_error_m);
     }
     return missed.size() > most_named ? text + fmt::format(" and {} more", missed.size() - most_named) : text;
-}
-
-std::string seam_advice(double chunk_size_m) {
-    const double exact_m = 2 * round_to_half(chunk_size_m / 2);
-    return exact_m != chunk_size_m
-               ? fmt::format("half of --chunk-size {} is no half float, and {} would do", chunk_size_m, exact_m)
-               : "they are too coarse for the bound in so tall or wide a chunk; raise --max-error or lower "
-                 "--chunk-size";
 }
 
 /// Empty if the vertex colours keep their limits.
@@ -101,7 +92,6 @@ void enforce_budgets(const std::vector<Failure>& failures) {
 
 std::vector<std::string> mesh_warnings(const BuildSettings& settings, const Report& report) {
     std::vector<std::string> warnings;
-    double gap_m = 0;
     for (int level = 0; level < settings.lods; ++level) {
         const LevelReport& measured = report.levels[level];
         if (!measured.missed_chunks.empty()) {
@@ -110,19 +100,17 @@ std::vector<std::string> mesh_warnings(const BuildSettings& settings, const Repo
         if (const std::string miss = describe_paint(measured, level); !miss.empty()) {
             warnings.push_back("under --max-triangles, " + miss);
         }
-        gap_m = std::max({gap_m, measured.half_nearest.seam_gap_m, measured.half_truncated.seam_gap_m});
     }
     const LevelReport& finest = report.levels.front();
     const double half_error_m = std::max(finest.half_nearest.max_error_m, finest.half_truncated.max_error_m);
-    if (half_error_m > std::max(finest.bound_m, finest.float32.max_error_m)) {
+    if (std::isinf(half_error_m)) {
+        warnings.emplace_back("half floats end at 65504, and a vertex is further than that from its chunk's origin; "
+                              "lower --chunk-size or raise --max-error, or keep positions in float32");
+    } else if (half_error_m > std::max(finest.bound_m, finest.float32.max_error_m)) {
         warnings.push_back(fmt::format(
             "{} float32; an engine that stores positions in half floats will be up to {:.3g} m off the heightmap there",
             finest.float32_vertices == 1 ? "1 vertex needs" : fmt::format("{} vertices need", finest.float32_vertices),
             half_error_m));
-    }
-    if (gap_m > 0) {
-        warnings.push_back(
-            fmt::format("seams open by up to {:.3g} m in half floats: {}", gap_m, seam_advice(settings.chunk_size_m)));
     }
     if (settings.compress && settings.engines != std::set{Engine::three}) {
         warnings.emplace_back(

@@ -1,5 +1,6 @@
 #include "check/advice.hpp"
 
+#include "mesh/grid.hpp"
 #include "mesh/lattice.hpp"
 #include "settings/flags.hpp"
 
@@ -64,10 +65,7 @@ std::string for_positions(const Miss& miss, double move_m) {
         return fmt::format("bake it with terrabake build, which puts vertices on half floats{}",
                            smaller_would_do ? fmt::format(", or cut it into centred pieces of {} m", size_m) : "");
     }
-    const double chunk_m = miss.cut.size_m;
-    if (const double exact_m = 2 * round_to_half(chunk_m / 2); exact_m != chunk_m) {
-        return fmt::format("build with {} {}, half of which is a half float", miss.cut.flag, exact_m);
-    }
+    const double chunk_m = exact_chunk_size_m(miss.cut.size_m);
     const Box& box = miss.chunk.bounds_m;
     const auto rim_m = [&](int axis) { return box.max[axis] - box.min[axis] - chunk_m / 2; };
     if (round_to_half(rim_m(0)) != rim_m(0) || round_to_half(rim_m(2)) != rim_m(2)) {
@@ -173,6 +171,9 @@ std::string advice_for(Figure figure, const Inspection& chunk, Target target, do
     }
     if (figure == seam_gap && peak_on(chunk, Target::float32, seam_gap).value > budget) {
         return "the edges do not meet in the file itself; give both the same border vertices, as terrabake build does";
+    }
+    if (figure == seam_gap && target != Target::godot4 && manifest != nullptr) {
+        return "bake it again with this terrabake, which keeps seams shut in half floats";
     }
     switch (figure) {
     case position_error:

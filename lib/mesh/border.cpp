@@ -15,12 +15,10 @@ namespace {
 
 // A border that used the whole bound would force slivers on the samples just beside it.
 constexpr double corridor_share = 0.9;
-// How much of the bound a height may spend on being exact in half floats.
-constexpr double lattice_share = 0.98;
 // How far above and below the surface, in bounds, a vertex is also tried.
 constexpr double free_height_share = 0.7;
 
-// Costs, in vertices. A float32 place only moves in half floats, but a float32 height opens the seam.
+// Costs, in vertices. In half floats a float32 place moves along the ground, but a float32 height leaves it.
 constexpr double float32_place_cost = 100;
 constexpr double float32_height_cost = 1e4;
 constexpr double short_edge_cost = 3;
@@ -106,12 +104,16 @@ Band band_between(const Heightfield& field, const Bands& under, double x_m, doub
     return blend;
 }
 
-/// The height nearest to the band's target that all these chunks hold exactly: in half floats if the bound allows.
+/// The height nearest to the band's target that all these chunks round alike: a half float, unless that is too far off
+/// and their origins are at one height.
 double nearest_height_m(const Band& band, double surface_m, std::span<const double> origins) {
     const double half = shared_height_m(band.target_m, origins, half_step);
-    return std::abs(half - surface_m) <= lattice_share * band.bound_m
-               ? half
-               : shared_height_m(band.target_m, origins, float32_step);
+    if (std::abs(half - surface_m) <= lattice_share * band.bound_m && is_half_in_all(half, origins)) {
+        return half;
+    }
+    return std::ranges::min(origins) == std::ranges::max(origins)
+               ? shared_height_m(band.target_m, origins, float32_step)
+               : shared_height_m(surface_m, origins, half_step);
 }
 
 double corner_height_m(const Heightfield& field, const ChunkGrid& grid, ChunkId corner, const Tolerance& tolerance) {
@@ -169,7 +171,7 @@ void add_candidates(const Corridor& corridor, const Station& station, Interval e
     const auto add = [&](double along_m, double height_m, double cost, Kind kind = Kind::optional) {
         if (along_m > ends_m.low && along_m < ends_m.high) {
             cost += round_to_half(along_m) == along_m ? 0 : float32_place_cost;
-            cost += shared_height_m(height_m, corridor.sides, half_step) == height_m ? 0 : float32_height_cost;
+            cost += is_half_in_all(height_m, corridor.sides) ? 0 : float32_height_cost;
             candidates.push_back(
                 {.vertex = {along_m, height_m}, .cost = 1 + cost, .unconditional = kind == Kind::unconditional});
         }
@@ -181,7 +183,7 @@ void add_candidates(const Corridor& corridor, const Station& station, Interval e
         for (const double share : {-free_height_share, free_height_share}) {
             const double height = shared_height_m(band.target_m + share * band.bound_m, corridor.sides, half_step);
             if (free_heights && !band.flat && height != band.target_m && height >= band.allowed_m.low &&
-                height <= band.allowed_m.high) {
+                height <= band.allowed_m.high && is_half_in_all(height, corridor.sides)) {
                 add(snapped, height, off_surface_cost * std::abs(share));
             }
         }

@@ -9,6 +9,9 @@
 
 namespace terrabake {
 
+/// How much of the bound a border's height may spend on being exact in half floats.
+constexpr double lattice_share = 0.98;
+
 /// The side of a chunk, starting at the grid corner `start` and running one chunk along +X or +Z.
 struct CutLine {
     ChunkId start;
@@ -31,6 +34,7 @@ using Border = std::vector<BorderVertex>;
 [[nodiscard]] std::array<CutLine, 4> sides_of(ChunkId id);
 
 /// The vertices along one cut line. Both neighbours use the same border, so they cannot disagree.
+/// Its heights are half floats in both, unless their origins are at one height; see `share_origins`.
 /// `slack` multiplies the bound everywhere but at the corners, which other lines share.
 [[nodiscard]] Border simplify_border(const Heightfield& field, const ChunkGrid& grid, CutLine cut,
                                      const Tolerance& tolerance, Effort effort, double slack = 1);

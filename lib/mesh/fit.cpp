@@ -77,9 +77,9 @@ bool flip_if_fits(Triangulation& mesh, const Patch& patch, int edge, double leas
     return true;
 }
 
-bool exact_in_half(const Point& point) {
-    return round_to_half(point.x_m) == point.x_m && round_to_half(point.y_m) == point.y_m &&
-           round_to_half(point.z_m) == point.z_m;
+bool is_snapped(const Patch& patch, const Point& point) {
+    return round_to_half(point.x_m) == point.x_m && round_to_half(point.z_m) == point.z_m &&
+           (patch.float32_heights || round_to_half(point.y_m) == point.y_m);
 }
 
 Fit fit_hub(const Patch& patch, const Fan& fan, double x_m, double z_m, float least_room_m, Anchor anchor) {
@@ -102,10 +102,14 @@ Fit fit_hub(const Patch& patch, const Fan& fan, double x_m, double z_m, float le
         return fit;
     }
     // The middle leaves the most room to the neighbours. On flat ground only its own level will do.
-    const double height = round_to_half(patch.flat[nearest] != 0 ? patch.target_m[nearest]
-                                                                 : fit.hub.y_m + (range.low_m + range.high_m) / 2);
-    fit.found = height - fit.hub.y_m >= range.low_m && height - fit.hub.y_m <= range.high_m &&
-                well_spread(patch, fit.hub, fan.ring);
+    const double best_m =
+        patch.flat[nearest] != 0 ? patch.target_m[nearest] : fit.hub.y_m + (range.low_m + range.high_m) / 2;
+    const auto in_range = [&](double y_m) {
+        return y_m - fit.hub.y_m >= range.low_m && y_m - fit.hub.y_m <= range.high_m;
+    };
+    const double half_m = round_to_half(best_m);
+    const double height = patch.float32_heights && !in_range(half_m) ? best_m : half_m;
+    fit.found = in_range(height) && well_spread(patch, fit.hub, fan.ring);
     fit.hub.y_m = static_cast<float>(height);
     return fit;
 }

@@ -46,12 +46,13 @@ struct Fan {
 /// Flips an edge if the two new triangles have `least_shape` and are right in every way. `ring` is for scratch.
 bool flip_if_fits(Triangulation& mesh, const Patch& patch, int edge, double least_shape, Ring& ring);
 
-[[nodiscard]] bool exact_in_half(const Point& point);
+/// Whether half floats hold the point exactly; or all but its height, in a patch with `float32_heights`.
+[[nodiscard]] bool is_snapped(const Patch& patch, const Point& point);
 
 struct Fit {
     Point hub;
     float room_m = -1e30F; ///< the width of the interval; negative by as much as it is empty
-    bool found = false;    ///< `hub` is exact in half floats, and its fan keeps the bound
+    bool found = false;    ///< `hub` is snapped to half floats, and its fan keeps the bound
 };
 
 /// What a vertex itself must stay within the bound of, so that no spike hides between samples.

@@ -88,7 +88,13 @@ Interval surface_range_m(const Heightfield& field, const ChunkGrid& grid, ChunkI
     return range;
 }
 
-ChunkGrid make_grid(const Heightfield& field, double chunk_size_m, std::string_view flag) {
+double exact_chunk_size_m(double asked_m) {
+    const double step_m = 2 * half_step(asked_m / 2);
+    return std::ceil(asked_m / step_m) * step_m;
+}
+
+ChunkGrid make_grid(const Heightfield& field, double asked_size_m, std::string_view flag) {
+    const double chunk_size_m = exact_chunk_size_m(asked_size_m);
     const double across = chunks_along(field.size_x_m, chunk_size_m);
     const double down = chunks_along(field.size_z_m, chunk_size_m);
     if (across * down > max_chunks || std::max(across, down) > max_chunks_a_side) {
@@ -98,7 +104,7 @@ ChunkGrid make_grid(const Heightfield& field, double chunk_size_m, std::string_v
         const std::optional<MeshScale> suited =
             suited_scale({spacing_x_m(field), spacing_z_m(field)}, field.source_step_m);
         bad_input("{} {} cuts the terrain into {} x {} chunks, and the limit is {} in all and {} a side; {}", flag,
-                  chunk_size_m, across, down, max_chunks, max_chunks_a_side,
+                  asked_size_m, across, down, max_chunks, max_chunks_a_side,
                   suited ? fmt::format("for samples this far apart, give {} {} --max-error {}", flag,
                                        std::max(suited->chunk_size_m, least_m), suited->max_error_m)
                          : fmt::format("give {} {} or more", flag, least_m));
@@ -110,7 +116,7 @@ ChunkGrid make_grid(const Heightfield& field, double chunk_size_m, std::string_v
     if (spacing_m < 16 * grid.plan_step_m) {
         bad_input("{} {} is too large for samples {:.3g} m apart: float32 cannot tell them apart; use "
                   "smaller chunks, or check --size",
-                  flag, chunk_size_m, spacing_m);
+                  flag, asked_size_m, spacing_m);
     }
     grid.x = make_axis(field.size_x_m, chunk_size_m, grid.plan_step_m);
     grid.z = make_axis(field.size_z_m, chunk_size_m, grid.plan_step_m);

@@ -58,8 +58,13 @@ struct ChunkGrid {
 /// The origin heights of the chunks from `first` to `last` inclusive, as far as the grid goes.
 [[nodiscard]] std::vector<double> origins_y_m(const ChunkGrid& grid, ChunkId first, ChunkId last);
 
+/// The least size from this one up whose half is a half float. With any other, two neighbours would round the cut
+/// between them apart.
+[[nodiscard]] double exact_chunk_size_m(double asked_m);
+
+/// Each chunk is of the exact size, and centred on its own heights.
 /// Throws a bad-input error when the chunks would be too many, or too large for float32 to tell samples apart.
-[[nodiscard]] ChunkGrid make_grid(const Heightfield& field, double chunk_size_m,
+[[nodiscard]] ChunkGrid make_grid(const Heightfield& field, double asked_size_m,
                                   std::string_view flag = "--chunk-size");
 
 /// Of the surface inside the chunk: a sample beyond a cut may lie far above or below all of it.

@@ -43,6 +43,11 @@ namespace terrabake {
     return reach;
 }
 
+/// Whether the chunks with these origins all hold a world height exactly in half floats.
+[[nodiscard]] inline bool is_half_in_all(double height_m, std::span<const double> origins_y_m) {
+    return std::ranges::all_of(origins_y_m, [&](double y) { return round_to_half(height_m - y) == height_m - y; });
+}
+
 /// The nearest world height whose local height is a multiple of `step_at(local height)` in each of these chunks.
 /// Origins are round numbers, so what the coarsest chunk can hold the others can too.
 template <typename Step>

@@ -65,18 +65,23 @@ Patch make_patch(const Heightfield& field, const ChunkGrid& grid, ChunkId id, co
     patch.has_flat = std::ranges::count(patch.flat, 1) > 0;
     const std::vector<double> origins = origins_y_m(grid, {id.x - 1, id.z - 1}, {id.x + 1, id.z + 1});
     const Interval heights_m = height_range_m(field, columns, rows);
-    const auto reach_m = static_cast<float>(std::max(heights_m.high - origin_y, origin_y - heights_m.low));
+    const double reach_m = std::max(heights_m.high - origin_y, origin_y - heights_m.low);
+    const double clear_m = std::max({heights_m.low - origin_y, origin_y - heights_m.high, 0.0});
+    patch.float32_heights = half_step(clear_m) > 2 * tolerance.max_error_m;
     // The scans work in float32. Their noise grows with the heights, and must not carry the mesh over the bound.
-    const auto noise_under = [&](double bound) { return static_cast<float>(bound) / 1024 + reach_m * 4e-6F; };
-    const double tightest_m = std::min(bound_m(tolerance, 0), bound_m(tolerance, 1));
+    // Slopes make more of it than a mere distance from the origin does.
+    const auto height_noise_m = static_cast<float>((reach_m - clear_m) * 4e-6 + clear_m * 5e-7);
+    const auto noise_under = [&](double bound) { return static_cast<float>(bound) / 1024 + height_noise_m; };
+    const double tightest_m = tightest_bound_m(tolerance);
     patch.noise_m = std::min(noise_under(tightest_m), static_cast<float>(tightest_m) / 256);
     const auto set_band = [&, origin = origin_y](std::size_t i, const Band& band) {
         const auto low_m = static_cast<float>(band.allowed_m.low - origin);
         const auto high_m = static_cast<float>(band.allowed_m.high - origin);
-        const float noise_m = std::min(noise_under(band.bound_m), (high_m - low_m) / 4);
-        patch.low_m[i] = low_m + noise_m;
-        patch.high_m[i] = high_m - noise_m;
-        patch.target_m[i] = static_cast<float>(band.target_m - origin);
+        const auto target_m = static_cast<float>(band.target_m - origin);
+        // The target must stay inside, and on flat ground it is not in the middle.
+        patch.low_m[i] = low_m + std::min(noise_under(band.bound_m), (target_m - low_m) / 2);
+        patch.high_m[i] = high_m - std::min(noise_under(band.bound_m), (high_m - target_m) / 2);
+        patch.target_m[i] = target_m;
         patch.bound_m[i] = static_cast<float>(band.bound_m);
     };
     for (int row = rows.first; row <= rows.last; ++row) {

@@ -33,6 +33,8 @@ struct Patch {
     double plan_step_m = 0;
     Double3 origin_m{};
     bool has_flat = false;
+    /// The origin is so far above or below that half floats are too coarse for the bound all over the chunk.
+    bool float32_heights = false;
     double max_bleed_cells = 0;
     UvLimit uv;
     Paints paints;

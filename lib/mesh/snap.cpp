@@ -56,7 +56,7 @@ void snap_with_support(Triangulation& mesh, const Patch& patch, int point) {
         const Triangulation before = mesh;
         split(mesh, edge, support.hub);
         snap_point(mesh, patch, point);
-        if (exact_in_half(mesh.points[point])) {
+        if (is_snapped(patch, mesh.points[point])) {
             return;
         }
         mesh = before;
@@ -68,9 +68,9 @@ void snap_with_support(Triangulation& mesh, const Patch& patch, int point) {
 void snap_to_halves(Triangulation& mesh, const Patch& patch) {
     std::vector<int> left;
     for (int point = mesh.fixed_points; point < std::ssize(mesh.points); ++point) {
-        if (mesh.edge_from[point] != no_edge && !exact_in_half(mesh.points[point])) {
+        if (mesh.edge_from[point] != no_edge && !is_snapped(patch, mesh.points[point])) {
             snap_point(mesh, patch, point);
-            if (!exact_in_half(mesh.points[point])) {
+            if (!is_snapped(patch, mesh.points[point])) {
                 left.push_back(point);
             }
         }

@@ -74,18 +74,20 @@ std::vector<std::uint8_t> flat_samples(const Heightfield& field, SampleSpan colu
 Band band_at(const Heightfield& field, const Tolerance& tolerance, int column, int row, bool flat,
              std::span<const double> origins_y_m) {
     const double height = height_m(field, column, row);
-    const double bound =
-        bound_m(tolerance, tolerance.mask != nullptr ? mask_at(field, *tolerance.mask, column, row) : 0);
+    const double bound = bound_at(field, tolerance, column, row);
     Band band = plain_band(height, bound);
     if (flat) {
         band.flat = true;
         band.target_m = round_to(height, tolerance.flat_step_m);
-        const double step = half_step(reach_m(band.target_m, origins_y_m));
+        const double reach = reach_m(band.target_m, origins_y_m);
+        const double step = half_step(reach);
+        // In a narrower band, the scans would take their own float32 noise for an error.
+        const double margin = std::max(bound / 64, 32 * float32_step(reach));
         // Half of the file's own step lets a slope run through terraces that are only its quantisation. Coarser
         // terraces are beyond that, and must be as level as any flat ground.
-        const double play = std::max(field.source_step_m < bound ? 0.6 * field.source_step_m : 0, bound / 64);
-        const double below = std::min(height - play, std::floor(band.target_m / step) * step - bound / 64);
-        const double above = std::max(height + play, std::ceil(band.target_m / step) * step + bound / 64);
+        const double play = std::max(field.source_step_m < bound ? 0.6 * field.source_step_m : 0, margin);
+        const double below = std::min(height - play, std::floor(band.target_m / step) * step - margin);
+        const double above = std::max(height + play, std::ceil(band.target_m / step) * step + margin);
         band.allowed_m = {std::max(band.allowed_m.low, below), std::min(band.allowed_m.high, above)};
     }
     return band;

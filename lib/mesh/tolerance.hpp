@@ -46,6 +46,14 @@ struct Band {
     return tolerance.max_error_m * mix(1, tolerance.mask_factor, mask);
 }
 
+[[nodiscard]] inline double bound_at(const Heightfield& field, const Tolerance& tolerance, int column, int row) {
+    return bound_m(tolerance, tolerance.mask != nullptr ? mask_at(field, *tolerance.mask, column, row) : 0);
+}
+
+[[nodiscard]] inline double tightest_bound_m(const Tolerance& tolerance) {
+    return std::min(bound_m(tolerance, 0), bound_m(tolerance, 1));
+}
+
 [[nodiscard]] inline Band plain_band(double height_m, double bound_m) {
     return {height_m, {height_m - bound_m, height_m + bound_m}, bound_m};
 }

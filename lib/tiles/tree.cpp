@@ -1,5 +1,7 @@
 #include "tiles/tree.hpp"
 
+#include "mesh/origins.hpp"
+
 #include <fmt/format.h>
 
 namespace terrabake {
@@ -31,6 +33,7 @@ std::vector<TileLevel> plan_tile_levels(const Heightfield& field, const ChunkGri
             level.reduced = reduce_map(field, samples, level.bound_m);
         }
         level.grid = make_grid(field_of(level, field), level.size_m);
+        share_origins(level.grid, field_of(level, field), tolerance_of(level, make_tolerance(max_error_m, nullptr, 0)));
         // Its holes are smaller than the chunks', and ground that none of them has is not wanted.
         const ChunkGrid& below = levels.back().grid;
         level.grid.all_hole.assign(level.grid.all_hole.size(), true);
