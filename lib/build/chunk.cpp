@@ -16,12 +16,11 @@ ChunkMesh mesh_at(const Meshing& meshing, const Reference& reference, const Chun
     const Heightfield& field = reference.field;
     const ChunkGrid& grid = reference.grid;
     const Tolerance tolerance = loosened(reference.tolerance, tightening);
-    // A retry needs free heights, which are what gets a vertex onto half floats.
-    const Effort effort = tightening < 1 ? std::max(meshing.effort, Effort::standard) : meshing.effort;
+    const Effort effort = meshing.effort;
     ChunkMesh mesh = add_attributes(
         meshing.max_triangles ? simplify_capped_chunk(field, grid, outline, tolerance, effort, *meshing.max_triangles)
                               : simplify_chunk(field, grid, outline, tolerance, effort),
-        field, grid, outline.id, reference.uvs.mapping, meshing.effort);
+        field, grid, outline.id, reference.uvs.mapping, effort);
     if (meshing.uv2 == Uv2::detail) {
         mesh.uv2s = detail_uvs(reference.uvs.mapping, mesh.origin_m, mesh.positions);
     } else if (meshing.uv2 == Uv2::lightmap) {
@@ -110,8 +109,7 @@ BakedChunk bake_far_tile(Meshing meshing, const Reference& reference, const Chun
     BakedChunk baked{mesh_at(meshing, reference, outline, 1), {}};
     ChunkMesh& mesh = baked.mesh;
     // Its error is measured, not promised, so it can buy the room that a vertex needs to reach a half float.
-    for (double looser = 1.125; looser < 2 && meshing.effort != Effort::fast && has_float32_inside(mesh);
-         looser *= looser) {
+    for (double looser = 1.125; looser < 2 && has_float32_inside(mesh); looser *= looser) {
         mesh = mesh_at(meshing, reference, outline, looser);
     }
     widen_normals(mesh, reference.field, normal_reach_m(size_m));

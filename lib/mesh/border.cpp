@@ -162,9 +162,11 @@ Band corridor_at(const Corridor& corridor, double along_m) {
     return band;
 }
 
-void add_candidates(const Corridor& corridor, const Station& station, Interval ends_m, Effort effort,
+enum class Heights { on_surface, free };
+
+void add_candidates(const Corridor& corridor, const Station& station, Interval ends_m, Heights heights,
                     std::vector<Candidate>& candidates) {
-    const bool free_heights = effort != Effort::fast;
+    const bool free_heights = heights == Heights::free;
     const double exact = round_to(station.along_m, corridor.line.grid.plan_step_m);
     const double snapped = round_to_half(exact);
     enum class Kind { optional, unconditional };
@@ -349,7 +351,7 @@ Border simplify_border(const Heightfield& field, const ChunkGrid& grid, CutLine 
                                       .unconditional = true,
                                       .required = true});
             } else {
-                add_candidates(corridor, stations.back(), ends_m, effort, candidates);
+                add_candidates(corridor, stations.back(), ends_m, Heights::free, candidates);
             }
         }
     }
@@ -357,7 +359,8 @@ Border simplify_border(const Heightfield& field, const ChunkGrid& grid, CutLine 
                                        {ends_m.low + grid.plan_step_m, ends_m.high - grid.plan_step_m},
                                        [&](double along_m) { return place_m(line, along_m); });
     for (const PaintStop& stop : corridor.paint_stops) {
-        add_candidates(corridor, {stop.along_m, corridor_at(corridor, stop.along_m)}, ends_m, Effort::fast, candidates);
+        add_candidates(corridor, {stop.along_m, corridor_at(corridor, stop.along_m)}, ends_m, Heights::on_surface,
+                       candidates);
     }
     candidates.push_back(
         {.vertex = {ends_m.high, corner_height_m(field, grid, end, tolerance)}, .unconditional = true});

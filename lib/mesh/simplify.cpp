@@ -1,5 +1,6 @@
 #include "mesh/simplify.hpp"
 
+#include "mesh/fit.hpp"
 #include "mesh/holes.hpp"
 #include "mesh/stages.hpp"
 
@@ -30,6 +31,22 @@ Triangulation triangulate_outline(const Patch& patch, const ChunkOutline& outlin
     outline_holes(mesh, patch);
     mesh.fixed_points = static_cast<int>(mesh.points.size());
     return mesh;
+}
+
+/// Snaps a mesh that has not been decimated. Returns false, and leaves it as it was, if any point would still move in
+/// half floats.
+bool snap_all(Triangulation& mesh, const Patch& patch) {
+    const auto snapped = [&](const Point& point) { return is_snapped(patch, point); };
+    if (patch.float32_heights || !std::ranges::all_of(std::span(mesh.points).first(mesh.fixed_points), snapped)) {
+        return false;
+    }
+    Triangulation trial = mesh;
+    snap_to_halves(trial, patch);
+    if (!std::ranges::all_of(trial.points, snapped)) {
+        return false;
+    }
+    mesh = std::move(trial);
+    return true;
 }
 
 Surface to_surface(const Triangulation& mesh, const Patch& patch) {
@@ -67,11 +84,12 @@ Surface simplify_chunk(const Heightfield& field, const ChunkGrid& grid, const Ch
     assert(is_sound(mesh));
     refine(mesh, patch);
     assert(is_sound(mesh));
-    if (effort != Effort::fast) {
+    // A fast mesh is exact in half floats, or else it is the default's own, so it is never the further off of the two.
+    if (effort != Effort::fast || !snap_all(mesh, patch)) {
         decimate(mesh, patch, effort);
         snap_to_halves(mesh, patch);
-        assert(is_sound(mesh));
     }
+    assert(is_sound(mesh));
     return to_surface(mesh, patch);
 }
 
