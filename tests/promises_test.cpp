@@ -69,6 +69,11 @@ Trial any_trial(Dice& dice, unsigned seed) {
     return trial;
 }
 
+void limit_samples(Trial& trial, int most_a_side) {
+    trial.columns = std::min(trial.columns, most_a_side);
+    trial.rows = std::min(trial.rows, most_a_side);
+}
+
 void check_layout(double size_m, const Heightfield& field, const ChunkMesh& chunk) {
     const Box box = bounds_of(chunk.positions, chunk.origin_m);
     const std::array place{std::round(box.min[0] / size_m), std::round(box.min[2] / size_m)};
@@ -286,8 +291,7 @@ TEST_CASE("the promises hold where half floats are far too coarse for the bound"
         CAPTURE(kind);
         for_each_seed([&](Trial& trial, Dice& dice, unsigned seed) {
             trial.shape = any_shape(kind, seed);
-            trial.columns = std::min(trial.columns, 22);
-            trial.rows = std::min(trial.rows, 22);
+            limit_samples(trial, 22);
             trial.height_m = dice.around(50, 9000);
             trial.bound_m = trial.height_m / dice.around(2000, 40000);
             trial.offset_m = dice.whole(0, 2) == 0 ? dice.between(-11000, 50000) : 0;
@@ -319,8 +323,7 @@ TEST_CASE("the promises hold while UV islands meet a texel budget") {
         CAPTURE(kind);
         for_each_seed([&](Trial& trial, Dice& dice, unsigned seed) {
             trial.shape = any_shape(kind, seed);
-            trial.columns = std::min(trial.columns, 40);
-            trial.rows = std::min(trial.rows, 40);
+            limit_samples(trial, 40);
             trial.detail_size_m = trial.chunk_size_m / dice.around(2, 30);
             trial.detail_size_m =
                 seed % 2 == 0 ? std::exp2(std::round(std::log2(trial.detail_size_m))) : trial.detail_size_m;
