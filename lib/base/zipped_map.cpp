@@ -4,8 +4,8 @@
 
 #include <zlib.h>
 
-#include <array>
 #include <cstring>
+#include <utility>
 
 namespace terrabake {
 namespace {
@@ -17,8 +17,6 @@ struct MapHeader {
     std::uint32_t height = 0;
     std::uint32_t zipped_bytes = 0;
 };
-
-constexpr std::uint32_t longest_map_side = 4096;
 
 } // namespace
 
@@ -36,15 +34,15 @@ Bytes zip_map(const Image8& map) {
     return file;
 }
 
-Image8 read_zipped_map(const std::filesystem::path& path) {
+Image8 read_zipped_map(const std::filesystem::path& path, std::array<int, 2> largest) {
     const Bytes file = read_file(path);
     MapHeader header;
     if (file.size() > sizeof header) {
         std::memcpy(static_cast<void*>(&header), file.data(), sizeof header);
     }
     const bool fits = header.mark == MapHeader().mark && header.version == MapHeader().version &&
-                      std::min(header.width, header.height) > 0 &&
-                      std::max(header.width, header.height) <= longest_map_side;
+                      std::min(header.width, header.height) > 0 && std::cmp_less_equal(header.width, largest[0]) &&
+                      std::cmp_less_equal(header.height, largest[1]);
     Image8 map =
         fits ? make_raster<std::uint8_t>(static_cast<int>(header.width), static_cast<int>(header.height), 1) : Image8();
     uLongf size = map.values.size();

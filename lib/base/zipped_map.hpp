@@ -5,11 +5,13 @@
 
 #include "base/image.hpp"
 
+#include <array>
+
 namespace terrabake {
 
 [[nodiscard]] Bytes zip_map(const Image8& map);
 
-/// Throws a bad-input error if the file is missing or damaged.
-[[nodiscard]] Image8 read_zipped_map(const std::filesystem::path& path);
+/// Throws a bad-input error if the file is missing or damaged, as one wider or higher than `largest` is.
+[[nodiscard]] Image8 read_zipped_map(const std::filesystem::path& path, std::array<int, 2> largest = {4096, 4096});
 
 } // namespace terrabake

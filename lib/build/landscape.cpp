@@ -4,6 +4,7 @@
 #include "build/liquids.hpp"
 #include "build/scatter.hpp"
 #include "build/script_data.hpp"
+#include "manifest/layout.hpp"
 
 namespace terrabake {
 namespace {
@@ -11,7 +12,9 @@ namespace {
 /// Coarse levels may lie this far under the true shore, and the sheet must still meet them.
 constexpr double widest_margin_m = 2;
 
-std::vector<Flood> make_floods(const BuildSettings& settings, const Inputs& inputs) {
+std::vector<Flood> make_floods(const BuildPlan& plan) {
+    const BuildSettings& settings = plan.settings;
+    const Inputs& inputs = plan.inputs;
     const double coarsest_m = max_error_m(settings) * std::pow(settings.lod_factor, settings.lods - 1);
     std::vector<Flood> floods;
     for (const Look& look : looks_of(settings.landscape)) {
@@ -21,6 +24,9 @@ std::vector<Flood> make_floods(const BuildSettings& settings, const Inputs& inpu
         const auto mask = inputs.liquid_masks.find(look.name);
         floods.push_back(make_flood(inputs.field, look, mask != inputs.liquid_masks.end() ? &mask->second : nullptr,
                                     std::max(std::min(coarsest_m, widest_margin_m), max_error_m(settings))));
+        if (mask != inputs.liquid_masks.end()) {
+            sink_under_flat_banks(floods.back(), inputs.field, plan.beds);
+        }
     }
     return floods;
 }
@@ -29,8 +35,11 @@ std::vector<Flood> make_floods(const BuildSettings& settings, const Inputs& inpu
 
 void bake_landscape(Bake& bake) {
     const LandscapeSettings& settings = bake.plan.settings.landscape;
-    const std::vector<Flood> floods = make_floods(bake.plan.settings, bake.plan.inputs);
+    const std::vector<Flood> floods = make_floods(bake.plan);
     const auto field = settings.grass.density ? std::optional(make_grass_field(bake.plan, floods)) : std::nullopt;
+    if (!bake.plan.beds.values.empty()) {
+        put_file(bake.draft, beds_file, bytes_of(encode_beds(bake.plan.beds)));
+    }
     // The liquids come first among the looks.
     const std::vector<Look> looks = looks_of(settings);
     for (std::size_t i = 0; i < floods.size(); ++i) {

@@ -3,6 +3,7 @@
 #include "base/parallel.hpp"
 #include "build/keys.hpp"
 #include "precision/checksum.hpp"
+#include "settings/features.hpp"
 
 namespace terrabake {
 namespace {
@@ -66,6 +67,19 @@ std::vector<WetChunk> wet_chunks(const Bake& bake, const Look& look, const Flood
 }
 
 } // namespace
+
+Beds beds_for(const BuildSettings& settings, const Inputs& inputs) {
+    std::vector<Liquid> liquids;
+    for (const Look& look : looks_of(settings.landscape)) {
+        if (is_liquid(look)) {
+            const auto mask = inputs.liquid_masks.find(look.name);
+            liquids.push_back(
+                {liquid_levels_m(inputs.field, look, mask != inputs.liquid_masks.end() ? &mask->second : nullptr),
+                 look.foam_depth_m.value(), look.depth_m.value()});
+        }
+    }
+    return plan_beds(inputs.field, liquids, max_error_m(settings));
+}
 
 void bake_liquid(Bake& bake, const Look& look, const Flood& flood) {
     const std::string file = look.name + ".glb";

@@ -1,6 +1,7 @@
 #include "build/plan.hpp"
 
 #include "build/keys.hpp"
+#include "build/liquids.hpp"
 #include "liquid/patterns.hpp"
 #include "material/complete.hpp"
 #include "material/shrink.hpp"
@@ -193,6 +194,8 @@ BuildPlan make_plan(const BuildSettings& asked, Inputs inputs) {
         plan.settings.uv2 = asked.uv2 == Uv2::detail && !may_have_islands(asked) ? Uv2::none : asked.uv2;
     }
     const BuildSettings& settings = plan.settings;
+    plan.beds = beds_for(settings, plan.inputs);
+    carve(plan.inputs.field, plan.beds);
     const Heightfield& field = plan.inputs.field;
     Material& material = plan.inputs.material;
     plan.grid = make_grid(field, asked.chunk_size_m);

@@ -3,6 +3,7 @@
 #include "build/chunk.hpp"
 #include "build/inputs.hpp"
 #include "shader/shader.hpp"
+#include "shaping/bed.hpp"
 #include "tiles/pages.hpp"
 
 namespace terrabake {
@@ -10,7 +11,8 @@ namespace terrabake {
 /// All that is settled before any chunk is meshed. A whole build and a share of one start from the same.
 struct BuildPlan {
     BuildSettings settings; ///< resolved
-    Inputs inputs;          ///< with the material complete
+    Inputs inputs;          ///< with the ground shaped and the material complete
+    Beds beds{};
     ChunkGrid grid{};
     Double3 grass_box_m{};
     std::vector<Shader> shaders{};

@@ -8,8 +8,10 @@
 #include "frames/budgets.hpp"
 #include "heightmap/formats.hpp"
 #include "heightmap/read.hpp"
+#include "manifest/layout.hpp"
 #include "output/edits.hpp"
 #include "settings/validate.hpp"
+#include "shaping/bed.hpp"
 
 namespace terrabake {
 namespace {
@@ -144,6 +146,22 @@ CheckSettings settings_for_folder(const CheckRequest& request, const Manifest& m
     return settings;
 }
 
+void shape_as_built(Heightfield& field, const fs::path& folder, const Manifest& manifest, CheckReport& report) try {
+    if (std::ranges::count(manifest.files, beds_file) > 0) {
+        carve(field, read_beds(folder / beds_file, field));
+    }
+} catch (const Error&) {
+    report.failures.push_back(
+        {"stale",
+         beds_file,
+         0,
+         {},
+         1,
+         0,
+         fmt::format("the output is stale: {} is damaged, or is for another heightmap", beds_file),
+         "build again"});
+}
+
 } // namespace
 
 Examination examine(const CheckRequest& request) {
@@ -165,8 +183,20 @@ Examination examine(const CheckRequest& request) {
     if (!settings.heightmap.file.empty()) {
         map = load_heightmap(settings.heightmap, HUGE_VAL);
     }
+    // The inputs are judged as they were read, and the meshes against the shaped ground.
+    CheckReport changes;
+    CheckReport beds;
+    if (built && map) {
+        built->heightmap.file = settings.heightmap.file;
+        check_provenance(*built, map->field, *manifest->built_from, changes);
+    }
+    if (map && manifest != nullptr) {
+        shape_as_built(map->field, settings.input, *manifest, beds);
+    }
     found.survey = survey(settings, manifest, map ? &map->field : nullptr);
     found.report = judge(found.survey, settings, manifest);
+    // Before those of the meshes, whose cause it is.
+    found.report.failures.insert(found.report.failures.begin(), beds.failures.begin(), beds.failures.end());
     check_frames(settings, manifest, found.report);
     if (manifest != nullptr) {
         check_files(settings.input, *manifest, settings.allow_edited, found.report);
@@ -177,10 +207,7 @@ Examination examine(const CheckRequest& request) {
     if (request.project && manifest != nullptr) {
         hold_to_project(found.survey, *request.project, *manifest, found.report);
     }
-    if (built && map) {
-        built->heightmap.file = settings.heightmap.file;
-        check_provenance(*built, map->field, *manifest->built_from, found.report);
-    }
+    std::ranges::move(changes.failures, std::back_inserter(found.report.failures));
     if (map) {
         found.field = std::move(map->field);
     }

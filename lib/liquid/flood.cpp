@@ -4,8 +4,13 @@
 #include "base/noise.hpp"
 #include "mesh/tolerance.hpp"
 
+#include <set>
+
 namespace terrabake {
 namespace {
+
+/// Less than the room that a bed leaves over the bound.
+constexpr float freeboard_m = 1.0F / 32;
 
 /// Calls `visit(index)` for the sample and those around it.
 void around(const Flood& flood, std::size_t index, const auto& visit) {
@@ -79,16 +84,21 @@ void revise(Flood& flood, const auto& choose) {
 
 } // namespace
 
-Flood make_flood(const Heightfield& field, const Look& look, const Image8* mask, double margin_m) {
-    const std::optional<double>& level_m = look.level_m;
+Raster<float> liquid_levels_m(const Heightfield& field, const Look& look, const Image8* mask) {
     Flood flood = make_raster<float>(field.columns, field.rows, 1);
     for (int row = 0; row < field.rows; ++row) {
         for (int column = 0; column < field.columns; ++column) {
             const bool allowed = mask == nullptr || mask_at(field, *mask, column, row) > 0.5;
-            texel_of(flood, column, row)[0] = allowed ? static_cast<float>(level_m.value_or(HUGE_VAL)) : NAN;
+            texel_of(flood, column, row)[0] = allowed ? static_cast<float>(look.level_m.value_or(HUGE_VAL)) : NAN;
         }
     }
     fill_to_banks(field, look, flood);
+    return flood;
+}
+
+Flood make_flood(const Heightfield& field, const Look& look, const Image8* mask, double margin_m) {
+    const std::optional<double>& level_m = look.level_m;
+    Flood flood = liquid_levels_m(field, look, mask);
     bool any_wet = false;
     for (int row = 0; row < field.rows; ++row) {
         for (int column = 0; column < field.columns; ++column) {
@@ -111,6 +121,22 @@ Flood make_flood(const Heightfield& field, const Look& look, const Image8* mask,
         revise(flood, [](float own_m, float lowest_m) { return own_m == lowest_m ? own_m : NAN; });
     }
     return flood;
+}
+
+void sink_under_flat_banks(Flood& flood, const Heightfield& field, const Beds& beds) {
+    std::set<float> levels_m;
+    for (std::size_t i = 0; i < beds.values.size(); ++i) {
+        if (beds.values[i] > 0) {
+            around(flood, i, [&](std::size_t bank) {
+                if (beds.values[bank] == 0 && std::abs(ground_m(field, bank) - flood.values[bank]) < 1e-3) {
+                    levels_m.insert(flood.values[bank]);
+                }
+            });
+        }
+    }
+    for (float& level_m : flood.values) {
+        level_m -= !std::isnan(level_m) && levels_m.contains(level_m) ? freeboard_m : 0;
+    }
 }
 
 float level_at(const Heightfield& field, const Flood& flood, double x_m, double z_m) {

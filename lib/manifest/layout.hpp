@@ -17,6 +17,8 @@ constexpr const char* viewer_file = "textures/viewer.jpg";
 constexpr const char* tileset_file = "tileset.json";
 constexpr const char* tile_folder = "tiles/";
 
+constexpr const char* beds_file = "beds.bytes";
+
 constexpr const char* tuft_file = "tuft.glb";
 constexpr const char* instanced_grass_file = "grass.glb";
 

@@ -13,6 +13,7 @@ func _draw() -> void:
 	var game: Node3D = load("res://main.tscn").instantiate()
 	root.add_child(game)
 	game.get_node("Walk").hide()
+	game.get_node("Keys").hide()
 	if arguments.size() > 1:
 		game.get_node("Counters").hide()
 		game.get_node("Walker/Camera").look_at_from_position(_point(arguments[1]), _point(arguments[2]))

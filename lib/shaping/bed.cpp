@@ -1,0 +1,131 @@
+#include "shaping/bed.hpp"
+
+#include "base/fail.hpp"
+#include "base/zipped_map.hpp"
+#include "shaping/flats.hpp"
+
+#include <cassert>
+#include <cmath>
+
+namespace terrabake {
+namespace {
+
+/// Rise over run. One can wade out on it, and the foam is a few metres wide.
+constexpr double bed_slope = 1.0 / 6;
+constexpr double bed_step_m = 1.0 / 128;
+
+/// To the nearest sample of one kind, along rows, columns and diagonals; infinite if there is none.
+std::vector<float> distances_m(const Heightfield& field, const Raster<Wetness>& wetness, Wetness kind) {
+    std::vector<float> distances(wetness.values.size());
+    std::ranges::transform(wetness.values, distances.begin(), [&](Wetness own) { return own == kind ? 0 : HUGE_VALF; });
+    const auto x_m = static_cast<float>(spacing_x_m(field));
+    const auto z_m = static_cast<float>(spacing_z_m(field));
+    const float diagonal_m = std::sqrt(x_m * x_m + z_m * z_m);
+    const std::size_t width = field.columns;
+    // One sweep from the first sample, and one from the last.
+    for (int sweep = 0; sweep < 2; ++sweep) {
+        for (std::size_t first = 0; first < distances.size(); first += width) {
+            for (std::size_t column = 0, i = first; column < width; ++column, ++i) {
+                const auto offer = [&](bool exists, std::size_t back, float way_m) {
+                    distances[i] = exists ? std::min(distances[i], distances[i - back] + way_m) : distances[i];
+                };
+                offer(first > 0, width, z_m);
+                offer(first > 0 && column > 0, width + 1, diagonal_m);
+                offer(first > 0 && column + 1 < width, width - 1, diagonal_m);
+                offer(column > 0, 1, x_m);
+            }
+        }
+        std::ranges::reverse(distances);
+    }
+    return distances;
+}
+
+/// Raises `drops_m` to what this liquid needs. It stays empty for as long as nothing is to be lowered.
+void add_drops(const Heightfield& field, const Liquid& liquid, double max_error_m, std::vector<float>& drops_m) {
+    const Raster<Wetness> wetness = find_flats(field, liquid.levels_m, std::max(liquid.foam_depth_m, max_error_m));
+    if (std::ranges::none_of(wetness.values,
+                             [](Wetness own) { return own == Wetness::flat || own == Wetness::ledge; })) {
+        return;
+    }
+    const std::vector<float> from_shore_m = distances_m(field, wetness, Wetness::dry);
+    const std::vector<float> from_flat_m = distances_m(field, wetness, Wetness::flat);
+    const double least_m = max_error_m + 0.05;
+    // A wide sea is seen from far away, where a depth buffer and coarse tiles cannot tell a few metres apart.
+    const double deepest_m =
+        std::max({2 * liquid.depth_m, 4 * least_m, std::max(field.size_x_m, field.size_z_m) / 2000});
+    // The shore lies between a dry sample and a wet one.
+    const double shore_m = std::min(spacing_x_m(field), spacing_z_m(field)) / 2;
+    drops_m.resize(sample_count(field));
+    for (int row = 0; row < field.rows; ++row) {
+        for (int column = 0; column < field.columns; ++column) {
+            const std::size_t i = static_cast<std::size_t>(row) * field.columns + column;
+            if (wetness.values[i] == Wetness::dry) {
+                continue;
+            }
+            // Away from the flat it rises again, to meet whatever real bed there is.
+            double depth_m =
+                std::min(least_m + bed_slope * (from_shore_m[i] - shore_m), deepest_m) - bed_slope * from_flat_m[i];
+            if (wetness.values[i] == Wetness::ledge) {
+                depth_m = std::max({depth_m, least_m, quantum_m(field) / 2});
+            }
+            const double drop_m = height_m(field, column, row) - (liquid.levels_m.values[i] - depth_m);
+            drops_m[i] = std::max(drops_m[i], static_cast<float>(drop_m));
+        }
+    }
+}
+
+} // namespace
+
+Beds plan_beds(const Heightfield& field, std::span<const Liquid> liquids, double max_error_m) {
+    std::vector<float> drops_m;
+    for (const Liquid& liquid : liquids) {
+        add_drops(field, liquid, max_error_m, drops_m);
+    }
+    if (std::ranges::all_of(drops_m, [](float drop_m) { return drop_m == 0; })) {
+        return {};
+    }
+    Beds beds = make_raster<std::uint16_t>(field.columns, field.rows, 1);
+    std::ranges::transform(drops_m, beds.values.begin(), [](float drop_m) {
+        return static_cast<std::uint16_t>(std::min(std::ceil(drop_m / bed_step_m), 65535.0));
+    });
+    return beds;
+}
+
+void carve(Heightfield& field, const Beds& beds) {
+    if (beds.values.empty()) {
+        return;
+    }
+    assert(beds.width == field.columns && beds.height == field.rows);
+    if (field.floats.empty()) {
+        field.floats.assign(field.values.begin(), field.values.end());
+        field.values = std::vector<std::uint16_t>();
+    }
+    const double step = bed_step_m / field.unit_m;
+    for (std::size_t i = 0; i < field.floats.size(); ++i) {
+        field.floats[i] = static_cast<float>(field.floats[i] - step * beds.values[i]);
+    }
+}
+
+Bytes encode_beds(const Beds& beds) {
+    // All the high bytes and then all the low ones, which zips smaller than pairs do.
+    Image8 map = make_raster<std::uint8_t>(beds.width, 2 * beds.height, 1);
+    for (std::size_t i = 0; i < beds.values.size(); ++i) {
+        map.values[i] = static_cast<std::uint8_t>(beds.values[i] / 256);
+        map.values[beds.values.size() + i] = static_cast<std::uint8_t>(beds.values[i] % 256);
+    }
+    return zip_map(map);
+}
+
+Beds read_beds(const std::filesystem::path& path, const Heightfield& field) {
+    const Image8 map = read_zipped_map(path, {field.columns, 2 * field.rows});
+    if (map.width != field.columns || map.height != 2 * field.rows) {
+        bad_input("{} is for another heightmap; build again", path.string());
+    }
+    Beds beds = make_raster<std::uint16_t>(field.columns, field.rows, 1);
+    for (std::size_t i = 0; i < beds.values.size(); ++i) {
+        beds.values[i] = static_cast<std::uint16_t>(256 * map.values[i] + map.values[beds.values.size() + i]);
+    }
+    return beds;
+}
+
+} // namespace terrabake

@@ -1,0 +1,31 @@
+#pragma once
+
+// Gives a bed to a sea or a lake that the heightmap holds as flat ground at the liquid's level, where it would be all
+// foam, and flicker against the ground.
+
+#include "heightmap/heightfield.hpp"
+
+namespace terrabake {
+
+/// How far each sample is lowered, in 128ths of a metre. Empty if none is.
+using Beds = Raster<std::uint16_t>;
+
+struct Liquid {
+    Raster<float> levels_m; ///< over each sample, or not a number where it may not go
+    double foam_depth_m = 0;
+    double depth_m = 0; ///< that hides the bed
+};
+
+/// Each bed is more than `max_error_m` under its liquid, so that no mesh within that bound comes up through it.
+[[nodiscard]] Beds plan_beds(const Heightfield& field, std::span<const Liquid> liquids, double max_error_m);
+
+/// The beds must have the field's columns and rows, or be empty.
+void carve(Heightfield& field, const Beds& beds);
+
+/// The beds are written with the terrain, so that `check` shapes the heightmap as the build did without the masks.
+[[nodiscard]] Bytes encode_beds(const Beds& beds);
+
+/// Throws a bad-input error if the file is damaged, or is for a field of another size.
+[[nodiscard]] Beds read_beds(const std::filesystem::path& path, const Heightfield& field);
+
+} // namespace terrabake
