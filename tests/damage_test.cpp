@@ -130,7 +130,7 @@ TEST_CASE_FIXTURE(FullOutput, "import settings pass with what Godot adds, and fa
 TEST_CASE_FIXTURE(FullOutput, "a new setting keeps the uid of an imported texture, and calls nothing edited") {
     bake("--engine godot4");
     const fs::path file = out / "textures/layers.png.import";
-    for (const auto& [flags, mode] : {std::pair{"--compress-textures", "compress/mode=2"}, {"", "compress/mode=0"}}) {
+    for (const auto& [flags, mode] : {std::pair{"--compress-textures", "compress/mode=4"}, {"", "compress/mode=0"}}) {
         write_text(file, imported(read_text(file)));
         bake(std::string("--engine godot4 ") + flags);
         const std::string text = read_text(file);
