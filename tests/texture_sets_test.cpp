@@ -121,6 +121,23 @@ TEST_CASE_FIXTURE(Downloads, "a set in its .zip bakes as it does unzipped, and a
     check_refusal(run(here, "check p.toml"), 1, {"flat.zip has changed"});
 }
 
+TEST_CASE_FIXTURE(Downloads, "a build says which image of a set was taken for what, and which were not") {
+    make_set("set", {{"a_Color.png", "0.png"},
+                     {"a_NormalGL.png", "normal.png"},
+                     {"a_NormalDX.png", "normal.png"},
+                     {"a_Roughness.png", "gray.png"},
+                     {"a_Height.png", "gray.png"}});
+    const std::string told = "layer 2, from set\n"
+                             "  colour     a_Color.png\n"
+                             "  normal     a_NormalGL.png\n"
+                             "  height     a_Height.png\n"
+                             "  not taken  a_NormalDX.png, a_Roughness.png\n";
+    // Also when there is nothing to build.
+    for (int time = 0; time < 2; ++time) {
+        CHECK(try_bake("told", "--layer 1.png --layer set").out.find(told) != std::string::npos);
+    }
+}
+
 TEST_CASE_FIXTURE(Downloads, "a DDS gives the colours that its blocks or pixels hold") {
     // From red to blue, with the indices 0, 1, 2 and 3 along each row.
     const std::uint64_t colours = 0xE4E4E4E4'001F'F800;

@@ -2,6 +2,8 @@
 
 #include "heightmap/read.hpp"
 #include "manifest/manifest.hpp"
+#include "material/layer_files.hpp"
+#include "settings/project.hpp"
 #include "settings/validate.hpp"
 
 namespace terrabake {
@@ -16,6 +18,12 @@ HeightmapInfo info_with_flags(const std::filesystem::path& heightmap, const Flag
     given.heightmap.file = heightmap;
     apply_flags(flags, given);
     return info(given.heightmap, given.max_error_m);
+}
+
+std::string texture_sets_info(const std::filesystem::path& input, const Flags& flags) {
+    BuildSettings settings = is_project(input) ? read_project(input) : BuildSettings();
+    apply_flags(flags, settings);
+    return texture_sets_text(settings);
 }
 
 std::string info_json(const HeightmapInfo& info) {

@@ -185,7 +185,7 @@ std::string texture_sets_text(const BuildSettings& settings) {
     std::string text;
     for (std::size_t slot = 0; slot < settings.material.layers.size(); ++slot) {
         if (const LayerSettings& layer = settings.material.layers[slot]; is_texture_set(layer.file)) {
-            text += set_text(layer, slot, map_uses(settings));
+            text += set_text(layer, slot, map_uses(settings)) + '\n';
         }
     }
     return text;

@@ -29,6 +29,9 @@ int run_build(const Arguments& arguments) {
     const std::vector<BuildResult> results = build_all(
         arguments.inputs, arguments.flags, [&] { return observer_of(arguments); },
         [&](const BuildResult& result) {
+            if (printing == Printing::table && !result.report.levels.empty()) {
+                fmt::print("{}", texture_sets_info(result.input, arguments.flags));
+            }
             print_result(result, printing, arguments.inputs.size() > 1 || is_project(result.input));
         });
     print_summary(results, printing);
