@@ -199,6 +199,21 @@ TEST_CASE_FIXTURE(Library, "each map can be none, a roughness can be a number, a
     CHECK(stored_map("icy", 0, "roughness") == gray_ramp(30));
 }
 
+TEST_CASE_FIXTURE(Library, "all of a shader's textures count against each engine's units") {
+    const auto warnings = [&](int layers, const std::string& flags) {
+        return try_bake("many", layer_flags(layers) + " --layer-mode colour --splat a.png " + flags).err;
+    };
+    const std::string maps = "--splat b.png --colour-map 0.png --bake ridges --far-tile-size 40 ";
+    // Eight layers, and five textures more.
+    const std::string lit = warnings(8, maps + "--lighting engine --engine godot4,unity,three");
+    CHECK(lit.find("reads 13 textures, and Godot 4") != std::string::npos);
+    CHECK(lit.find("reads 13 textures, and Unity") != std::string::npos);
+    CHECK(lit.find("three.js") == std::string::npos);
+    CHECK(warnings(8, maps + "--engine godot4,unity").find("units") == std::string::npos);
+    CHECK(warnings(8, maps).find("OpenGL ES 2 on many phones has units for 8") != std::string::npos);
+    CHECK(warnings(4, "--lighting engine --engine gles,godot4,unity,three").find("units") == std::string::npos);
+}
+
 TEST_CASE_FIXTURE(Library, "a map that nothing would show is left out, with a warning if it was named") {
     const Outcome outcome = try_bake("unlit", std::string(named_maps) + " --lighting unlit");
     for (const char* kind : {"normal map of 0.png", "roughness map of 0.png", "height map of 0.png"}) {

@@ -2,6 +2,7 @@
 
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
+#include "engine/texture_units.hpp"
 #include "mesh/scale.hpp"
 
 #include <atomic>
@@ -125,7 +126,7 @@ std::vector<std::string> cost_warnings(const BuildPlan& plan, const Manifest& ma
     const Heightfield& field = reference.field;
     const std::vector<Manifest::Chunk>& chunks = manifest.chunks;
     const auto triangles = static_cast<double>(manifest.levels[0].triangles);
-    std::vector<std::string> warnings;
+    std::vector<std::string> warnings = texture_unit_warnings(plan.shaders, settings.engines);
     // No triangle is wider than an island. Unless those alone could be half of all, a trial is not worth its time.
     const double island_m = reference.tolerance.uv.reach.any * reference.tolerance.uv.size_m;
     if (4 * field.size_x_m * field.size_z_m / (island_m * island_m) > triangles / 2) {

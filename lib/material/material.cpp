@@ -68,16 +68,6 @@ std::vector<std::string> material_warnings(const Material& material) {
                                            layer + 1, material.layers[layer].name));
         }
     }
-    // With fewer, there is room for the weights, a baked map and an engine's shadows.
-    const auto tiled = std::ranges::count_if(material.textures, [](const Texture& texture) {
-        return texture.name.starts_with("layer") || texture.name.starts_with("maps");
-    });
-    if (constexpr int many_textures = 8; tiled > many_textures) {
-        warnings.push_back(
-            fmt::format("the layers and their maps take {} textures, and a phone has 8 or 16 units for all "
-                        "that a shader reads; use fewer maps, one tile size, or --layer-mode packed",
-                        tiled));
-    }
     for (const Texture& texture : material.textures) {
         if (constexpr int most_on_phones = 4096; std::max(texture.image.width, texture.image.height) > most_on_phones) {
             warnings.push_back(
