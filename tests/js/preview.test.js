@@ -180,7 +180,7 @@ test('a stale output is called stale, not over budget', () =>
   }));
 
 test('a budget that is missed is named, with the way to its chunk', () =>
-  withPreview(`${raw} --size 64 --height 10 --chunk-size 32`, async (page) => {
+  withPreview(`${raw} --size 64 --height 10 --chunk-size 32 --max-triangles 9999`, async (page) => {
     assert.equal(await page.textContent('#verdict'), "Over budget with a phone's half floats");
     assert.match(await page.textContent('#worst'), /^Worst chunk: chunk_1_0\. Triangles with a phone's half floats: \d+\.$/);
     await page.click('#failures button');
@@ -188,9 +188,5 @@ test('a budget that is missed is named, with the way to its chunk', () =>
     assert.match(await page.textContent('#figures .over'), /^Triangles/);
   }, {
     heights: (x, z) => Number(x === 24 && z === 8),
-    prepare(out) {
-      const manifest = JSON.parse(readFileSync(join(out, 'manifest.json'), 'utf8'));
-      manifest.budgets.max_triangles = 2;
-      writeFileSync(join(out, 'manifest.json'), JSON.stringify(manifest));
-    },
+    project: '[mesh]\nmax-triangles = 2',
   }));

@@ -44,8 +44,9 @@ export const rawOf = (heights) => Uint16Array.from({ length: 33 * 33 }, (_, i) =
 /**
  * Bakes the example island or `heights`, and opens its preview, alone in a folder, with a picture of 480 by 360.
  * `prepare` may change the output and the heightmap first, and `measured` gives the heightmap to `preview`.
+ * `project` is the end of a project file, whose budgets hold whatever options it was built with.
  */
-export async function withPreview(options, use, { heights, prepare, measured = true } = {}) {
+export async function withPreview(options, use, { heights, prepare, project, measured = true } = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'terrabake-'));
   const out = join(folder, 'out');
   const heightmap = heights ? join(folder, 'heights.raw') : 'heightmap.png';
@@ -53,9 +54,11 @@ export async function withPreview(options, use, { heights, prepare, measured = t
     execFileSync(process.env.TERRABAKE, words, { cwd: new URL('../../examples/island', import.meta.url), stdio: 'pipe' });
   try {
     if (heights) writeFileSync(heightmap, rawOf(heights));
-    run('build', heightmap, '-o', out, ...options.split(' '));
+    const file = join(folder, 'project.toml');
+    if (project) writeFileSync(file, `version = 1\n[heightmap]\nfile = 'heights.raw'\n[output]\nfolder = 'out'\n${project}\n`);
+    run('build', ...(project ? [file] : [heightmap, '-o', out]), ...options.split(' '));
     prepare?.(out, heightmap);
-    run('preview', out, ...(measured ? ['--heightmap', heightmap] : []));
+    run('preview', ...(project ? [file] : measured ? [out, '--heightmap', heightmap] : [out]));
     const manifest = JSON.parse(readFileSync(join(out, 'manifest.json'), 'utf8'));
     copyFileSync(join(out, 'preview.html'), join(folder, 'alone.html'));
     rmSync(out, { recursive: true });

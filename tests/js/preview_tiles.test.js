@@ -2,7 +2,7 @@
 
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { test } from 'node:test';
@@ -20,13 +20,9 @@ const isOfLevel = [
 
 let frames;
 
-/** Records a budget that the output misses, which a build would have refused. */
 function prepare(out) {
-  const manifest = JSON.parse(readFileSync(join(out, 'manifest.json'), 'utf8'));
   execFileSync(process.env.TERRABAKE, ['check', out, '--json', join(out, '../check.json')]);
   ({ frames } = JSON.parse(readFileSync(join(out, '../check.json'), 'utf8')));
-  manifest.budgets.max_draw_calls = frames.worst.gles.draw_calls.value - 1;
-  writeFileSync(join(out, 'manifest.json'), JSON.stringify(manifest));
 }
 
 /** The triangles and the tiles that the panel counts. */
@@ -57,7 +53,7 @@ const trials = {
     const overview = await pixelsOf(page);
     const worst = frames.worst.gles.draw_calls;
     assert.equal(await page.textContent('#verdict'), "Over budget with a phone's half floats");
-    assert.match(await page.textContent('#frames .over'), new RegExp(`^Draw calls${worst.value}${worst.value - 1}`));
+    assert.match(await page.textContent('#frames .over'), new RegExp(`^Draw calls${worst.value}2go`));
     await page.click('#frame-failures button');
     const there = await pixelsOf(page);
     assert.ok(changedShare(overview, there) > 0.3);
@@ -81,7 +77,7 @@ const trials = {
 
 test('the preview shows tiles', (t) =>
   withPreview(
-    `${raw} --size 800 --height 60 --hlod --pixel-error 8 --view-distance 700 --layer rock.png`,
+    `${raw} --size 800 --height 60 --hlod --pixel-error 8 --max-draw-calls 999 --layer rock.png`,
     async (page, manifest) => {
       for (const [name, trial] of Object.entries(trials)) {
         await t.test(name, () => trial(page, manifest));
@@ -89,7 +85,7 @@ test('the preview shows tiles', (t) =>
         await page.click('#reset');
       }
     },
-    { heights, prepare },
+    { heights, prepare, project: '[budgets]\nmax-draw-calls = 2\nview-distance = 700' },
   ));
 
 test('a tile is drawn with its own page of a large map, with the weights under zero alpha', (t) => {
