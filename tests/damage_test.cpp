@@ -143,4 +143,14 @@ TEST_CASE_FIXTURE(FullOutput, "a new setting keeps the uid of an imported textur
     }
 }
 
+TEST_CASE_FIXTURE(FullOutput, "import settings that Godot made for a file of the output are not in the build's way") {
+    bake("");
+    const std::string own = imported("[remap]\nimporter=\"texture\"\n[params]\n");
+    write_text(out / "textures/layers.png.import", own);
+    bake("--engine godot4");
+    CHECK(passes());
+    CHECK(read_text(out / "textures/layers.png.import").find("uid://b1") != std::string::npos);
+    CHECK(read_text(out / "edited/textures/layers.png.import.1") == own);
+}
+
 } // namespace terrabake::tests

@@ -51,8 +51,8 @@ double most_of(const Json& frames, const char* counter) {
     return most;
 }
 
-void Flights::add_prediction(const std::string& terrain) {
-    const Outcome outcome = run(scratch.path, "check project/art/" + terrain + " --json frames.json");
+void Flights::add_prediction(const std::string& terrain, const std::string& check_flags) {
+    const Outcome outcome = run(scratch.path, "check project/art/" + terrain + " --json frames.json " + check_flags);
     REQUIRE_MESSAGE(outcome.status == 0, outcome.err);
     const Json frames = Json::parse(read_text(scratch.path / "frames.json")).at("frames");
     Json cameras;
@@ -67,16 +67,24 @@ void Flights::add_prediction(const std::string& terrain) {
         }
     }
     REQUIRE(cameras.size() >= 16);
-    add("views", terrain, {{"cameras", cameras}, {"rows", 36}}, [=](const Json& views) {
-        CHECK(most_of(views, "draw_calls") > 8);
-        for (std::size_t i = 0; i < predicted.size(); ++i) {
-            for (const char* counter : {"draw_calls", "triangles"}) {
-                const double counted = views[i].at(counter);
-                CHECK_MESSAGE(std::abs(predicted[i].at(counter).get<double>() - counted) <= 0.05 * counted, terrain,
-                              cameras[i].dump(), predicted[i].dump(), " counted ", counted);
+    const int cascades = frames.at("shadow_cascades");
+    add("views", terrain,
+        {{"cameras", cameras},
+         {"rows", 36},
+         {"shadow_cascades", cascades},
+         {"shadow_distance_m", frames.at("shadow_distance_m")}},
+        [=](const Json& views) {
+            CHECK((most_of(views, "shadow_draw_calls") > 0) == (cascades > 0));
+            CHECK(most_of(views, "draw_calls") > 8);
+            for (std::size_t i = 0; i < predicted.size(); ++i) {
+                for (const char* counter : {"draw_calls", "triangles"}) {
+                    const double counted = views[i].at(counter).get<double>() +
+                                           views[i].at(std::string("shadow_") + counter).get<double>();
+                    CHECK_MESSAGE(std::abs(predicted[i].at(counter).get<double>() - counted) <= 0.05 * counted, terrain,
+                                  cameras[i].dump(), predicted[i].dump(), " counted ", counted);
+                }
             }
-        }
-    });
+        });
 }
 
 } // namespace terrabake::tests

@@ -18,7 +18,7 @@ struct Flights : Stage {
     void add(const char* kind, const std::string& terrain, Json trial, std::function<void(const Json&)> claim);
 
     /// Holds the engine's counters against some of the cameras of `check`, in all their directions.
-    void add_prediction(const std::string& terrain);
+    void add_prediction(const std::string& terrain, const std::string& check_flags = "");
 
     /// Returns the errors that the game logged.
     [[nodiscard]] std::vector<std::string> play(Export form = Export::desktop) const;

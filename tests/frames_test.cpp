@@ -1,6 +1,6 @@
 // What a frame is predicted to cost, and the budgets on that. The engines' own counters are compared in their tests.
 
-#include "fixtures.hpp"
+#include "scattered.hpp"
 
 #include "frames/views.hpp"
 
@@ -91,10 +91,11 @@ TEST_CASE("a tile gives way when its error covers too many pixels, and stays loa
                      .tiles = {{{{100, 0, -500}, {200, 1, 500}}, 1, 10, {1, 1000}, {1, 2}},
                                {cube_at(150, 0), 0, 200, {2, 2000}, {}, {0}},
                                {cube_at(150, 400), 0, 300, {4, 4000}, {}, {0}}},
-                     .textures = {{{4, 2}, 4, false, 50, true}}};
+                     .textures = {{{4, 2}, 4, false, 50, true}},
+                     .first_bytes = 0};
     const auto figures = [&](double pixel_error) {
         const FrameCost cost = cost_ahead(scene, {.pixel_error = pixel_error});
-        return std::array{cost.draw_calls, cost.triangles, cost.gpu_bytes, cost.download_bytes};
+        return std::array{cost.draw_calls, cost.triangles, cost.gpu_bytes, cost.fetched_bytes};
     };
     CHECK(figures(6.24) == std::array<std::int64_t, 4>{1, 10, 1, 1000});
     CHECK(figures(6.23) == std::array<std::int64_t, 4>{1, 200, 7 + 4 * (8 + 2 + 1), 7050});
@@ -119,6 +120,91 @@ TEST_CASE("grass thins out with distance, and Unity draws it in batches") {
     CHECK(cost(Engine::unity, 10).draw_calls == 4);
 }
 
+TEST_CASE("a caster is drawn again for each shadow map that it can shade") {
+    // The sun stands behind the camera, 45 degrees up.
+    const auto passes = [](Engine engine, const Box& box, int cascades, PartKind kind = PartKind::ground) {
+        const FrameScene scene{.engine = engine,
+                               .meshes = {{box, {{0, 10}}}},
+                               .parts = {{"it", kind}},
+                               .towards_sun = sun_direction({270, 45})};
+        const FrameCost cost = cost_ahead(scene, {.shadow_distance_m = 100, .shadow_cascades = cascades});
+        CHECK(cost.shadow_triangles == 10 * cost.shadow_draw_calls);
+        return std::array{cost.draw_calls, cost.shadow_draw_calls};
+    };
+    using Passes = std::array<std::int64_t, 2>;
+    for (const Engine engine : {Engine::godot3, Engine::godot4, Engine::unity, Engine::three}) {
+        CHECK(passes(engine, cube_at(0, 0, 40), 0) == Passes{1, 0});
+        CHECK(passes(engine, cube_at(0, 0, 40), 1) == Passes{2, 1});
+        CHECK(passes(engine, cube_at(0, 0, 40), 2) == Passes{3, 2});
+        CHECK(passes(engine, cube_at(0, 0, 40), 2, PartKind::liquid) == Passes{1, 0});
+        CHECK(passes(engine, cube_at(400, 0), 2) == Passes{1, 0});
+        // Out of sight, between the sun and what the camera sees 50 m ahead.
+        CHECK(passes(engine, {{-21, 69, -1}, {-19, 71, 1}}, 1) == Passes{1, 1});
+    }
+    CHECK(passes(Engine::godot4, cube_at(0, 0, 60), 4) == Passes{5, 4});
+    // Within the map's box, though its shadow falls beside the view.
+    CHECK(passes(Engine::godot3, cube_at(10, 80), 1) == Passes{1, 1});
+    CHECK(passes(Engine::godot4, cube_at(10, 80), 1) == Passes{0, 0});
+}
+
+TEST_CASE_FIXTURE(Framed, "the cameras find a grove that lies between the evenly spread ones") {
+    const std::string flags =
+        "--engine godot4 --hlod --scatter " + tree_file + " --scatter-distance 30 --scatter-density 0.5";
+    std::ignore = built("");
+    const Json even = checked("out").at("frames").at("places");
+    // The spot of the map that is furthest from them all.
+    std::pair<double, Double2> spot;
+    for (int i = 0; i < 60 * 60; ++i) {
+        const auto [row, column] = std::div(i, 60);
+        const Double2 at_m{100.0 + 10 * column, 100.0 + 10 * row};
+        double nearest_m = HUGE_VAL;
+        for (const Json& place : even) {
+            const Double3 eye_m = place.at("eye_m");
+            nearest_m = std::min(nearest_m, std::hypot(eye_m[0] - at_m[0], eye_m[2] - at_m[1]));
+        }
+        spot = std::max(spot, {nearest_m, at_m});
+    }
+    REQUIRE(spot.first > 70);
+    write_png(here / "grove.png", make_image(201, 201, [&](int x, int z) {
+                  return Texel{std::hypot(4 * x - spot.second[0], 4 * z - spot.second[1]) < 25 ? 255 : 0};
+              }));
+    const Json parts = built(flags + " --scatter-mask grove.png").at("report").at("frames").at("parts").at("godot4");
+    CHECK(parts.at(1).at("triangles") > 1000);
+}
+
+TEST_CASE_FIXTURE(Framed, "a build that is over budget says which part is at fault, and keeps its work") {
+    bake += "--engine godot4 --lighting engine --hlod --water-level 25 --grass-density 0.01 --scatter " + tree_file +
+            " --scatter-density 0.05 --scatter-spacing 2 ";
+    const Outcome outcome = run(here, bake + "--max-frame-triangles 1000");
+    check_refusal(outcome, 1, {"the model tree takes", "lower its --scatter-distance"});
+    for (const char* row : {"  ground ", "  water ", "  grass ", "  tree ", "  of that, shadows "}) {
+        CHECK(outcome.out.find(row) != std::string::npos);
+    }
+    CHECK_FALSE(fs::exists(here / "out"));
+
+    REQUIRE(run(here, "preview out").status == 0);
+    CHECK(read_text(here / "out/preview.html").find("over --max-frame-triangles 1000") != std::string::npos);
+    const Json again = Json::parse(run(here, bake + "--max-frame-triangles 2000 --json").out).at("terrains").at(0);
+    CHECK(again.at("status") == 1);
+    CHECK(again.at("meshed_chunks") == 0);
+    const Json& frames = again.at("report").at("frames");
+    for (const char* figure : {"draw_calls", "triangles"}) {
+        double sum = 0;
+        for (const Json& part : frames.at("parts").at("godot4")) {
+            sum += part.at(figure).get<double>();
+        }
+        CHECK(sum == frames.at("worst").at("godot4").at(figure).at("value"));
+    }
+
+    fs::remove_all(here / "out");
+    CHECK(built("").at("meshed_chunks") == 0);
+    CHECK_FALSE(fs::exists(here / ".out.terrabake-draft"));
+    const Snapshot reused = snapshot(here / "out");
+    fs::remove_all(here / "out");
+    CHECK(built("").at("meshed_chunks") > 64);
+    CHECK((snapshot(here / "out") == reused));
+}
+
 TEST_CASE_FIXTURE(Framed, "build and check give the same figures, which are those of the files") {
     const Json report = built("--lods 2 --engine three,godot4 --water-level 25").at("report");
     const Json result = checked("out");
@@ -131,7 +217,10 @@ TEST_CASE_FIXTURE(Framed, "build and check give the same figures, which are thos
     const Json manifest = Json::parse(read_text(here / "out/manifest.json"));
     std::uintmax_t bytes = 0;
     for (const std::string file : manifest.at("files")) {
-        bytes += file.ends_with(".glb") || file.ends_with(".png") ? fs::file_size(here / "out" / file) : 0;
+        bytes += file.ends_with(".glb") || file.ends_with(".png") || file == "manifest.json" ||
+                         file.starts_with("shaders/three/")
+                     ? fs::file_size(here / "out" / file)
+                     : 0;
     }
     CHECK(worst_of(result, "download_bytes", "three") == bytes);
     int most = 0;
@@ -160,6 +249,8 @@ TEST_CASE_FIXTURE(Framed, "cameras stand over ground, with or without a record o
     check_places("out/terrain.glb --camera-height 30", 0.002);
     Json manifest = Json::parse(read_text(here / "out/manifest.json"));
     REQUIRE(manifest.erase("camera_places_m") == 1);
+    manifest["version"] = 1;
+    manifest.erase("checksums");
     write_text(here / "out/manifest.json", manifest.dump());
     check_places("out", 0.002);
 }
@@ -238,7 +329,7 @@ TEST_CASE_FIXTURE(Framed, "a project file holds the frame budgets, and check may
     CHECK(result.at("frames").at("view_distance_m") == 500);
     CHECK(result.at("frames").at("camera_height_m") == 1.5);
     const Json coarse = checked("out --pixel-error 12");
-    for (const char* figure : {"draw_calls", "triangles", "gpu_bytes", "download_bytes"}) {
+    for (const char* figure : {"draw_calls", "triangles", "gpu_bytes", "fetched_bytes"}) {
         CHECK(worst_of(coarse, figure) < worst_of(result, figure));
     }
 }

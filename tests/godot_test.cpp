@@ -84,6 +84,26 @@ void check_after_import(Renderer renderer) {
     }
 }
 
+/// The tests' own scripts are in every pack, so one without a terrain is taken off.
+void check_download() {
+    const Stage stage;
+    const fs::path project = stage.folder_of("t").parent_path();
+    const fs::path pack = stage.scratch.path / "game.pck";
+    fs::create_directories(project);
+    export_game(Renderer::godot4, project, pack);
+    const double empty_bytes = file_bytes(pack);
+    for (const std::string flags : {"--lods 2", "--hlod --compress-textures --max-texture-size 256"}) {
+        const std::string island = SOURCE_DIR "/examples/island/";
+        REQUIRE(run(project,
+                    fmt::format("build {0}island.toml -o t --engine godot4 --effort fast --scatter {0}tree.glb {1}",
+                                island, flags))
+                    .status == 0);
+        export_game(Renderer::godot4, project, pack);
+        const auto predicted = static_cast<double>(check_of(project / "t").frames.engines[0].costs[0].download_bytes);
+        CHECK_MESSAGE(std::abs(predicted / (file_bytes(pack) - empty_bytes) - 1) < 0.1, flags);
+    }
+}
+
 void try_godot3(Renderer renderer) {
     check_after_import(renderer);
     const GodotProject project(renderer, Uv2::detail);
@@ -110,6 +130,7 @@ TEST_CASE("Godot 4 stores exactly what its model says") {
         return;
     }
     check_after_import(Renderer::godot4);
+    check_download();
     // Lightmap UVs stay within 0 to 1, which Godot stores another way.
     for (const Uv2 uv2 : {Uv2::detail, Uv2::lightmap}) {
         const GodotProject project(Renderer::godot4, uv2);

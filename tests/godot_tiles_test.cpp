@@ -1,6 +1,7 @@
 // Streams the tiles of --hlod in a game that Godot 4 has exported.
 
 #include "flights.hpp"
+#include "scattered.hpp"
 #include "tile_choice.hpp"
 
 namespace terrabake::tests {
@@ -170,6 +171,12 @@ TEST_CASE("godot4 streams tiles") {
     world.add_prediction("chunks");
     world.bake("tiles", "--hlod --pixel-error 8" + shore);
     world.add_prediction("tiles");
+    world.bake("lit", "--hlod --pixel-error 8 --chunk-size 15 --lighting engine --scatter " + tree_file +
+                          " --scatter-distance 90" + shore);
+    for (const char* shadows :
+         {"", "--shadow-cascades 4 --shadow-distance 60", "--shadow-cascades 1 --shadow-distance 30"}) {
+        world.add_prediction("lit", shadows);
+    }
     // Its texels are square, like a page's, so that both are read from the same mipmap.
     write_png(world.scratch.path / "wide.png", make_image(2100, 1575, [](int x, int y) {
                   const auto share = static_cast<int>(127 + 120 * std::sin(x / 40.0) * std::cos(y / 120.0));

@@ -1,4 +1,5 @@
 import * as THREE from 'three';
+import { SunLight } from 'three/addons/lights/SunLight.js';
 import { loadTerrain } from './terrain/shaders/three/terrain.js';
 import { makeWalker } from './walker.js';
 
@@ -14,13 +15,12 @@ const scene = new THREE.Scene();
 const air = new THREE.Fog(0xa9c8e8, 100, 1500);
 const murk = new THREE.Fog(0x1c5862, 0, 40);
 
-const towardsSun = new THREE.Vector3(-0.71, 0.6, 0.36);
-const sun = new THREE.DirectionalLight(0xfff4e0, 2.8);
+const sun = new SunLight(0xfff4e0, 2.8);
+sun.position.set(-0.71, 0.6, 0.36);
 sun.castShadow = true;
-sun.shadow.mapSize.set(2048, 2048);
 sun.shadow.normalBias = 0.15;
-Object.assign(sun.shadow.camera, { left: -100, right: 100, top: 100, bottom: -100, far: 800 });
-scene.add(sun, sun.target, new THREE.HemisphereLight(0xbcd4f0, 0x50583c, 1.2));
+sun.shadow.camera.far = 50;
+scene.add(sun, new THREE.HemisphereLight(0xbcd4f0, 0x50583c, 1.2));
 
 const camera = new THREE.PerspectiveCamera(60, 1, 0.1, 1500);
 camera.position.set(345, 0, 490);
@@ -73,9 +73,6 @@ renderer.setAnimationLoop((time) => {
   terrain.setActors?.([camera.position]);
   scene.fog = upwards.intersectObjects(waters).length > 0 ? murk : air;
   scene.background = scene.fog.color;
-  // The shadows cover the ground around the camera.
-  sun.target.position.copy(camera.position);
-  sun.position.copy(camera.position).addScaledVector(towardsSun, 500);
   renderer.render(scene, camera);
   const { calls, triangles } = renderer.info.render;
   counters.textContent = `${calls} draw calls, ${triangles} triangles, with shadows`;

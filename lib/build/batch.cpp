@@ -5,6 +5,7 @@
 #include "build/build.hpp"
 #include "build/depfile.hpp"
 #include "build/inputs.hpp"
+#include "build/over_budget.hpp"
 #include "build/shares.hpp"
 #include "manifest/layout.hpp"
 #include "manifest/report.hpp"
@@ -81,13 +82,23 @@ std::string rule_for(const Flags& flags, const Job& job, const std::optional<Sha
                         sources);
 }
 
+/// Also that of a build which is over its budgets, and so throws.
+void take_report(BuildResult& result, const std::function<Report()>& build) {
+    try {
+        result.report = build();
+    } catch (const OverBudget& error) {
+        result.report = *error.report;
+        throw;
+    }
+}
+
 void bake(const Flags& flags, Job& job, const std::optional<Shard>& shard, const Observer& observer) {
     const Flags overrides = is_project(job.result.input) ? recorded_overrides(job.result.input, flags) : Flags();
     if (shard) {
         job.result.report.work = build_share(job.settings, *shard, observer, overrides);
         job.result.output = share_file(job.settings, *shard);
     } else {
-        job.result.report = build_with_overrides(job.settings, overrides, observer);
+        take_report(job.result, [&] { return build_with_overrides(job.settings, overrides, observer); });
     }
 }
 
@@ -141,7 +152,9 @@ std::vector<fs::path> watched_files(const std::vector<fs::path>& inputs, const F
 BuildResult merge_all(const std::vector<fs::path>& shares, const Flags& flags, const Observer& observer) {
     BuildResult result{shares.front(), flag_value<fs::path>(flags, "--output")};
     attempt(result, [&] {
-        result.report = merge({shares, result.output, flag_value<std::optional<int>>(flags, "--threads")}, observer);
+        take_report(result, [&] {
+            return merge({shares, result.output, flag_value<std::optional<int>>(flags, "--threads")}, observer);
+        });
     });
     return result;
 }

@@ -15,7 +15,7 @@ struct BuildResult {
     std::filesystem::path output{};
     int status = 0;
     std::string error{};
-    Report report{}; ///< without levels if it failed, or is a share
+    Report report{}; ///< without levels if it failed before it was measured, or is a share
 };
 
 /// Builds each input whatever becomes of the others, with an observer of its own. `take` gets each result as it comes.

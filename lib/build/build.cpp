@@ -4,14 +4,17 @@
 #include "build/describe.hpp"
 #include "build/keys.hpp"
 #include "build/landscape.hpp"
+#include "build/over_budget.hpp"
 #include "build/script_data.hpp"
 #include "build/verdict.hpp"
 #include "check/check.hpp"
 #include "engine/bundle.hpp"
 #include "frames/budgets.hpp"
+#include "frames/heaviest.hpp"
 #include "frames/places.hpp"
 #include "manifest/layout.hpp"
 #include "manifest/report.hpp"
+#include "settings/features.hpp"
 #include "settings/validate.hpp"
 #include "shader/motion.hpp"
 
@@ -50,15 +53,56 @@ void add_warnings(Report& report, const std::vector<std::string>& warnings) {
     report.warnings.insert(report.warnings.end(), warnings.begin(), warnings.end());
 }
 
+/// The engines' files, and with them the list of all files.
+void write_bundle(Bake& bake) {
+    Manifest& manifest = bake.manifest;
+    manifest.checksums = checksums_in(bake.draft.ledger);
+    std::set<std::string> import_settings;
+    for (const BundleFile& file : make_bundle(manifest, bake.plan.shaders)) {
+        if (extension_of(file.name) == ".import") {
+            put_sidecar(bake.draft, file.name, *import_settings.insert(file.text).first);
+        } else {
+            put_file(bake.draft, file.name, bytes_of(file.text));
+        }
+    }
+    manifest.import_settings.assign(import_settings.begin(), import_settings.end());
+    manifest.checksums = checksums_in(bake.draft.ledger);
+    // The report states the manifest's size, so until it is written, a checksum of the same length stands in.
+    manifest.checksums[report_file] = checksum_text(Digest());
+    manifest.files = {manifest_file, ledger_file};
+    for (const auto& [file, checksum] : manifest.checksums) {
+        manifest.files.push_back(file);
+    }
+    std::ranges::sort(manifest.files);
+    manifest.built_from->heights = bake.plan.inputs.provenance.heights;
+}
+
 /// Returns the budgets that are missed.
 std::vector<Failure> predict_frames(Bake& bake) {
     Manifest& manifest = bake.manifest;
-    manifest.camera_places_m = places_on(bake.plan.inputs.field, manifest);
-    FrameVerdict verdict =
-        judge_frames(subject_of_output(bake.draft.output.draft(manifest_file).parent_path(), manifest),
-                     manifest.budgets, manifest.settings.pixel_error);
+    const PlaceSearch search = search_on(bake.plan.inputs.field, manifest);
+    manifest.camera_places_m = places_found(search, manifest.liquids);
+    FrameSubject subject = subject_of_output(bake.draft.output.draft(manifest_file).parent_path(), manifest);
+    add_heaviest_places(subject, every_place(search, manifest.liquids),
+                        manifest.budgets.camera_height_m.value_or(default_camera_height_m));
+    manifest.camera_places_m = subject.places_m;
+    write_manifest(manifest, [&](ByteView part) { count_manifest(subject, static_cast<double>(part.size())); });
+    FrameVerdict verdict = judge_frames(subject, manifest.budgets, manifest.settings.pixel_error);
     bake.report.frames = std::move(verdict.report);
     return std::move(verdict.failures);
+}
+
+void write_report_and_manifest(Bake& bake) {
+    Draft& draft = bake.draft;
+    put_file(draft, report_file, bytes_of(text_of(report_json(bake.report), 2) + '\n'));
+    bake.manifest.checksums = checksums_in(draft.ledger);
+    // Only now, since where a setting was given must show in no other file.
+    bake.manifest.built_from = bake.plan.inputs.provenance;
+    SpooledText text{&draft.spool};
+    write_manifest(bake.manifest, [&](ByteView part) {
+        append(text, {reinterpret_cast<const char*>(part.data()), part.size()});
+    });
+    put_file(draft, manifest_file, content_of(text));
 }
 
 /// Every file but the ledger. Returns the frame budgets that are missed.
@@ -92,33 +136,9 @@ std::vector<Failure> write_draft(Bake& bake) {
     add_warnings(bake.report, material_warnings(plan.inputs.material));
     add_warnings(bake.report, motion_warnings(plan.settings.landscape));
 
-    manifest.checksums = checksums_in(draft.ledger);
+    timed(bake.observer, "engines", [&] { write_bundle(bake); });
     std::vector<Failure> failures = timed(bake.observer, "frames", [&] { return predict_frames(bake); });
-    timed(bake.observer, "engines and manifest", [&] {
-        std::set<std::string> import_settings;
-        for (const BundleFile& file : make_bundle(manifest, plan.shaders)) {
-            if (extension_of(file.name) == ".import") {
-                put_sidecar(draft, file.name, *import_settings.insert(file.text).first);
-            } else {
-                put_file(draft, file.name, bytes_of(file.text));
-            }
-        }
-        manifest.import_settings.assign(import_settings.begin(), import_settings.end());
-        put_file(draft, report_file, bytes_of(text_of(report_json(bake.report), 2) + '\n'));
-        // Only now, since where a setting was given must not show in the engines' files.
-        manifest.built_from = plan.inputs.provenance;
-        manifest.checksums = checksums_in(draft.ledger);
-        manifest.files = {manifest_file, ledger_file};
-        for (const auto& [file, checksum] : manifest.checksums) {
-            manifest.files.push_back(file);
-        }
-        std::ranges::sort(manifest.files);
-        SpooledText text{&draft.spool};
-        write_manifest(manifest, [&](ByteView part) {
-            append(text, {reinterpret_cast<const char*>(part.data()), part.size()});
-        });
-        put_file(draft, manifest_file, content_of(text));
-    });
+    timed(bake.observer, "manifest", [&] { write_report_and_manifest(bake); });
     return failures;
 }
 
@@ -142,7 +162,11 @@ Report build_from(const BuildSettings& settings, Inputs inputs, const std::vecto
             earlier = read_ledger(output.published(ledger_file));
             return earlier.build == key && is_intact(output, earlier);
         })) {
+        output.drop_kept_draft();
         return earlier.report;
+    }
+    if (const std::optional<std::filesystem::path> kept = kept_draft(settings.output_dir)) {
+        take_over(earlier, read_ledger(*kept / ledger_file));
     }
     take_over(earlier, std::move(offered));
 
@@ -162,16 +186,20 @@ Report build_from(const BuildSettings& settings, Inputs inputs, const std::vecto
         });
         failures.insert(failures.begin(), checked.failures.begin(), checked.failures.end());
     }
-    enforce_budgets(failures);
+    draft.ledger.report = bake.report;
+    put_file(draft, ledger_file, ledger_content(std::exchange(draft.ledger, {}), draft.spool));
+    bake.report.work = draft.work;
+    if (!failures.empty()) {
+        output.keep_draft();
+        throw OverBudget(failures, std::move(bake.report));
+    }
     timed(observer, "publishing", [&] {
-        draft.ledger.report = bake.report;
-        put_file(draft, ledger_file, ledger_content(std::exchange(draft.ledger, {}), draft.spool));
         // These are about this run, so they stay out of the report that was written.
         add_warnings(bake.report, output.publish(bake.manifest.files));
+        output.drop_kept_draft();
     });
     add_warnings(bake.report, dropped_flag_warnings(output.earlier().built_from.value_or(Provenance()).overrides,
                                                     plan.inputs.provenance));
-    bake.report.work = draft.work;
     return std::move(bake.report);
 }
 

@@ -106,7 +106,8 @@ Manifest describe_plan(const BuildPlan& plan) {
                          .split = settings.split,
                          .compress = settings.compress,
                          .pixel_error = settings.hlod ? std::optional(settings.pixel_error) : std::nullopt,
-                         .collision_distance_m = collision_distance_m(settings)};
+                         .collision_distance_m = collision_distance_m(settings),
+                         .sun_degrees = settings.shading.sun_degrees};
     manifest.built_from = {plan.inputs.provenance.settings, {}};
     manifest.heightmap = plan.inputs.info;
     manifest.budgets = {settings.budgets, converted_bound_m(settings), settings.max_triangles};

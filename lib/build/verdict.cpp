@@ -77,20 +77,6 @@ void enforce_bound(const BuildSettings& settings, const LevelReport& measured, i
                  : "Float32 positions are too coarse for this bound; raise --max-error or lower --chunk-size."));
 }
 
-void enforce_budgets(const std::vector<Failure>& failures) {
-    std::string text;
-    for (std::size_t i = 0; i < failures.size(); ++i) {
-        const Failure& failure = failures[i];
-        if (i == 0 || failure.figure != failures[i - 1].figure) {
-            text += fmt::format("{}; {}. ", failure.message, failure.advice);
-        }
-    }
-    if (!text.empty()) {
-        text.back() = '\n';
-        throw Error(ErrorKind::over_budget, text + "That is the best that this build reached. Nothing was written.");
-    }
-}
-
 std::vector<std::string> mesh_warnings(const BuildSettings& settings, const Report& report) {
     std::vector<std::string> warnings;
     for (int level = 0; level < settings.lods; ++level) {

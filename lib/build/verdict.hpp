@@ -20,7 +20,4 @@ void enforce_bound(const BuildSettings& settings, const LevelReport& measured, i
 /// A flag is easily taken for saved. `earlier` are those that the previous build had over its project.
 [[nodiscard]] std::vector<std::string> dropped_flag_warnings(const Flags& earlier, const Provenance& now);
 
-/// Throws an over-budget error with the worst failure of each figure, if there is any.
-void enforce_budgets(const std::vector<Failure>& failures);
-
 } // namespace terrabake

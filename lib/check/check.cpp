@@ -33,6 +33,8 @@ void fill_budgets(CheckSettings& settings, const Manifest& manifest) {
     fill(settings.budgets.max_gpu_memory_mb, manifest.budgets.max_gpu_memory_mb);
     fill(settings.budgets.view_distance_m, manifest.budgets.view_distance_m);
     fill(settings.budgets.camera_height_m, manifest.budgets.camera_height_m);
+    fill(settings.budgets.shadow_distance_m, manifest.budgets.shadow_distance_m);
+    fill(settings.budgets.shadow_cascades, manifest.budgets.shadow_cascades);
     fill(settings.max_error_m, manifest.budgets.max_error_m);
     fill(settings.max_triangles, manifest.budgets.max_triangles);
 }
@@ -84,10 +86,10 @@ void check_frames(const CheckSettings& settings, const Manifest* manifest, Check
     if (settings.pixel_error && !has_tiles) {
         report.warnings.emplace_back("--pixel-error changes nothing, since this was not built with --hlod");
     }
-    FrameVerdict verdict =
-        judge_frames(manifest != nullptr ? subject_of_output(settings.input, *manifest)
-                                         : subject_of_gltf(settings.input, target_of(settings.budgets)),
-                     settings.budgets, has_tiles ? settings.pixel_error : std::nullopt);
+    FrameSubject subject = manifest != nullptr ? subject_of_output(settings.input, *manifest)
+                                               : subject_of_gltf(settings.input, target_of(settings.budgets));
+    count_manifest(subject, manifest != nullptr ? file_bytes(settings.input / manifest_file) : 0);
+    FrameVerdict verdict = judge_frames(subject, settings.budgets, has_tiles ? settings.pixel_error : std::nullopt);
     report.frames = std::move(verdict.report);
     report.budgets.insert(report.budgets.end(), verdict.budgets.begin(), verdict.budgets.end());
     report.failures.insert(report.failures.end(), verdict.failures.begin(), verdict.failures.end());

@@ -12,6 +12,7 @@ namespace {
 constexpr double coarsest_pixel_error = 16;
 constexpr double shortest_view_m = 100;
 constexpr double shortest_grass_m = 10;
+constexpr double shortest_shadows_m = 30;
 
 /// A setting, and the values to try for it, the mildest first.
 struct Remedy {
@@ -59,6 +60,10 @@ std::vector<Remedy> remedies_for(const FrameScene& scene, const FrameSettings& n
         const double far_m = std::min(now.view_distance_m, distance_m(bounds_m.min, bounds_m.max));
         remedies.push_back(
             {"--view-distance", &FrameSettings::view_distance_m, round_values(shortest_view_m, far_m, far_m)});
+        if (now.shadow_cascades > 0) {
+            remedies.push_back({"--shadow-distance", &FrameSettings::shadow_distance_m,
+                                round_values(shortest_shadows_m, now.shadow_distance_m, now.shadow_distance_m)});
+        }
     } else if (scene.is_ours) {
         if (std::ranges::none_of(scene.textures, &FrameTexture::compressed)) {
             remedies.push_back({"--compress-textures", nullptr, {1}});
@@ -100,25 +105,41 @@ Trial mildest(std::size_t count, double most, const std::function<Trial(std::siz
     return best;
 }
 
-/// What needs other meshes, and so is not tried.
-const char* other_way(std::span<const FrameScene> scenes, const FrameLimit& limit) {
+/// What would lighten one part, but needs another bake, and so is not tried.
+std::string untried_way(std::span<const FrameScene> scenes, const ScenePart& part, const FrameLimit& limit) {
     const FrameScene& scene = scenes.front();
     const bool is_calls = limit.figure == &FrameCost::draw_calls;
     if (!scene.is_ours) {
         return is_calls ? "merge its meshes" : "simplify its meshes";
     }
-    // Beside tiles, the meshes are those of the liquids. About a third of them are in the worst view.
-    if (is_calls && !scene.tiles.empty() && static_cast<double>(scene.meshes.size()) > 1.5 * limit.most) {
-        return "raise --water-chunk-size or --lava-chunk-size";
+    switch (part.kind) {
+    case PartKind::liquid:
+        return is_calls ? fmt::format("raise --{}-chunk-size", part.name) : "raise --max-error";
+    case PartKind::grass:
+        return is_calls ? "lower --grass-distance" : "lower --grass-density or --grass-distance";
+    case PartKind::model:
+        return is_calls                                ? "give it fewer materials, or scatter fewer kinds"
+               : limit.figure == &FrameCost::gpu_bytes ? "give it smaller textures"
+                                                       : "lower its --scatter-distance or --scatter-density";
+    default:
+        if (scene.tiles.empty() && std::ranges::count(scenes, Engine::godot3, &FrameScene::engine) == 0) {
+            return "build with --hlod";
+        }
+        return is_calls ? "raise --chunk-size" : "raise --max-error";
     }
-    if (!scene.scatter.empty() && !scene.tiles.empty()) {
-        return is_calls ? "scatter fewer kinds of model, or raise --chunk-size"
-                        : "lower --scatter-distance or --scatter-density";
-    }
-    if (scene.tiles.empty() && std::ranges::count(scenes, Engine::godot3, &FrameScene::engine) == 0) {
-        return "build with --hlod";
-    }
-    return is_calls ? "raise --chunk-size" : "raise --max-error";
+}
+
+/// Names the part that takes most of the worst view, unless it is the only one.
+std::string way_for_heaviest(std::span<const FrameScene> scenes, const FrameReport& frames, const FrameLimit& limit) {
+    const std::vector<FramePart>& parts =
+        std::ranges::find(frames.engines, worst_view(frames, limit.figure).engine, &EngineFrames::engine)->parts;
+    const auto heaviest =
+        std::ranges::max_element(parts, {}, [&](const FramePart& one) { return one.cost.*limit.figure; });
+    const ScenePart& part = scenes.front().parts[heaviest - parts.begin()];
+    const std::string way = untried_way(scenes, part, limit);
+    return parts.size() == 1 ? way
+                             : fmt::format("the {}{} takes {}, so {}", part.kind == PartKind::model ? "model " : "",
+                                           part.name, cost_text(value_in(heaviest->cost, limit), limit), way);
 }
 
 } // namespace
@@ -135,11 +156,11 @@ std::string cost_text(double value, const FrameLimit& limit) {
                        value == 1 ? "" : "s");
 }
 
-std::string frame_advice(std::span<const FrameScene> scenes, std::span<const FrameCamera> cameras,
-                         const FrameSettings& settings, const FrameLimit& limit) {
+std::string frame_advice(std::span<const FrameScene> scenes, const FrameReport& frames, const FrameSettings& settings,
+                         const FrameLimit& limit) {
     const auto measured = [&](Trial trial) {
         for (const FrameScene& scene : scenes) {
-            for (const FrameCost& cost : frame_costs(scene, cameras, trial.settings)) {
+            for (const FrameCost& cost : frame_costs(scene, frames.cameras, trial.settings)) {
                 trial.worst = std::max(trial.worst, value_in(cost, limit));
             }
         }
@@ -148,7 +169,7 @@ std::string frame_advice(std::span<const FrameScene> scenes, std::span<const Fra
     const auto text_of = [&](const Trial& trial) {
         return fmt::format("{} ({})", trial.flags, cost_text(trial.worst, limit));
     };
-    const double worst = measured({settings}).worst;
+    const double worst = value_in(worst_view(frames, limit.figure).cost, limit);
     std::vector<std::string> ways;
     std::vector<Remedy> helpful;
     for (const Remedy& remedy : remedies_for(scenes.front(), settings, limit.figure == &FrameCost::gpu_bytes)) {
@@ -162,7 +183,7 @@ std::string frame_advice(std::span<const FrameScene> scenes, std::span<const Fra
             helpful.push_back(remedy);
         }
     }
-    const char* other = other_way(scenes, limit);
+    std::string other = way_for_heaviest(scenes, frames, limit);
     if (ways.empty() && !helpful.empty()) {
         // All of them at once, each the same share of its way.
         constexpr std::size_t steps = 32;
@@ -181,8 +202,7 @@ std::string frame_advice(std::span<const FrameScene> scenes, std::span<const Fra
     if (ways.empty()) {
         return other;
     }
-    return fmt::format("it is met with {}{}", fmt::join(ways, ", or with "),
-                       std::string_view(other).ends_with("--hlod") ? ", and --hlod may meet it too" : "");
+    return fmt::format("{}; it is met with {}", other, fmt::join(ways, ", or with "));
 }
 
 } // namespace terrabake

@@ -16,7 +16,7 @@ struct FrameLimit {
 [[nodiscard]] std::string cost_text(double value, const FrameLimit& limit);
 
 /// The least change of each setting with which every camera keeps the limit in every scene, found by trying them.
-[[nodiscard]] std::string frame_advice(std::span<const FrameScene> scenes, std::span<const FrameCamera> cameras,
+[[nodiscard]] std::string frame_advice(std::span<const FrameScene> scenes, const FrameReport& frames,
                                        const FrameSettings& settings, const FrameLimit& limit);
 
 } // namespace terrabake

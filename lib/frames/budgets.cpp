@@ -34,6 +34,24 @@ std::string direction_text(const Double3& ahead) {
     return (along(ahead[0], "x") + along(ahead[2], "z")).substr(1);
 }
 
+EngineFrames frames_in(const FrameScene& scene, std::span<const FrameCamera> cameras, const FrameSettings& settings) {
+    EngineFrames frames{name_in(engine_names, scene.engine), frame_costs(scene, cameras, settings)};
+    const auto parts_at_worst = [&](std::int64_t FrameCost::*figure) {
+        return frame_parts(scene, cameras[std::ranges::max_element(frames.costs, {}, figure) - frames.costs.begin()],
+                           settings);
+    };
+    frames.parts = parts_at_worst(&FrameCost::draw_calls);
+    const std::vector<FramePart> by_triangles = parts_at_worst(&FrameCost::triangles);
+    const std::vector<FramePart> by_memory = parts_at_worst(&FrameCost::gpu_bytes);
+    for (std::size_t i = 0; i < frames.parts.size(); ++i) {
+        FrameCost& cost = frames.parts[i].cost;
+        cost.triangles = by_triangles[i].cost.triangles;
+        cost.shadow_triangles = by_triangles[i].cost.shadow_triangles;
+        cost.gpu_bytes = by_memory[i].cost.gpu_bytes;
+    }
+    return frames;
+}
+
 } // namespace
 
 FrameVerdict judge_frames(const FrameSubject& subject, const Budgets& budgets, std::optional<double> pixel_error) {
@@ -43,10 +61,17 @@ FrameVerdict judge_frames(const FrameSubject& subject, const Budgets& budgets, s
     report.view_distance_m = budgets.view_distance_m;
     report.pixel_error = pixel_error;
     report.cameras = cameras_over(subject.places_m, report.camera_height_m);
-    const FrameSettings settings{budgets.view_distance_m.value_or(HUGE_VAL), pixel_error.value_or(0),
-                                 subject.scenes.front().grass.far_m};
+    report.shadow_distance_m = budgets.shadow_distance_m.value_or(default_shadow_distance_m);
+    if (std::ranges::any_of(subject.scenes, [](const FrameScene& scene) { return scene.towards_sun.has_value(); })) {
+        report.shadow_cascades = budgets.shadow_cascades.value_or(default_shadow_cascades);
+    }
+    const FrameSettings settings{.view_distance_m = budgets.view_distance_m.value_or(HUGE_VAL),
+                                 .pixel_error = pixel_error.value_or(0),
+                                 .grass_distance_m = subject.scenes.front().grass.far_m,
+                                 .shadow_distance_m = report.shadow_distance_m,
+                                 .shadow_cascades = report.shadow_cascades};
     for (const FrameScene& scene : subject.scenes) {
-        report.engines.push_back({name_in(engine_names, scene.engine), frame_costs(scene, report.cameras, settings)});
+        report.engines.push_back(frames_in(scene, report.cameras, settings));
     }
     for (const auto& [key, flag, limit] : budgets_in_force(budgets)) {
         verdict.budgets.emplace_back(key, limit.most);
@@ -61,7 +86,7 @@ FrameVerdict judge_frames(const FrameSubject& subject, const Budgets& budgets, s
                         eye_m[2], limit.figure == &FrameCost::gpu_bytes ? "" : " towards " + direction_text(ahead),
                         cost_text(value, limit), worst.engine, flag, limit.most);
         verdict.failures.push_back({key, "the terrain", 0, eye_m, value, limit.most, message,
-                                    frame_advice(subject.scenes, report.cameras, settings, limit)});
+                                    frame_advice(subject.scenes, report, settings, limit)});
     }
     return verdict;
 }

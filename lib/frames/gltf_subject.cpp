@@ -51,14 +51,14 @@ void add_load(FrameScene& scene, const fs::path& path) try {
     std::vector files{path};
     add_linked_files(files, file.json, file.folder);
     for (const fs::path& linked : std::set(files.begin(), files.end())) {
-        scene.load.download_bytes += file_bytes(linked);
+        scene.shipped_bytes += file_bytes(linked);
     }
     for (std::size_t image = 0; file.json.contains("images") && image < file.json.at("images").size(); ++image) {
         if (const auto size = image_size(file, image)) {
             scene.textures.push_back({*size});
         }
     }
-    scene.load.gpu_bytes = geometry_bytes(file);
+    scene.parts[0].gpu_bytes = geometry_bytes(file);
 } catch (const nlohmann::json::exception&) { // NOLINT(bugprone-empty-catch): see the next
 } catch (const std::logic_error&) {          // NOLINT(bugprone-empty-catch)
     // A fault in what the scene does not draw has never failed a check.

@@ -1,6 +1,7 @@
 #include "frames/subject.hpp"
 
 #include "frames/places.hpp"
+#include "frames/shipped.hpp"
 #include "manifest/layout.hpp"
 #include "scatter/tuft.hpp"
 #include "terrabake/error.hpp"
@@ -69,12 +70,19 @@ FrameTexture frame_texture(const Output& output, Engine engine, const Manifest::
             file_bytes(output.folder / (reads_astc ? *texture.astc_file : texture.file))};
 }
 
+/// The ground's, unless the material has a part of its own. A model of the same name comes later.
+int part_of(const FrameScene& scene, const std::string& material) {
+    const auto part = std::ranges::find(scene.parts, material, &ScenePart::name);
+    return part != scene.parts.end() ? static_cast<int>(part - scene.parts.begin()) : 0;
+}
+
 void add_textures(FrameScene& scene, const Output& output) {
     std::set<std::string> seen;
     for (const Manifest::Material& material : output.manifest.materials) {
         for (const Manifest::Texture& texture : material.textures) {
             if (texture.uniform && seen.insert(texture.file).second) {
                 scene.textures.push_back(frame_texture(output, scene.engine, texture));
+                scene.textures.back().part = part_of(scene, material.name);
             }
         }
     }
@@ -86,7 +94,7 @@ void add_chunks(FrameScene& scene, Output& output) {
         FrameMesh mesh{chunk.bounds_m, {}};
         for (const Manifest::Mesh& level : chunk.levels) {
             mesh.levels.push_back({level.switch_distance_m, 1.0 * level.triangles});
-            scene.load.gpu_bytes += mesh_bytes(level.vertices, level.triangles, bytes);
+            scene.parts[0].gpu_bytes += mesh_bytes(level.vertices, level.triangles, bytes);
             output.first_files.insert(level.file);
         }
         if (!mesh.levels.empty()) {
@@ -105,7 +113,7 @@ void add_tiles(FrameScene& scene, Output& output) {
     for (const Manifest::Tile& tile : manifest.tiles) {
         Load load{mesh_bytes(tile.vertices, tile.triangles, bytes), static_cast<double>(tile.bytes)};
         if (const std::string subtree = tile_folder + tile.name + ".json"; manifest.checksums.contains(subtree)) {
-            load.download_bytes += file_bytes(output.folder / subtree);
+            load.fetched_bytes += file_bytes(output.folder / subtree);
         }
         scene.tiles.push_back({tile.bounds_m, tile.geometric_error_m, 1.0 * tile.triangles, load, tile.children});
         for (const auto& [uniform, file] : tile.maps) {
@@ -123,9 +131,10 @@ void add_tiles(FrameScene& scene, Output& output) {
 void add_sheets(FrameScene& scene, Output& output) {
     const int bytes = vertex_bytes(output.manifest, scene.engine, false);
     for (const Manifest::Sheet& sheet : output.manifest.liquids) {
-        scene.meshes.push_back({sheet.bounds_m, {{0, 1.0 * sheet.triangles}}});
+        const int part = part_of(scene, sheet.material);
+        scene.meshes.push_back({sheet.bounds_m, {{0, 1.0 * sheet.triangles}}, part});
         // The vertices of a polygon that has none inside it.
-        scene.load.gpu_bytes += mesh_bytes(sheet.triangles + 2.0, sheet.triangles, bytes);
+        scene.parts[part].gpu_bytes += mesh_bytes(sheet.triangles + 2.0, sheet.triangles, bytes);
         output.first_files.insert(sheet.file);
     }
 }
@@ -168,8 +177,9 @@ void add_grass(FrameScene& scene, Output& output) {
                    grass.far_m};
     // As in grass_blocks.js.
     scene.grass.fetched_within = scene.engine == Engine::three ? 1.5 : 1;
+    scene.grass.part = part_of(scene, "grass");
     output.first_files.insert(grass.mesh);
-    const bool is_streamed = !manifest.tiles.empty() && scene.engine != Engine::unity;
+    const bool is_streamed = !manifest.tiles.empty();
     for (const Manifest::Chunk& chunk : manifest.chunks) {
         if (!chunk.grass) {
             continue;
@@ -185,8 +195,9 @@ void add_grass(FrameScene& scene, Output& output) {
 void add_models(FrameScene& scene, Output& output) {
     for (const Manifest::Scatter& entry : output.manifest.scatter) {
         output.first_files.insert(entry.model);
-        scene.load.gpu_bytes += static_cast<double>(entry.gpu_bytes);
         FrameScatter& scatter = scene.scatter.emplace_back(FrameScatter{entry.distance_m, entry.reach_m, entry.levels});
+        scatter.part = static_cast<int>(scene.parts.size());
+        scene.parts.push_back({entry.name, PartKind::model, static_cast<double>(entry.gpu_bytes)});
         for (const Manifest::ScatterBlock& block : entry.blocks) {
             // One that is missing is for `check` to find stale.
             if (file_bytes(output.folder / block.file) > 0) {
@@ -200,6 +211,16 @@ void add_models(FrameScene& scene, Output& output) {
 FrameScene scene_in(Engine engine, const fs::path& folder, const Manifest& manifest) {
     Output output{folder, manifest};
     FrameScene scene{engine};
+    for (const Manifest::Material& material : manifest.materials) {
+        if (material.name == "grass" ||
+            std::ranges::count(manifest.liquids, material.name, &Manifest::Sheet::material) > 0) {
+            scene.parts.push_back({material.name, material.name == "grass" ? PartKind::grass : PartKind::liquid});
+        }
+    }
+    // GLES keeps the bundle's own sun.
+    if (manifest.materials[0].lighting == Lighting::engine && engine != Engine::gles) {
+        scene.towards_sun = sun_direction(manifest.settings.sun_degrees);
+    }
     add_textures(scene, output);
     manifest.tiles.empty() ? add_chunks(scene, output) : add_tiles(scene, output);
     add_sheets(scene, output);
@@ -207,8 +228,13 @@ FrameScene scene_in(Engine engine, const fs::path& folder, const Manifest& manif
     if (manifest.grass) {
         add_grass(scene, output);
     }
-    for (const std::string& file : output.first_files) {
-        scene.load.download_bytes += file_bytes(output.folder / file);
+    scene.shipped_bytes = shipped_bytes(engine, folder, manifest);
+    // The others pack all their files into the game.
+    if (engine == Engine::three || engine == Engine::gles) {
+        scene.first_bytes = 0;
+        for (const std::string& file : output.first_files) {
+            *scene.first_bytes += file_bytes(output.folder / file);
+        }
     }
     return scene;
 }
@@ -222,6 +248,15 @@ FrameSubject subject_of_output(const fs::path& folder, const Manifest& manifest)
         subject.scenes.push_back(scene_in(engine, folder, manifest));
     }
     return subject;
+}
+
+void count_manifest(FrameSubject& subject, double bytes) {
+    for (FrameScene& scene : subject.scenes) {
+        scene.shipped_bytes += scene.engine == Engine::godot3 || scene.engine == Engine::godot4 ? 0 : bytes;
+        if (scene.first_bytes) {
+            *scene.first_bytes += bytes;
+        }
+    }
 }
 
 } // namespace terrabake

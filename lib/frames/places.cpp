@@ -24,6 +24,16 @@ void raise_onto(Double3& point, const std::array<Double3, 3>& corners) {
     }
 }
 
+Double3 over_liquids(const Double3& point_m, std::span<const Manifest::Sheet> liquids) {
+    auto [x_m, y_m, z_m] = point_m;
+    for (const Manifest::Sheet& sheet : liquids) {
+        if (const auto& [min, max] = sheet.bounds_m; x_m >= min[0] && x_m <= max[0] && z_m >= min[2] && z_m <= max[2]) {
+            y_m = std::max(y_m, max[1]);
+        }
+    }
+    return {x_m, to_millimetres(y_m), z_m};
+}
+
 Box plan_of(const Manifest& manifest) {
     Box bounds_m;
     for (const Manifest::Chunk& chunk : manifest.chunks) {
@@ -84,14 +94,7 @@ std::vector<Double3> places_found(const PlaceSearch& search, std::span<const Man
         if (found == points.end()) {
             continue;
         }
-        auto [x_m, y_m, z_m] = *found;
-        for (const Manifest::Sheet& sheet : liquids) {
-            if (const auto& [min, max] = sheet.bounds_m;
-                x_m >= min[0] && x_m <= max[0] && z_m >= min[2] && z_m <= max[2]) {
-                y_m = std::max(y_m, max[1]);
-            }
-        }
-        places_m.push_back({x_m, to_millimetres(y_m), z_m});
+        places_m.push_back(over_liquids(*found, liquids));
     }
     if (const Double3 middle = centre_m(search.plan_m); places_m.empty()) {
         places_m.push_back({middle[0], search.plan_m.max[1], middle[2]});
@@ -99,7 +102,17 @@ std::vector<Double3> places_found(const PlaceSearch& search, std::span<const Man
     return places_m;
 }
 
-std::vector<Double3> places_on(const Heightfield& field, const Manifest& manifest) {
+std::vector<Double3> every_place(const PlaceSearch& search, std::span<const Manifest::Sheet> liquids) {
+    std::vector<Double3> places_m;
+    for (const Double3& point_m : search.points_m) {
+        if (std::isfinite(point_m[1])) {
+            places_m.push_back(over_liquids(point_m, liquids));
+        }
+    }
+    return places_m;
+}
+
+PlaceSearch search_on(const Heightfield& field, const Manifest& manifest) {
     PlaceSearch search = start_search(plan_of(manifest));
     const auto hole_at = [&](int column, int row) { return is_hole(field, column, row); };
     for (auto& [x_m, y_m, z_m] : search.points_m) {
@@ -108,7 +121,7 @@ std::vector<Double3> places_on(const Heightfield& field, const Manifest& manifes
             y_m = std::max(y_m, surface_m(field, x_m, z_m));
         }
     }
-    return places_found(search, manifest.liquids);
+    return search;
 }
 
 std::vector<Double3> places_of(const std::filesystem::path& folder, const Manifest& manifest) {

@@ -21,8 +21,11 @@ void add_ground(PlaceSearch& search, const Part& part);
 /// Those under water or lava are on its surface. There is always at least one.
 [[nodiscard]] std::vector<Double3> places_found(const PlaceSearch& search, std::span<const Manifest::Sheet> liquids);
 
-/// For a build to record.
-[[nodiscard]] std::vector<Double3> places_on(const Heightfield& field, const Manifest& manifest);
+/// The same of every point that has ground under it, and not only the first of each cell.
+[[nodiscard]] std::vector<Double3> every_place(const PlaceSearch& search, std::span<const Manifest::Sheet> liquids);
+
+/// For a build, which has the heights.
+[[nodiscard]] PlaceSearch search_on(const Heightfield& field, const Manifest& manifest);
 
 /// Those that the manifest has, or for an older output those on its finest meshes.
 [[nodiscard]] std::vector<Double3> places_of(const std::filesystem::path& folder, const Manifest& manifest);

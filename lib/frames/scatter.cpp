@@ -68,11 +68,11 @@ std::vector<ScatterBatch> batches_around(const FrameScatter& scatter, const Doub
     return batches;
 }
 
-double download_around(const FrameScatter& scatter, const Double3& eye_m) {
+double fetched_around(const FrameScatter& scatter, const Double3& eye_m) {
     double bytes = 0;
     for (const FrameScatter::Block& block : scatter.blocks) {
         bytes +=
-            plan_distance_m(block.plan_m, eye_m) < blocks_loaded_within * scatter.distance_m ? block.download_bytes : 0;
+            plan_distance_m(block.plan_m, eye_m) < blocks_loaded_within * scatter.distance_m ? block.fetched_bytes : 0;
     }
     return bytes;
 }

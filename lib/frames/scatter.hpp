@@ -13,13 +13,14 @@ struct FrameScatter {
     };
     struct Block {
         Box plan_m;
-        double download_bytes = 0;
+        double fetched_bytes = 0;
         std::vector<Cell> cells{};
     };
     double distance_m = 0;
     double reach_m = 0;
     std::vector<ModelLevel> levels;
     std::vector<Block> blocks{};
+    int part = 0;
 };
 
 /// The instances of one level in one direction from the eye, which take one draw call for each material.
@@ -34,6 +35,6 @@ struct ScatterBatch {
 
 [[nodiscard]] std::vector<ScatterBatch> batches_around(const FrameScatter& scatter, const Double3& eye_m);
 
-[[nodiscard]] double download_around(const FrameScatter& scatter, const Double3& eye_m);
+[[nodiscard]] double fetched_around(const FrameScatter& scatter, const Double3& eye_m);
 
 } // namespace terrabake

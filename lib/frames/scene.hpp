@@ -10,7 +10,16 @@ namespace terrabake {
 
 struct Load {
     double gpu_bytes = 0;
-    double download_bytes = 0;
+    double fetched_bytes = 0;
+};
+
+enum class PartKind { ground, liquid, grass, model };
+
+/// What the user can tell apart, and has settings for. The scene's other members name theirs by its index.
+struct ScenePart {
+    std::string name;
+    PartKind kind{};
+    double gpu_bytes = 0; ///< of its meshes that are there from the start
 };
 
 /// One draw call: a chunk, a sheet of water, or a primitive of anybody's glTF.
@@ -21,6 +30,7 @@ struct FrameMesh {
     };
     Box bounds_m;
     std::vector<Level> levels; ///< the nearest first
+    int part = 0;
 };
 
 struct FrameTile {
@@ -36,8 +46,9 @@ struct FrameTexture {
     std::array<int, 2> size{};
     int texel_bytes = 4; ///< unless it is compressed
     bool compressed = false;
-    double download_bytes = 0;
+    double fetched_bytes = 0;
     bool with_tiles = false; ///< it is loaded only with those that list it
+    int part = 0;
 };
 
 struct FrameGrass {
@@ -47,7 +58,7 @@ struct FrameGrass {
     };
     struct Patch {
         Box bounds_m; ///< of its chunk
-        double download_bytes = 0;
+        double fetched_bytes = 0;
         std::vector<Cell> cells; ///< or the whole chunk as one
     };
     std::vector<Patch> patches;
@@ -58,6 +69,7 @@ struct FrameGrass {
     double fading_m = 0;
     double far_m = 0;
     double fetched_within = 1; ///< times that
+    int part = 0;
 };
 
 struct FrameScene {
@@ -66,8 +78,11 @@ struct FrameScene {
     std::vector<FrameTile> tiles{}; ///< the root first
     std::vector<FrameTexture> textures{};
     FrameGrass grass{};
-    Load load{};         ///< of whatever else is there from the start
-    bool is_ours = true; ///< so that a build's settings can change it
+    std::vector<ScenePart> parts{{"ground"}};
+    double shipped_bytes = 0;
+    std::optional<double> first_bytes{};  ///< of those, what it starts with; unset if it needs them all
+    std::optional<Double3> towards_sun{}; ///< unset if nothing casts a shadow
+    bool is_ours = true;                  ///< so that a build's settings can change it
     std::vector<FrameScatter> scatter{};
 };
 

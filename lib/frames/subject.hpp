@@ -15,6 +15,9 @@ struct FrameSubject {
 /// For the engines that it was baked for. A file that is missing takes no bytes.
 [[nodiscard]] FrameSubject subject_of_output(const std::filesystem::path& folder, const Manifest& manifest);
 
+/// Adds its size for the engines that read it. A build knows that only once it has chosen the places.
+void count_manifest(FrameSubject& subject, double bytes);
+
 /// For the engine that the target names, or else Godot 4 and three.js. `read_scene` must be able to read it.
 [[nodiscard]] FrameSubject subject_of_gltf(const std::filesystem::path& path, Target target);
 

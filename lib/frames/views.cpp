@@ -1,52 +1,49 @@
 #include "frames/views.hpp"
 
 #include "base/parallel.hpp"
+#include "frames/culling.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace terrabake {
 namespace {
 
-constexpr double tan_half_fov_y = 1 / std::numbers::sqrt3;
-constexpr double tan_half_fov_x = tan_half_fov_y * frame_pixels[0] / frame_pixels[1];
 constexpr double focal_px = frame_pixels[1] / 2.0 / tan_half_fov_y;
 
 /// As in GrassCell.cs and TerrainScatter.cs.
 constexpr double unity_instances_a_call = 500;
 
-/// What is drawn if its volume meets the frustum. That is a box or a sphere, and the other has no size.
+/// What is drawn in each pass whose frustum its bounds meet.
 struct Draw {
-    Double3 centre_m{}; ///< from the eye
-    Double3 half_m{};
-    double radius_m = 0;
-    double calls = 1;
+    CullBounds bounds; ///< from the eye
     double triangles = 0;
+    double calls = 1;
+    int part = 0;
+    bool casts_shadow = false;
     int tile = -1;
 };
 
 /// All round one place.
 struct Surroundings {
     Double3 eye_m{};
-    Load load;
+    std::vector<double> gpu_bytes{}; ///< by part
+    double fetched_bytes = 0;
     std::vector<Draw> draws{};
     std::vector<bool> has_texture{};
 };
 
-void add(Load& sum, const Load& more) {
-    sum = {sum.gpu_bytes + more.gpu_bytes, sum.download_bytes + more.download_bytes};
+CullBounds bounds_from(const Double3& eye_m, const Box& box, double margin_m, bool as_sphere) {
+    CullBounds bounds;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        bounds.centre_m[axis] = (box.min[axis] + box.max[axis]) / 2 - eye_m[axis];
+        bounds.half_m[axis] = (box.max[axis] - box.min[axis]) / 2 + margin_m;
+    }
+    return as_sphere ? CullBounds{bounds.centre_m, {}, distance_m(bounds.half_m, {})} : bounds;
 }
 
-Draw& add_draw(Surroundings& around, const Box& box, double margin_m, bool as_sphere, double triangles) {
-    Draw draw{.triangles = triangles};
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-        draw.centre_m[axis] = (box.min[axis] + box.max[axis]) / 2 - around.eye_m[axis];
-        draw.half_m[axis] = (box.max[axis] - box.min[axis]) / 2 + margin_m;
-    }
-    if (as_sphere) {
-        draw.radius_m = distance_m(draw.half_m, {});
-        draw.half_m = {};
-    }
-    return around.draws.emplace_back(draw);
+double instanced_calls(Engine engine, double instances) {
+    return engine == Engine::unity ? std::ceil(instances / unity_instances_a_call) : 1;
 }
 
 void add_meshes(Surroundings& around, const FrameScene& scene) {
@@ -56,7 +53,10 @@ void add_meshes(Surroundings& around, const FrameScene& scene) {
         while (level + 1 < mesh.levels.size() && far_m >= mesh.levels[level + 1].from_m) {
             ++level;
         }
-        add_draw(around, mesh.bounds_m, 0, scene.engine == Engine::three, mesh.levels[level].triangles);
+        around.draws.push_back({.bounds = bounds_from(around.eye_m, mesh.bounds_m, 0, scene.engine == Engine::three),
+                                .triangles = mesh.levels[level].triangles,
+                                .part = mesh.part,
+                                .casts_shadow = scene.parts[mesh.part].kind == PartKind::ground});
     }
 }
 
@@ -67,7 +67,8 @@ void add_tiles(Surroundings& around, const FrameScene& scene, double pixel_error
         const bool is_reached = i == 0 || reached[i];
         // A parent stays loaded under its children, and Unity holds every tile.
         if (is_reached || scene.engine == Engine::unity) {
-            add(around.load, tile.load);
+            around.gpu_bytes[0] += tile.load.gpu_bytes;
+            around.fetched_bytes += tile.load.fetched_bytes;
             for (const int map : tile.maps) {
                 around.has_texture[map] = true;
             }
@@ -77,7 +78,10 @@ void add_tiles(Surroundings& around, const FrameScene& scene, double pixel_error
         }
         if (tile.children.empty() ||
             tile.error_m * focal_px <= pixel_error * distance_to_box_m(around.eye_m, tile.bounds_m)) {
-            add_draw(around, tile.bounds_m, 0, false, tile.triangles).tile = static_cast<int>(i);
+            around.draws.push_back({.bounds = bounds_from(around.eye_m, tile.bounds_m, 0, false),
+                                    .triangles = tile.triangles,
+                                    .casts_shadow = true,
+                                    .tile = static_cast<int>(i)});
             continue;
         }
         for (const int child : tile.children) {
@@ -93,8 +97,7 @@ void add_grass(Surroundings& around, const FrameScene& scene, double far_m) {
         return std::max(distance_to_box_m(around.eye_m, box), 0.001) * (grass.far_m / far_m);
     };
     for (const FrameGrass::Patch& patch : grass.patches) {
-        around.load.download_bytes +=
-            scaled_m(patch.bounds_m) < grass.fetched_within * grass.far_m ? patch.download_bytes : 0;
+        around.fetched_bytes += scaled_m(patch.bounds_m) < grass.fetched_within * grass.far_m ? patch.fetched_bytes : 0;
         for (const FrameGrass::Cell& cell : patch.cells) {
             const double at_m = scaled_m(cell.bounds_m);
             if (!(at_m < grass.far_m)) {
@@ -102,22 +105,24 @@ void add_grass(Surroundings& around, const FrameScene& scene, double far_m) {
             }
             const double reach = grass.thinning_m / at_m * std::min((grass.far_m - at_m) / grass.fading_m, 1.0);
             const double tufts = reach * reach < 1 ? std::ceil(cell.tufts * (reach * reach)) : cell.tufts;
-            around.load.gpu_bytes += cell.tufts * grass.tuft_bytes;
-            add_draw(around, cell.bounds_m, grass.margin_m, false, tufts * grass.blades).calls =
-                scene.engine == Engine::unity ? std::ceil(tufts / unity_instances_a_call) : 1;
+            around.gpu_bytes[grass.part] += cell.tufts * grass.tuft_bytes;
+            around.draws.push_back({bounds_from(around.eye_m, cell.bounds_m, grass.margin_m, false),
+                                    tufts * grass.blades, instanced_calls(scene.engine, tufts), grass.part});
         }
     }
 }
 
 void add_scatter(Surroundings& around, const FrameScene& scene) {
     for (const FrameScatter& scatter : scene.scatter) {
-        around.load.download_bytes += download_around(scatter, around.eye_m);
+        around.fetched_bytes += fetched_around(scatter, around.eye_m);
         for (const ScatterBatch& batch : batches_around(scatter, around.eye_m)) {
             const ModelLevel& level = scatter.levels[batch.level];
             // A matrix, whose last row Godot leaves out.
-            around.load.gpu_bytes += batch.instances * (scene.engine == Engine::godot4 ? 48 : 64);
-            add_draw(around, batch.bounds_m, scatter.reach_m, false, batch.instances * level.triangles).calls =
-                level.draws * (scene.engine == Engine::unity ? std::ceil(batch.instances / unity_instances_a_call) : 1);
+            around.gpu_bytes[scatter.part] += batch.instances * (scene.engine == Engine::godot4 ? 48 : 64);
+            around.draws.push_back({bounds_from(around.eye_m, batch.bounds_m, scatter.reach_m, false),
+                                    batch.instances * level.triangles,
+                                    level.draws * instanced_calls(scene.engine, batch.instances), scatter.part,
+                                    batch.level + 1 < model_levels});
         }
     }
 }
@@ -137,7 +142,8 @@ double texture_bytes(const FrameTexture& texture, const FrameSettings& settings)
 }
 
 Surroundings surroundings_of(const FrameScene& scene, const Double3& eye_m, const FrameSettings& settings) {
-    Surroundings around{eye_m, scene.load};
+    Surroundings around{.eye_m = eye_m, .fetched_bytes = scene.first_bytes.value_or(0)};
+    std::ranges::transform(scene.parts, std::back_inserter(around.gpu_bytes), &ScenePart::gpu_bytes);
     around.has_texture.resize(scene.textures.size());
     add_meshes(around, scene);
     add_tiles(around, scene, settings.pixel_error);
@@ -145,44 +151,50 @@ Surroundings surroundings_of(const FrameScene& scene, const Double3& eye_m, cons
     add_scatter(around, scene);
     for (std::size_t i = 0; i < scene.textures.size(); ++i) {
         if (const FrameTexture& texture = scene.textures[i]; !texture.with_tiles || around.has_texture[i]) {
-            add(around.load, {texture_bytes(texture, settings), texture.download_bytes});
+            around.gpu_bytes[texture.part] += texture_bytes(texture, settings);
+            around.fetched_bytes += texture.fetched_bytes;
         }
     }
     return around;
 }
 
-struct Plane {
-    Double3 inward{};
-    double offset_m = 0;
-};
-
-/// About the eye.
-std::array<Plane, 6> frustum_of(const Double3& ahead, double view_distance_m) {
-    const auto side = [&](double tangent, const Double3& across) {
-        const double length = std::sqrt(1 + tangent * tangent);
-        const auto along = [&](int axis) { return (ahead[axis] * tangent + across[axis]) / length; };
-        return Plane{{along(0), along(1), along(2)}};
-    };
-    return {side(tan_half_fov_x, {-ahead[2], 0, ahead[0]}),
-            side(tan_half_fov_x, {ahead[2], 0, -ahead[0]}),
-            side(tan_half_fov_y, {0, 1, 0}),
-            side(tan_half_fov_y, {0, -1, 0}),
-            Plane{ahead},
-            Plane{{-ahead[0], 0, -ahead[2]}, view_distance_m}};
-}
-
-/// Plane by plane, as the engines do, which keeps a few volumes that lie just outside a corner.
-bool meets(const std::array<Plane, 6>& frustum, const Draw& draw) {
-    return std::ranges::all_of(frustum, [&](const Plane& plane) {
-        const auto along = [&](int axis) {
-            return plane.inward[axis] * draw.centre_m[axis] + std::abs(plane.inward[axis]) * draw.half_m[axis];
-        };
-        return along(0) + along(1) + along(2) + draw.radius_m + plane.offset_m >= 0;
-    });
-}
-
 std::int64_t count_of(double sum) {
     return static_cast<std::int64_t>(sum < 0x1p53 ? sum : 0x1p53);
+}
+
+/// Of one part, or with none of them all.
+FrameCost cost_of(const FrameScene& scene, const Surroundings& around, const Double3& ahead,
+                  const FrameSettings& settings, std::optional<int> part) {
+    const Frustum view = view_frustum(ahead, settings.view_distance_m);
+    const std::vector<Frustum> shadow_maps =
+        scene.towards_sun ? shadow_frustums(scene.engine, ahead, settings.view_distance_m,
+                                            {*scene.towards_sun, settings.shadow_distance_m, settings.shadow_cascades})
+                          : std::vector<Frustum>();
+    Double2 calls{};
+    Double2 triangles{};
+    for (const Draw& draw : around.draws) {
+        if (part.value_or(draw.part) != draw.part) {
+            continue;
+        }
+        const auto is_in = [&](const Frustum& frustum) { return meets(frustum, draw.bounds); };
+        const double shadow_passes =
+            draw.casts_shadow ? static_cast<double>(std::ranges::count_if(shadow_maps, is_in)) : 0;
+        const double passes = shadow_passes + (is_in(view) ? 1 : 0);
+        calls = {calls[0] + passes * draw.calls, calls[1] + shadow_passes * draw.calls};
+        triangles = {triangles[0] + passes * draw.triangles, triangles[1] + shadow_passes * draw.triangles};
+    }
+    FrameCost cost{.draw_calls = count_of(calls[0]),
+                   .triangles = count_of(triangles[0]),
+                   .shadow_draw_calls = count_of(calls[1]),
+                   .shadow_triangles = count_of(triangles[1])};
+    if (part) {
+        cost.gpu_bytes = count_of(around.gpu_bytes[*part]);
+    } else {
+        cost.gpu_bytes = count_of(std::accumulate(around.gpu_bytes.begin(), around.gpu_bytes.end(), 0.0));
+        cost.download_bytes = count_of(scene.shipped_bytes);
+        cost.fetched_bytes = scene.first_bytes ? count_of(around.fetched_bytes) : cost.download_bytes;
+    }
+    return cost;
 }
 
 } // namespace
@@ -207,20 +219,19 @@ std::vector<FrameCost> frame_costs(const FrameScene& scene, std::span<const Fram
         const std::size_t first = place * frame_directions;
         const Surroundings around = surroundings_of(scene, cameras[first].eye_m, settings);
         for (std::size_t i = first; i < first + frame_directions; ++i) {
-            const std::array frustum = frustum_of(cameras[i].ahead, settings.view_distance_m);
-            double calls = 0;
-            double triangles = 0;
-            for (const Draw& draw : around.draws) {
-                if (meets(frustum, draw)) {
-                    calls += draw.calls;
-                    triangles += draw.triangles;
-                }
-            }
-            costs[i] = {count_of(calls), count_of(triangles), count_of(around.load.gpu_bytes),
-                        count_of(around.load.download_bytes)};
+            costs[i] = cost_of(scene, around, cameras[i].ahead, settings, std::nullopt);
         }
     });
     return costs;
+}
+
+std::vector<FramePart> frame_parts(const FrameScene& scene, const FrameCamera& camera, const FrameSettings& settings) {
+    const Surroundings around = surroundings_of(scene, camera.eye_m, settings);
+    std::vector<FramePart> parts(scene.parts.size());
+    for (int part = 0; part < std::ssize(parts); ++part) {
+        parts[part] = {scene.parts[part].name, cost_of(scene, around, camera.ahead, settings, part)};
+    }
+    return parts;
 }
 
 WorstView worst_view(const FrameReport& frames, std::int64_t FrameCost::*figure) {
@@ -231,10 +242,10 @@ WorstView worst_view(const FrameReport& frames, std::int64_t FrameCost::*figure)
 }
 
 std::vector<int> tiles_in_view(const FrameScene& scene, const FrameCamera& camera, const FrameSettings& settings) {
-    const std::array frustum = frustum_of(camera.ahead, settings.view_distance_m);
+    const Frustum frustum = view_frustum(camera.ahead, settings.view_distance_m);
     std::vector<int> tiles;
     for (const Draw& draw : surroundings_of(scene, camera.eye_m, settings).draws) {
-        if (draw.tile >= 0 && meets(frustum, draw)) {
+        if (draw.tile >= 0 && meets(frustum, draw.bounds)) {
             tiles.push_back(draw.tile);
         }
     }

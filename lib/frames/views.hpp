@@ -17,6 +17,8 @@ struct FrameSettings {
     double grass_distance_m = 0;
     bool compress_textures = false; ///< also those that are not so yet, but for the pages of tiles
     double max_texture_side = HUGE_VAL;
+    double shadow_distance_m = 0;
+    int shadow_cascades = 0;
 };
 
 /// For each place, one in each direction.
@@ -24,6 +26,10 @@ struct FrameSettings {
 
 /// One for each of the cameras, which are from `cameras_over`.
 [[nodiscard]] std::vector<FrameCost> frame_costs(const FrameScene& scene, std::span<const FrameCamera> cameras,
+                                                 const FrameSettings& settings);
+
+/// One for each of the scene's parts.
+[[nodiscard]] std::vector<FramePart> frame_parts(const FrameScene& scene, const FrameCamera& camera,
                                                  const FrameSettings& settings);
 
 struct WorstView {

@@ -98,6 +98,7 @@ void fields(auto& io, Manifest::Settings& it) {
     io("compress", it.compress);
     io.maybe("pixel_error", it.pixel_error);
     io.maybe("collision_distance_m", it.collision_distance_m);
+    io.newer("sun_degrees", it.sun_degrees);
 }
 
 void fields(auto& io, Manifest::Limits& it) {
@@ -112,6 +113,8 @@ void fields(auto& io, Manifest::Limits& it) {
     io.maybe("max_gpu_memory_mb", it.max_gpu_memory_mb);
     io.maybe("view_distance_m", it.view_distance_m);
     io.maybe("camera_height_m", it.camera_height_m);
+    io.maybe("shadow_distance_m", it.shadow_distance_m);
+    io.maybe("shadow_cascades", it.shadow_cascades);
 }
 
 void fields(auto& io, Manifest::Level& it) {

@@ -35,6 +35,7 @@ struct Manifest {
         bool compress = false;
         std::optional<double> pixel_error{};          ///< set with --hlod
         std::optional<double> collision_distance_m{}; ///< unset where all the ground has it from the start
+        Double2 sun_degrees = ShadingSettings().sun_degrees;
     };
 
     struct Limits : Budgets {

@@ -27,11 +27,21 @@ Json storage_json(const StorageReport& storage) {
 
 Json frames_json(const FrameReport& frames) {
     Json worst = Json::object();
-    for (const auto& [engine, costs] : frames.engines) {
+    Json split = Json::object();
+    for (const auto& [engine, costs, parts] : frames.engines) {
+        for (const auto& [name, cost] : parts) {
+            split[engine].push_back({{"name", name},
+                                     {"draw_calls", cost.draw_calls},
+                                     {"triangles", cost.triangles},
+                                     {"gpu_bytes", cost.gpu_bytes},
+                                     {"shadow_draw_calls", cost.shadow_draw_calls},
+                                     {"shadow_triangles", cost.shadow_triangles}});
+        }
         for (const auto& [key, figure] : {std::pair{"draw_calls", &FrameCost::draw_calls},
                                           {"triangles", &FrameCost::triangles},
                                           {"gpu_bytes", &FrameCost::gpu_bytes},
-                                          {"download_bytes", &FrameCost::download_bytes}}) {
+                                          {"download_bytes", &FrameCost::download_bytes},
+                                          {"fetched_bytes", &FrameCost::fetched_bytes}}) {
             const auto most = std::ranges::max_element(costs, {}, figure);
             const FrameCamera& camera = frames.cameras[most - costs.begin()];
             worst[engine][key] = {{"value", *most.*figure}, {"eye_m", camera.eye_m}, {"ahead", camera.ahead}};
@@ -43,7 +53,10 @@ Json frames_json(const FrameReport& frames) {
             {"camera_height_m", frames.camera_height_m},
             {"view_distance_m", or_null(frames.view_distance_m)},
             {"pixel_error", or_null(frames.pixel_error)},
-            {"worst", std::move(worst)}};
+            {"shadow_distance_m", frames.shadow_distance_m},
+            {"shadow_cascades", frames.shadow_cascades},
+            {"worst", std::move(worst)},
+            {"parts", std::move(split)}};
 }
 
 Json cameras_json(const FrameReport& frames) {
@@ -56,12 +69,13 @@ Json cameras_json(const FrameReport& frames) {
         if (i % frame_directions == 0) {
             places.push_back({{"eye_m", frames.cameras[i].eye_m}});
         }
-        for (const auto& [engine, costs] : frames.engines) {
+        for (const auto& [engine, costs, parts] : frames.engines) {
             Json& figures = places.back()[engine];
             figures["draw_calls"].push_back(costs[i].draw_calls);
             figures["triangles"].push_back(costs[i].triangles);
             figures["gpu_bytes"] = costs[i].gpu_bytes;
             figures["download_bytes"] = costs[i].download_bytes;
+            figures["fetched_bytes"] = costs[i].fetched_bytes;
         }
     }
     return {{"directions", std::move(directions)}, {"places", std::move(places)}};

@@ -35,6 +35,12 @@ fs::path stage_beside(const fs::path& folder) {
     return folder.parent_path() / fmt::format(".{}.terrabake-tmp", folder.filename().string());
 }
 
+/// Next to either stage, so that a draft gets there by a rename.
+std::array<fs::path, 2> kept_places(const fs::path& folder) {
+    return {folder.parent_path() / fmt::format(".{}.terrabake-draft", folder.filename().string()),
+            folder / ".terrabake-draft"};
+}
+
 bool is_real_folder(const fs::path& path) {
     std::error_code ignored;
     return fs::is_directory(fs::symlink_status(path, ignored));
@@ -268,6 +274,17 @@ void rename_each(const fs::path& folder, const fs::path& stage, const std::vecto
 
 } // namespace
 
+std::optional<fs::path> kept_draft(const fs::path& folder) {
+    std::error_code absent;
+    const fs::path whole = fs::weakly_canonical(fs::absolute(folder / "."), absent) / "";
+    for (const fs::path& kept : kept_places(whole.parent_path())) {
+        if (is_real_folder(kept) && is_plain_file(kept / manifest_file)) {
+            return kept;
+        }
+    }
+    return std::nullopt;
+}
+
 OutputFolder::OutputFolder(const fs::path& folder, const std::vector<fs::path>& inputs) {
     if (is_present(folder) && !fs::is_directory(folder)) {
         write_failed(folder, "it is not a folder; choose another --output");
@@ -334,13 +351,36 @@ fs::path OutputFolder::draft(const std::string& file) const {
 }
 
 std::vector<std::string> OutputFolder::publish(const std::vector<std::string>& files) {
-    const Names owned = owned_files(folder_, earlier_);
+    Names owned = owned_files(folder_, earlier_);
+    for (const fs::path name : files) {
+        // Godot makes import settings for any file of ours that came without.
+        if (name.extension() == ".import" && owned.contains(name.parent_path() / name.stem()) &&
+            is_plain_file(folder_ / name)) {
+            owned.insert(name);
+        }
+    }
     refuse_overwriting(folder_, files, owned);
     std::vector<std::string> warnings = keep_edits(folder_, stage_ / "new", owned, earlier_);
     if (stage_ == stage_inside(folder_) || !try_exchange(folder_, stage_, owned)) {
         rename_each(folder_, stage_, files, owned);
     }
     return warnings;
+}
+
+void OutputFolder::keep_draft() {
+    write_file(draft(".gitignore"), bytes_of(std::string_view("*\n")));
+    drop_kept_draft();
+    fs::rename(stage_ / "new", kept_places(folder_)[stage_ == stage_inside(folder_) ? 1 : 0]);
+}
+
+void OutputFolder::drop_kept_draft() const {
+    for (const fs::path& kept : kept_places(folder_)) {
+        // The manifest goes first, so that what a killed build leaves cannot pass for a draft.
+        std::error_code left_for_next_time;
+        if (is_real_folder(kept) && (fs::remove(kept / manifest_file, left_for_next_time) || !left_for_next_time)) {
+            fs::remove_all(kept, left_for_next_time);
+        }
+    }
 }
 
 } // namespace terrabake

@@ -9,6 +9,9 @@
 
 namespace terrabake {
 
+/// Where the draft of the last build into `folder` lies, if that build was over its budgets. It is a whole output.
+[[nodiscard]] std::optional<std::filesystem::path> kept_draft(const std::filesystem::path& folder);
+
 /// An output folder that is being replaced. Files are written to a draft, and the folder changes only in `publish`.
 /// It is a class because whatever ends a build, the draft must go and the lock with it.
 /// Throws `Error` when it refuses, and `std::filesystem::filesystem_error` when the file system does.
@@ -47,6 +50,12 @@ class OutputFolder {
     /// Refuses if one would replace a file that terrabake did not write.
     /// Returns the warnings about edited files, of which it keeps copies.
     [[nodiscard]] std::vector<std::string> publish(const std::vector<std::string>& files);
+
+    /// Leaves the folder as it is, and the draft where `kept_draft` finds it.
+    void keep_draft();
+
+    /// For a build that has met its budgets.
+    void drop_kept_draft() const;
 
   private:
     std::filesystem::path folder_;

@@ -157,6 +157,9 @@ void take_over(Ledger& ledger, Ledger other) {
                                &RecordPlace::key);
     ledger.record_files.insert(ledger.record_files.end(), other.record_files.begin(), other.record_files.end());
     ledger.uncapped_triangles.merge(other.uncapped_triangles);
+    ledger.compressions.merge(other.compressions);
+    other.textures.merge(ledger.textures);
+    ledger.textures = std::move(other.textures);
 }
 
 Content ledger_content(Ledger ledger, Spool& spool) {

@@ -68,7 +68,7 @@ struct Ledger {
 /// From a ledger that was read.
 [[nodiscard]] std::optional<Record> recall(const Ledger& ledger, const Digest& key);
 
-/// Adds the records and the trials of another that was read. They are recalled before its own.
+/// Adds the records, the textures and the trials of another that was read. They are recalled before its own.
 void take_over(Ledger& ledger, Ledger other);
 
 /// Unset if the bytes are gone or changed.

@@ -50,6 +50,9 @@ constexpr std::array godot4_keys{"compress/high_quality",        "detect_3d/comp
                                  "gltf/embedded_image_handling", "meshes/force_disable_compression",
                                  "meshes/generate_lods",         "mipmaps/generate"};
 
+/// The oldest Godot 4 that works drops this one too.
+constexpr const char* newer_godot4_key = "compress/uastc_level";
+
 Sidecar parsed(const std::string& text) {
     Sidecar sidecar;
     std::istringstream lines(text);
@@ -80,7 +83,8 @@ bool does_harm(const Entries::value_type& setting) {
 bool is_other_godots(const Sidecar& sidecar, const std::string& key) {
     const bool is_godot4 = sidecar.sections.at("[remap]").contains("uid");
     return sidecar.sections.at("[deps]").contains("dest_files") &&
-           (is_godot4 ? std::ranges::count(godot3_keys, key) : std::ranges::count(godot4_keys, key)) > 0;
+           (key == newer_godot4_key ||
+            (is_godot4 ? std::ranges::count(godot3_keys, key) : std::ranges::count(godot4_keys, key)) > 0);
 }
 
 } // namespace

@@ -6,6 +6,7 @@
 #include "check/check.hpp"
 #include "check/results.hpp"
 #include "manifest/layout.hpp"
+#include "output/folder.hpp"
 #include "preview/figures.hpp"
 #include "preview/maps.hpp"
 #include "preview/models.hpp"
@@ -177,12 +178,18 @@ Json add_landscape(Assets& assets, const fs::path& folder, const Examination& fo
     return meshes;
 }
 
-std::vector<fs::path> write_preview(const CheckRequest& request) {
+/// The request names the folder to show, which is `output` or its kept draft.
+std::vector<fs::path> write_preview(const CheckRequest& request, const fs::path& output) {
     const fs::path& folder = request.settings.input;
-    std::vector paths{folder / "preview.html", folder / "preview-hillshade.png", folder / "preview-error.png",
-                      folder / "preview-density.png"};
+    std::vector paths{output / "preview.html", output / "preview-hillshade.png", output / "preview-error.png",
+                      output / "preview-density.png"};
     std::ranges::for_each(paths, refuse_foreign);
-    const Examination found = examine(request);
+    Examination found = examine(request);
+    if (folder != output) {
+        found.report.warnings.emplace_back(
+            "this is the last build, which was over budget and has not replaced the output");
+        fs::create_directories(output);
+    }
     const Frame frame = make_frame(found.manifest->settings.size_m, map_side);
 
     const Manifest& manifest = *found.manifest;
@@ -208,7 +215,7 @@ std::vector<fs::path> write_preview(const CheckRequest& request) {
     for (const Manifest::Scatter& entry : manifest.scatter) {
         models.push_back(add_model(assets, folder / entry.model));
     }
-    const std::string start = page_start({{"name", fs::canonical(folder).filename().string()},
+    const std::string start = page_start({{"name", fs::canonical(output).filename().string()},
                                           {"manifest", page_manifest(manifest)},
                                           {"tiles", tiles},
                                           {"check", Json::parse(check_json(found.report))},
@@ -231,21 +238,22 @@ std::vector<fs::path> write_preview(const CheckRequest& request) {
     for (std::size_t i = 0; i < maps.size(); ++i) {
         files.push_back({paths[i + 1], {bytes_of(maps[i])}});
     }
-    publish_preview(folder, files);
+    publish_preview(output, files);
     return paths;
 }
 
 } // namespace
 
-std::vector<fs::path> preview(const CheckRequest& request) {
-    const CheckSettings& settings = request.settings;
+std::vector<fs::path> preview(CheckRequest request) {
+    CheckSettings& settings = request.settings;
+    const fs::path output = std::exchange(settings.input, kept_draft(settings.input).value_or(settings.input));
     validate_threads(settings.threads);
     if (std::error_code ignored; !fs::is_directory(settings.input, ignored)) {
         bad_input("{} is no folder; name one that terrabake built, or build the project first",
                   settings.input.string());
     }
     std::vector<fs::path> files;
-    with_threads(settings.threads, [&] { files = write_preview(request); });
+    with_threads(settings.threads, [&] { files = write_preview(request, output); });
     return files;
 }
 

@@ -8,6 +8,6 @@
 namespace terrabake {
 
 /// Writes preview.html and the PNG maps into the request's output folder, and returns their paths.
-std::vector<std::filesystem::path> preview(const CheckRequest& request);
+std::vector<std::filesystem::path> preview(CheckRequest request);
 
 } // namespace terrabake

@@ -46,7 +46,7 @@ double bytes_in(const Cargo& cargo, const std::vector<bool>& carried) {
         }
     }
     return std::accumulate(maps.begin(), maps.end(), bytes,
-                           [&](double sum, int map) { return sum + cargo.scene.textures[map].download_bytes; });
+                           [&](double sum, int map) { return sum + cargo.scene.textures[map].fetched_bytes; });
 }
 
 /// All of them or none.
@@ -97,7 +97,7 @@ std::vector<bool> carried_tiles(const Examination& found, const std::filesystem:
         }
     }
     take_view(&FrameCost::gpu_bytes);
-    take_view(&FrameCost::download_bytes);
+    take_view(&FrameCost::fetched_bytes);
     take_levels(cargo, most_bytes);
     return std::move(cargo.carried);
 }

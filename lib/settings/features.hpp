@@ -11,6 +11,8 @@ namespace terrabake {
 constexpr int max_layers = 8;
 constexpr double default_max_error_m = 0.1;
 constexpr double default_camera_height_m = 2;
+constexpr double default_shadow_distance_m = 100;
+constexpr int default_shadow_cascades = 2;
 
 [[nodiscard]] inline double max_error_m(const BuildSettings& settings) {
     return settings.max_error_m.value_or(default_max_error_m);

@@ -48,6 +48,14 @@ void add_frame_budgets(const Section& add, Budgets& budgets) {
     add.plain({"camera-height", "M", "Of the game's camera, over the ground"}, budgets.camera_height_m)
         .within(0, longest_m)
         .with_default(value_text(default_camera_height_m));
+    add.plain({"shadow-distance", "M", "How far the game's sun casts shadows, under the engine's light"},
+              budgets.shadow_distance_m)
+        .length()
+        .with_default(value_text(default_shadow_distance_m));
+    add.plain({"shadow-cascades", "N", "The shadow maps that it draws for them; 0 if it casts none"},
+              budgets.shadow_cascades)
+        .within(0, 4)
+        .with_default(value_text(default_shadow_cascades));
 }
 
 void add_output(const Section& add, BuildSettings& settings) {

@@ -60,18 +60,32 @@ void print_tile_levels(const std::vector<TileLevelReport>& levels) {
     }
 }
 
+/// Rounded up, so that the figure can be given as a budget.
+std::string megabytes(std::int64_t bytes) {
+    return fmt::format("{:.2f}", std::ceil(static_cast<double>(bytes) / 1e4) / 100);
+}
+
 void print_frames(const FrameReport& frames) {
-    fmt::print("\n{:<20}{:>12}{:>12}{:>18}{:>16}\n", fmt::format("worst of {} views", frames.cameras.size()),
-               "draw calls", "triangles", "GPU memory (MB)", "download (MB)");
+    const auto print_row = [](const std::string& label, const auto& calls, const auto& triangles,
+                              const std::string& memory, const std::string& download) {
+        std::string row = fmt::format("{:<20}{:>12}{:>12}{:>18}{:>16}", label, calls, triangles, memory, download);
+        fmt::print("{}\n", row.erase(row.find_last_not_of(' ') + 1));
+    };
+    fmt::print("\n");
+    print_row(fmt::format("worst of {} views", frames.cameras.size()), "draw calls", "triangles", "GPU memory (MB)",
+              "download (MB)");
     for (const EngineFrames& engine : frames.engines) {
-        const auto most = [&](std::int64_t FrameCost::*figure) {
-            return std::ranges::max(engine.costs, {}, figure).*figure;
-        };
-        // Rounded up, so that the figure can be given as a budget.
-        const auto megabytes = [](std::int64_t bytes) { return std::ceil(static_cast<double>(bytes) / 1e4) / 100; };
-        fmt::print("{:<20}{:>12}{:>12}{:>18.2f}{:>16.2f}\n", engine.engine, most(&FrameCost::draw_calls),
-                   most(&FrameCost::triangles), megabytes(most(&FrameCost::gpu_bytes)),
-                   megabytes(most(&FrameCost::download_bytes)));
+        const auto worst = [&](std::int64_t FrameCost::*figure) { return std::ranges::max(engine.costs, {}, figure); };
+        const FrameCost by_calls = worst(&FrameCost::draw_calls);
+        const FrameCost by_triangles = worst(&FrameCost::triangles);
+        print_row(engine.engine, by_calls.draw_calls, by_triangles.triangles,
+                  megabytes(worst(&FrameCost::gpu_bytes).gpu_bytes), megabytes(by_calls.download_bytes));
+        for (const auto& [name, cost] : engine.parts.size() > 1 ? engine.parts : std::vector<FramePart>()) {
+            print_row("  " + name, cost.draw_calls, cost.triangles, megabytes(cost.gpu_bytes), "");
+        }
+        if (by_calls.shadow_draw_calls > 0) {
+            print_row("  of that, shadows", by_calls.shadow_draw_calls, by_triangles.shadow_triangles, "", "");
+        }
     }
 }
 
@@ -91,9 +105,8 @@ void print_report(const Report& report) {
         {{"float", finest.float32}, {"half_nearest", finest.half_nearest}, {"half_truncated", finest.half_truncated}},
         {fmt::format("texels of {}", report.splat_texels[0]), fmt::format("texels of {}", report.detail_texels[0])});
     const MaterialReport& material = report.material;
-    fmt::print("\ntexture fetches: {}{}, texture memory: {:.1f} MB, shader bytes:", material.texture_fetches,
-               material.cliff_fetches > 0 ? fmt::format(" ({} on cliffs)", material.cliff_fetches) : "",
-               static_cast<double>(material.texture_bytes) / 1e6);
+    fmt::print("\ntexture fetches: {}{}, shader bytes:", material.texture_fetches,
+               material.cliff_fetches > 0 ? fmt::format(" ({} on cliffs)", material.cliff_fetches) : "");
     for (const auto& [engine, bytes] : material.shader_bytes) {
         fmt::print(" {} {}", engine, bytes);
     }
@@ -143,14 +156,14 @@ void print_check_table(const CheckReport& report) {
 void print_result(const BuildResult& result, Printing printing, bool named) {
     const std::string input = result.input.string();
     const Report& report = result.report;
+    if (printing == Printing::table && !report.levels.empty()) {
+        print_report(report);
+    }
     if (result.status != 0) {
         std::fflush(stdout);
         fmt::print(stderr, "terrabake: {}{}\n", named && !result.error.starts_with(input) ? input + ": " : "",
                    result.error);
     } else if (printing == Printing::table || printing == Printing::lines) {
-        if (printing == Printing::table && !report.levels.empty()) {
-            print_report(report);
-        }
         const bool counted = printing == Printing::lines && !report.levels.empty();
         fmt::print("{}: {}{}\n", result.output.string(),
                    counted ? fmt::format("{} triangles, ", report.levels[0].triangles) : "", work_text(report.work));

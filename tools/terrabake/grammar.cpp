@@ -139,7 +139,8 @@ std::unique_ptr<CLI::App> make_grammar(Known known) {
     add_arguments(preview, "INPUT", "An output folder, or its project file");
     add(preview, "--heightmap", "FILE", "To show the error at each sample (each chunk's largest)");
     add(preview, "--pixel-error", "PIXELS", pixel_error_help, "Budgets");
-    add_settings(preview, known, {"--view-distance", "--camera-height", "--threads"});
+    add_settings(preview, known,
+                 {"--view-distance", "--camera-height", "--shadow-distance", "--shadow-cascades", "--threads"});
 
     CLI::App& sample =
         *app->add_subcommand("sample", "Give the height, normal, layer and water depth at each x,z on stdin");

@@ -73,12 +73,21 @@ struct MaterialReport {
     int cliff_fetches = 0;                            ///< for each pixel of a steep chunk; 0 without `triplanar`
 };
 
-/// What one view takes. The bytes are of all that is loaded for its place, in view or not.
+/// What one view takes.
 struct FrameCost {
-    std::int64_t draw_calls = 0;
+    std::int64_t draw_calls = 0; ///< with the shadow passes, like the triangles
     std::int64_t triangles = 0;
-    std::int64_t gpu_bytes = 0;
-    std::int64_t download_bytes = 0;
+    std::int64_t gpu_bytes = 0;      ///< of all that is loaded for its place, in view or not
+    std::int64_t download_bytes = 0; ///< of all that ships, so the same in every view
+    std::int64_t fetched_bytes = 0;  ///< of that, what a game needs for this place; all of it, unless it streams
+    std::int64_t shadow_draw_calls = 0;
+    std::int64_t shadow_triangles = 0;
+};
+
+/// The ground, the water, the lava, the grass or one model.
+struct FramePart {
+    std::string name;
+    FrameCost cost; ///< without the bytes to download or fetch
 };
 
 inline constexpr std::array frame_pixels{1280, 720};
@@ -92,7 +101,8 @@ struct FrameCamera {
 
 struct EngineFrames {
     std::string engine;
-    std::vector<FrameCost> costs; ///< one for each camera
+    std::vector<FrameCost> costs;   ///< one for each camera
+    std::vector<FramePart> parts{}; ///< their shares of each figure, in the view where that figure is worst
 };
 
 struct FrameReport {
@@ -101,6 +111,8 @@ struct FrameReport {
     std::optional<double> pixel_error; ///< set with `hlod`
     std::vector<FrameCamera> cameras;  ///< place by place
     std::vector<EngineFrames> engines;
+    double shadow_distance_m = 0;
+    int shadow_cascades = 0; ///< 0 where nothing casts a shadow
 };
 
 struct ScatterReport {

@@ -50,6 +50,8 @@ struct Budgets {
     std::optional<double> max_gpu_memory_mb{}; ///< millions of bytes
     std::optional<double> view_distance_m{};   ///< the far plane of the game's camera, above 0
     std::optional<double> camera_height_m{};   ///< over the ground; unset means 2
+    std::optional<double> shadow_distance_m{}; ///< of the game's sun, under the engine's light; unset means 100
+    std::optional<int> shadow_cascades{};      ///< 0 to 4, with 0 for no shadows; unset means 2
 };
 
 struct HeightmapSettings {

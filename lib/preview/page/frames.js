@@ -9,7 +9,7 @@ const figures = [
   { key: 'draw_calls', budget: 'draw_calls', label: 'Draw calls', what: 'draw calls' },
   { key: 'triangles', budget: 'frame_triangles', label: 'Triangles', what: 'triangles' },
   { key: 'gpu_bytes', budget: 'gpu_memory_mb', label: 'GPU memory, MB', what: 'MB of GPU memory' },
-  { key: 'download_bytes', budget: '', label: 'Download, MB', what: 'MB to download' },
+  { key: 'fetched_bytes', budget: '', label: 'Download for one place, MB', what: 'MB to download' },
 ];
 
 /** @type {Worst[]} for each figure, in the engine where it is highest */

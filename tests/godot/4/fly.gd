@@ -33,6 +33,13 @@ func _play():
 			sun.directional_shadow_mode = DirectionalLight3D.SHADOW_ORTHOGONAL
 			sun.directional_shadow_max_distance = 300
 			_viewport.add_child(sun)
+		if trial.get("shadow_cascades", 0) > 0:
+			var sun = DirectionalLight3D.new()
+			sun.rotation_degrees = Vector3(-40, -135, 0)
+			sun.shadow_enabled = true
+			sun.directional_shadow_mode = int(trial.shadow_cascades) >> 1
+			sun.directional_shadow_max_distance = trial.shadow_distance_m
+			_viewport.add_child(sun)
 		_camera = Camera3D.new()
 		_camera.fov = 60
 		_camera.near = 0.1
@@ -163,6 +170,8 @@ func _counters():
 	return {
 		"draw_calls": _viewport.get_render_info(Viewport.RENDER_INFO_TYPE_VISIBLE, Viewport.RENDER_INFO_DRAW_CALLS_IN_FRAME),
 		"triangles": _viewport.get_render_info(Viewport.RENDER_INFO_TYPE_VISIBLE, Viewport.RENDER_INFO_PRIMITIVES_IN_FRAME),
+		"shadow_draw_calls": _viewport.get_render_info(Viewport.RENDER_INFO_TYPE_SHADOW, Viewport.RENDER_INFO_DRAW_CALLS_IN_FRAME),
+		"shadow_triangles": _viewport.get_render_info(Viewport.RENDER_INFO_TYPE_SHADOW, Viewport.RENDER_INFO_PRIMITIVES_IN_FRAME),
 		"buffer_bytes": Performance.get_monitor(Performance.RENDER_BUFFER_MEM_USED),
 		"texture_bytes": Performance.get_monitor(Performance.RENDER_TEXTURE_MEM_USED),
 		"heap_bytes": Performance.get_monitor(Performance.MEMORY_STATIC),
