@@ -3,6 +3,7 @@
 #include "base/fail.hpp"
 #include "check/advice.hpp"
 #include "settings/features.hpp"
+#include "settings/names.hpp"
 
 #include <functional>
 #include <set>
@@ -90,11 +91,12 @@ void hold_to_budgets(Assessment& assessment, const Inspection& chunk, int level)
         if (std::isinf(peak.value) ? figure != seam_gap && figure != height_error : peak.value > budget * factor) {
             const std::string what =
                 std::isinf(peak.value)
-                    ? fmt::format("{} overflows to infinity under {}", figure == position_error ? "a position" : "a UV",
-                                  name_of(target))
-                    : fmt::format("{} under {}, over {} {}{}",
-                                  fmt::format(fmt::runtime(wording.what), rounded_up(peak.value)), name_of(target),
-                                  wording.flag, budget, factor != 1 ? fmt::format(" times {:.4g}", factor) : "");
+                    ? fmt::format("{} overflows to infinity {}", figure == position_error ? "a position" : "a UV",
+                                  name_in(target_phrases, target))
+                    : fmt::format("{} {}, over {} {}{}",
+                                  fmt::format(fmt::runtime(wording.what), rounded_up(peak.value)),
+                                  name_in(target_phrases, target), wording.flag, budget,
+                                  factor != 1 ? fmt::format(" times {:.4g}", factor) : "");
             fail(assessment, wording.key, chunk.chunk, level, peak, budget * factor, what,
                  advice_for(figure, chunk, target, budget, assessment.manifest, assessment.liquid));
         }

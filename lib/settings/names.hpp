@@ -13,6 +13,11 @@ inline constexpr std::array channel_names{"r", "g", "b", "a"};
 inline constexpr std::array colour_map_mode_names{"tint", "replace"};
 inline constexpr std::array effort_names{"fast", "default", "best"};
 inline constexpr std::array encoding_names{"terrain-rgb", "terrarium", "rg16"};
+/// For messages, like the next.
+inline constexpr std::array engine_titles{"OpenGL ES", "Godot 3", "Godot 4", "Unity", "three.js"};
+inline constexpr std::array target_phrases{"at full precision", "in half floats", "as Godot 3 imports it",
+                                           "as Godot 4 imports it", "as Unity imports it"};
+
 inline constexpr std::array engine_names{"gles", "godot3", "godot4", "unity", "three"};
 inline constexpr std::array layer_mode_names{"packed", "colour"};
 inline constexpr std::array lighting_names{"lambert", "unlit", "baked-vertex", "baked-map", "engine"};

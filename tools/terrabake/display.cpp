@@ -1,6 +1,8 @@
 #include "display.hpp"
 
 #include "base/platform.hpp"
+#include "settings/names.hpp"
+#include "settings/values.hpp"
 
 #include <fmt/ranges.h>
 
@@ -136,18 +138,22 @@ std::string work_text(const WorkReport& work) {
                : fmt::format("chunks meshed: {}, files written: {}", work.meshed_chunks, work.written_files);
 }
 
+std::string on_target(const CheckReport& report) {
+    return name_in(target_phrases, choice_of<Target>("the target", target_names, report.target));
+}
+
 void print_check_table(const CheckReport& report) {
     fmt::print("chunks: {}, levels: {}, triangles: {} (up to {} a chunk), vertices on seams: {}\n\n", report.chunks,
                report.levels, report.triangles, report.most_triangles, report.shared_vertices);
     print_models("", report.models, {"texels", "texels"});
     if (report.grass_gap_m) {
-        fmt::print("\ngrass stands within {:.4f} m of the ground under {}\n", *report.grass_gap_m, report.target);
+        fmt::print("\ngrass stands within {:.4f} m of the ground {}\n", *report.grass_gap_m, on_target(report));
     }
     print_frames(report.frames);
     if (report.failures.empty()) {
-        fmt::print("\n{} under {}.\n",
+        fmt::print("\n{} {}.\n",
                    report.budgets.empty() ? "No budget is set, and nothing overflows" : "Within every budget",
-                   report.target);
+                   on_target(report));
     }
 }
 
@@ -214,8 +220,8 @@ void print_check(const CheckResult& result, bool several) {
     if (several) {
         fmt::print("{}{}\n", about,
                    !result.error.empty() ? "not checked"
-                   : result.status != 0  ? "failed under " + report.target
-                                         : fmt::format("passed under {}{}", report.target,
+                   : result.status != 0  ? "failed " + on_target(report)
+                                         : fmt::format("passed {}{}", on_target(report),
                                                       report.budgets.empty() ? ", with no budget set" : ""));
     } else if (result.error.empty()) {
         print_check_table(report);
