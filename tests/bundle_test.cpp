@@ -124,7 +124,7 @@ TEST_CASE("the large mixes bring every two features together") {
 
 TEST_CASE("URP's DepthNormals pass compiles for each kind of material, and draws the triangles' normals") {
     const Stage stage;
-    stage.bake("shore", "--engine unity --lighting unlit --water-level 15 --grass-density 1");
+    stage.bake("shore", "--engine unity --lighting unlit --water-level 15 --grass-density 1 --grass-placement baked");
     const fs::path folder = stage.folder_of("shore");
     compile(std::array{unity_shader(folder, "water", true), unity_shader(folder, "grass", true)});
     std::vector drawings{load_drawing(folder)};

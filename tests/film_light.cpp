@@ -149,7 +149,8 @@ bool in_meadow(double /*x_m*/, double z_m) {
 }
 
 std::string lit_landscape() {
-    return layer_flags(3) + " --water-level 13 --water-rim 0 --grass-density 0.3 --grass-height 3 --grass-distance 900 "
+    return layer_flags(3) + " --water-level 13 --water-rim 0 --grass-density 0.3 --grass-placement baked "
+                            "--grass-height 3 --grass-distance 900 "
                             "--cloud-shadows 0.3 --props terrain";
 }
 

@@ -191,7 +191,7 @@ TEST_CASE("godot4 exports for a server and for the web") {
                     "--scatter-collision 0.4 ",
                     plain, tree_file);
     level.bake("whole", plain + "--engine godot4,three,unity --split --grass-placement baked --grass-gltf");
-    level.bake("chunks", wooded + "--lods 2");
+    level.bake("chunks", wooded + "--lods 2 --grass-placement baked");
     level.bake("tiles", wooded + "--hlod --grass-placement runtime");
     const std::array<std::string, 3> terrains{"whole", "chunks", "tiles"};
     for (const std::string& terrain : terrains) {

@@ -167,9 +167,9 @@ TEST_CASE("godot4 streams tiles") {
     world.add_collision();
     world.add_repair();
     const std::string shore = layer_flags(2) + " --engine godot4 --anisotropy 1 --water-level 14 --grass-density 0.3";
-    world.bake("chunks", "--lods 3" + shore);
+    world.bake("chunks", "--lods 3 --grass-placement baked" + shore);
     world.add_prediction("chunks");
-    world.bake("tiles", "--hlod --pixel-error 8" + shore);
+    world.bake("tiles", "--hlod --pixel-error 8 --grass-placement baked" + shore);
     world.add_prediction("tiles");
     world.bake("lit", "--hlod --pixel-error 8 --chunk-size 15 --lighting engine --scatter " + tree_file +
                           " --scatter-distance 90" + shore);

@@ -252,4 +252,25 @@ TEST_CASE_FIXTURE(Lawn, "an artist's tuft is scaled to one unit, and a texture m
     CHECK_THROWS_WITH(build(settings), doctest::Contains("opaque all over"));
 }
 
+TEST_CASE("grass is placed at run time wherever every chosen engine can") {
+    const Stage stage;
+    for (const auto& [flags, at_run_time] : {std::pair{"--engine godot4,three,unity", true},
+                                             {"--engine godot4,godot3", false},
+                                             {"--engine three,gles", false},
+                                             {"--engine three --grass-gltf", false},
+                                             {"--engine three --grass-placement baked", false}}) {
+        stage.bake("meadow", std::string("--max-error 1 --grass-density 0.1 ") + flags);
+        CHECK(fs::exists(stage.folder_of("meadow") / "grass/cover_0_0.bytes") == at_run_time);
+        CHECK(fs::exists(stage.folder_of("meadow") / "grass.bytes") != at_run_time);
+    }
+}
+
+TEST_CASE("the example that a newcomer bakes first suits a phone") {
+    const ScratchFolder scratch;
+    const Outcome outcome =
+        run(scratch.path, "build " SOURCE_DIR "/examples/island/island.toml -o out --max-draw-calls 100 "
+                          "--max-frame-triangles 250000 --max-gpu-memory 64");
+    CHECK_MESSAGE(outcome.status == 0, outcome.err);
+}
+
 } // namespace terrabake::tests

@@ -42,7 +42,8 @@ void film_island(Film& film) {
     // Godot 3's GLES2 makes a draw call for each tuft.
     const Heightfield field =
         film.bake_example("shore", "island",
-                          "--grass-density 3 --grass-height 1.2 --grass-blades 12 --grass-distance 60 --chunk-size 50 "
+                          "--grass-placement baked --grass-density 3 --grass-height 1.2 --grass-blades 12 "
+                          "--grass-distance 60 --chunk-size 50 "
                           "--cloud-shadows 0 --max-error 0.2 --grass-gltf --palette night=203040,202838,283040");
     Shot shot{"shore", 22, true, "", {372, 532}, 21};
     const std::size_t first = film.take(shot);

@@ -271,7 +271,9 @@ Image8 as_shown_by(Renderer renderer, Image8 picture) {
 
 std::string with_stage_flags(const std::string& flags) {
     return fmt::format("--raw-size 61x46 --raw-type u16 --byte-order little --size 120 --chunk-size 50 "
-                       "--detail-size 12 {}{}",
+                       "--detail-size 12 {}{}{}",
+                       // Mesa's anisotropic filter is very slow, and each engine has its own level of it.
+                       flags.find("--anisotropy") == std::string::npos ? "--anisotropy 1 " : "",
                        flags.find("--height ") == std::string::npos ? "--height 30 " : "", flags);
 }
 

@@ -181,7 +181,9 @@ TEST_CASE("Unity's scripts compile and install themselves, for several bakes and
     const Stage stage;
     const fs::path project = stage.scratch.path / "project";
     const std::string stubs = SOURCE_DIR "/tests/unity/";
-    const std::string shore = layer_flags(2) + " --engine unity --water-level 15 --grass-density 1 --actors 2 --lods 2";
+    const std::string shore =
+        layer_flags(2) +
+        " --engine unity --water-level 15 --grass-density 1 --actors 2 --lods 2 --grass-placement baked";
     stage.bake("near", shore + " --fog 100");
     stage.bake("far", shore + " --fog 900");
     stage.bake("bare", "--engine unity --collision");
@@ -326,7 +328,7 @@ TEST_CASE("Unity answers for the ground, and has models, grass and colliders aro
     for (const auto& [x_m, z_m] : places) {
         play.push_back(fmt::format("{},{}", x_m, z_m));
     }
-    for (const std::string flags : {"--hlod --grass-placement runtime", "--split"}) {
+    for (const std::string flags : {"--hlod --grass-placement runtime", "--split --grass-placement baked"}) {
         INFO(flags);
         stage.bake(
             "level",
@@ -370,8 +372,10 @@ TEST_CASE("Unity answers for the ground, and has models, grass and colliders aro
 
 TEST_CASE("Unity's palettes are the manifest's, for ground, water and grass") {
     const Stage stage;
-    stage.bake("shore",
-               layer_flags(2) + " --engine unity --water-level 15 --grass-density 1 --palette night=203050,102040");
+    stage.bake(
+        "shore",
+        layer_flags(2) +
+            " --engine unity --water-level 15 --grass-density 1 --grass-placement baked --palette night=203050,102040");
     const nlohmann::json bake = bake_json(stage.folder_of("shore"));
     CHECK(bake.at("palettes") == nlohmann::json{"default", "night"});
     std::map<std::string, nlohmann::json> nights;

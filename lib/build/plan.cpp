@@ -219,7 +219,7 @@ BuildPlan make_plan(const BuildSettings& asked, Inputs inputs) {
         if (limit) {
             shrink_texture(texture, *limit);
         }
-        texture.anisotropy = texture.name == "actors" ? 1 : anisotropy_of(settings);
+        texture.anisotropy = texture.name == "actors" ? 1 : *settings.textures.anisotropy;
     }
     if (settings.landscape.grass.density) {
         plan.grass_box_m = grass_box_m(field, plan.grid, settings.chunk_size_m, max_error_m(settings));

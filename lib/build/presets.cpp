@@ -161,7 +161,6 @@ Flags with_preset(Platform platform, Flags flags, const BuildSettings& settings,
     // and GLES has no script that would place them.
     if (!coarse && !only_gles) {
         choose(choices, {{"--grass-density", value_text(allowance.grass_density)},
-                         {"--grass-placement", choices.settings.landscape.grass.gltf ? "baked" : "runtime"},
                          {"--grass-distance", value_text(allowance.grass_distance_m)}});
     }
     choose_output(choices, platform);

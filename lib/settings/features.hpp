@@ -70,12 +70,6 @@ constexpr int default_shadow_cascades = 2;
            shading.rim;
 }
 
-/// Terrains that ask for neither of the two keep the look that they have always had.
-[[nodiscard]] inline int anisotropy_of(const BuildSettings& settings) {
-    return settings.textures.anisotropy.value_or(
-        settings.shading.lighting == Lighting::engine || settings.material.triplanar ? 8 : 1);
-}
-
 /// Whether a texel budget may cut UV2 into islands, which the layers of other tile sizes then follow.
 [[nodiscard]] inline bool may_have_islands(const BuildSettings& settings) {
     return settings.budgets.max_texel_error && settings.uv2 == Uv2::detail;

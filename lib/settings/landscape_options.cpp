@@ -65,12 +65,17 @@ void add_water_style(const Section& add, LiquidSettings& water) {
     };
 }
 
-void add_grass(const Section& add, GrassSettings& grass) {
+void add_grass(const Section& add, GrassSettings& grass, const std::set<Engine>& engines) {
     add.plain({"grass-density", "N", "Scatter this many tufts on a square metre", "4"}, grass.density)
         .within(1e-4, 1000);
-    add.choice(
-        {"grass-placement", "", "Store each tuft, or let the game place them near the camera", R"("runtime")", "baked"},
-        grass_placement_names, grass.placement);
+    Option& placement =
+        add.choice({"grass-placement", "", "Store each tuft, or let the game place them near the camera", R"("baked")",
+                    "runtime, but baked for gles, godot3 or --grass-gltf"},
+                   grass_placement_names, grass.placement);
+    placement.fill_default = [&grass, &engines] {
+        const bool needs_tufts = grass.gltf || engines.contains(Engine::gles) || engines.contains(Engine::godot3);
+        grass.placement = grass.placement.value_or(needs_tufts ? GrassPlacement::baked : GrassPlacement::runtime);
+    };
     add.plain({"grass-layer", "N", "The layer that it grows on, counted from 1"}, grass.layer, 1);
     add.plain({"grass-rule", "RULE", "Where it grows, like a layer's rule", R"("height=10..80,slope=..30")"},
               grass.rule, Rule{.slope_degrees = {.to = 35}});
@@ -104,7 +109,8 @@ void add_weather(const Section& add, WeatherSettings& weather) {
 
 } // namespace
 
-void add_landscape_options(std::vector<Option>& options, LandscapeSettings& settings) {
+void add_landscape_options(std::vector<Option>& options, BuildSettings& all) {
+    LandscapeSettings& settings = all.landscape;
     add_water_style({options, "water"}, settings.water);
     add_liquid(options,
                {.name = "water",
@@ -126,7 +132,7 @@ void add_landscape_options(std::vector<Option>& options, LandscapeSettings& sett
                 .distortion = 0.18,
                 .rim = 0},
                settings.lava);
-    add_grass({options, "grass"}, settings.grass);
+    add_grass({options, "grass"}, settings.grass, all.engines);
     add_weather({options, "weather"}, settings.weather);
     const Section actors{options, "actors"};
     actors.plain({"actors", "N", "How many may bend the grass and ripple the water", "4"}, settings.actors.count)

@@ -77,9 +77,7 @@ void add_output(const Section& add, BuildSettings& settings) {
     add.plain({"compress-textures", "", "Keep the textures compressed on the device"}, textures.compress);
     add.plain({"max-texture-size", "PIXELS", "Scale down any longer side of a texture", "1024"}, textures.max_side)
         .within(256, 16384);
-    add.plain({"anisotropy", "N", "Keeps ground ahead sharp", "8", "8 with engine lighting or triplanar, else 1"},
-              textures.anisotropy)
-        .within(1, 16);
+    add.plain({"anisotropy", "N", "Keeps ground ahead sharp; 1 turns it off"}, textures.anisotropy, 8).within(1, 16);
     add.plain({"threads", "N", "Threads to use; the output does not depend on it", "4", "all cores"}, settings.threads)
         .within(1, 1024)
         .affects = Affects::nothing;
@@ -95,7 +93,7 @@ std::vector<Option> options_of(BuildSettings& settings, std::size_t item) {
     }
     add_material_options({options, "material"}, settings);
     add_shading_options({options, "shading"}, settings.shading);
-    add_landscape_options(options, settings.landscape);
+    add_landscape_options(options, settings);
     if (item < settings.landscape.scatter.size()) {
         add_scatter_options({options, scatter_section}, settings.landscape.scatter[item]);
     }

@@ -12,6 +12,6 @@ void add_layer_options(const Section& add, LayerSettings& layer);
 void add_material_options(const Section& add, BuildSettings& settings);
 void add_shading_options(const Section& add, ShadingSettings& shading);
 void add_scatter_options(const Section& add, ScatterSettings& scatter);
-void add_landscape_options(std::vector<Option>& options, LandscapeSettings& settings);
+void add_landscape_options(std::vector<Option>& options, BuildSettings& all);
 
 } // namespace terrabake

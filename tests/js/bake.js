@@ -9,7 +9,9 @@ import { join } from 'node:path';
  * @param {string} options split at spaces; file names are relative to the example's folder
  */
 export function bakeInto(out, options) {
-  execFileSync(process.env.TERRABAKE, ['build', 'heightmap.png', '-o', out, ...options.split(' ')], {
+  // Mesa's anisotropic filter is very slow.
+  const filter = options.includes('--anisotropy') ? [] : ['--anisotropy', '1'];
+  execFileSync(process.env.TERRABAKE, ['build', 'heightmap.png', '-o', out, ...filter, ...options.split(' ')], {
     cwd: new URL('../../examples/island', import.meta.url),
     stdio: 'pipe',
   });

@@ -15,7 +15,7 @@ const imports = { three: '/node_modules/three/build/three.module.js', 'three/add
 const plain = '--size 600 --height 100 --max-error 1 --engine three';
 const rich =
   `${plain} --chunk-size 150 --lods 3 --split --compress --layer grass.png --layer rock.png --water-level 8 ` +
-  '--grass-density 0.2 --palette night=203060,203060 --props terrain';
+  '--grass-density 0.2 --grass-placement baked --palette night=203060,203060 --props terrain';
 
 /** A site whose script is an example of the manual. */
 function siteOf(t, example, options, head) {

@@ -15,7 +15,7 @@ const island =
   '--size 600 --height 100 --max-error 0.3 --chunk-size 200 --effort fast --engine three --anisotropy 1 --layer grass.png --layer rock.png ' +
   '--layer sand.png --splat splat.png --water-level 8 --grass-density 1 --grass-distance 40 --scatter tree.glb --scatter-density 0.02 ' +
   '--scatter-spacing 3 --scatter-tilt 0,20 --scatter-distance 100';
-const bakes = { chunks: '--lods 2 --grass-placement runtime', tiles: '--hlod --compress --grass-placement runtime', baked: '' };
+const bakes = { chunks: '--lods 2 --grass-placement runtime', tiles: '--hlod --compress --grass-placement runtime', baked: '--grass-placement baked' };
 
 function sample(folder, places) {
   const input = places.map((place) => place.join()).join('\n');

@@ -12,7 +12,7 @@ import { makeTilesSite, publish } from './tiles_site.js';
 
 const island =
   '--size 600 --height 130 --max-error 0.3 --chunk-size 50 --effort fast --engine three --anisotropy 1 --layer grass.png --layer rock.png ' +
-  '--triplanar --lighting engine --water-level 8 --lava-level 12 --lava-mask rock.png --grass-density 0.5 --grass-distance 60';
+  '--triplanar --lighting engine --water-level 8 --lava-level 12 --lava-mask rock.png --grass-density 0.5 --grass-distance 60 --grass-placement baked';
 
 // The functions from here to the test run in the page.
 

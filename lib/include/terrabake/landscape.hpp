@@ -51,7 +51,7 @@ struct GrassSettings {
     std::optional<Rgb> colour;
     std::optional<Rgb> tip_colour;
     bool gltf = false;                         ///< also with EXT_mesh_gpu_instancing
-    std::optional<GrassPlacement> placement{}; ///< unset means `baked`
+    std::optional<GrassPlacement> placement{}; ///< unset means `runtime` wherever every engine can
     std::optional<GrassTint> tint{}; ///< unset means `ground` at run time, unless a colour or a texture is given
     std::filesystem::path mesh{};    ///< a glTF file with one tuft; may be empty, like the next
     std::filesystem::path texture{}; ///< blades on a transparent background

@@ -80,7 +80,7 @@ struct HeightmapSettings {
 struct TextureSettings {
     bool compress = false;
     std::optional<int> max_side;   ///< in pixels, 256 to 16384
-    std::optional<int> anisotropy; ///< 1 to 16; unset means 8 with the engine's light or with cliffs, and else 1
+    std::optional<int> anisotropy; ///< 1 to 16; unset means 8
 };
 
 struct BuildSettings {
