@@ -3,7 +3,7 @@
 #include "features.hpp"
 #include "stage.hpp"
 
-#include "build/describe.hpp"
+#include "bake/describe.hpp"
 #include "engine/bundle.hpp"
 #include "settings/validate.hpp"
 #include "unity/stand_in.hpp"

@@ -1,6 +1,6 @@
 #include "stage.hpp"
 
-#include "build/shares.hpp"
+#include "bake/shares.hpp"
 #include "engine/godot/resource.hpp"
 #include "frames/subject.hpp"
 #include "frames/views.hpp"

@@ -1,6 +1,6 @@
 #include "fixtures.hpp"
 
-#include "build/shares.hpp"
+#include "bake/shares.hpp"
 #include "manifest/manifest.hpp"
 
 namespace terrabake::tests {

@@ -1,6 +1,6 @@
 #include "fixtures.hpp"
 
-#include "build/shares.hpp"
+#include "bake/shares.hpp"
 #include "settings/flags.hpp"
 
 #include <nlohmann/json.hpp>

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "build/batch.hpp"
-#include "build/info.hpp"
-#include "build/init.hpp"
+#include "bake/batch.hpp"
+#include "bake/info.hpp"
+#include "bake/init.hpp"
 #include "check/check.hpp"
 #include "settings/project.hpp"
 

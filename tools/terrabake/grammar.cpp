@@ -1,6 +1,6 @@
 #include "grammar.hpp"
 
-#include "build/presets.hpp"
+#include "bake/presets.hpp"
 #include "settings/features.hpp"
 
 namespace terrabake::cli {

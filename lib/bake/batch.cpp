@@ -1,0 +1,181 @@
+#include "bake/batch.hpp"
+
+#include "bake/build.hpp"
+#include "bake/depfile.hpp"
+#include "bake/inputs.hpp"
+#include "bake/over_budget.hpp"
+#include "bake/shares.hpp"
+#include "base/attempt.hpp"
+#include "base/staged_file.hpp"
+#include "manifest/layout.hpp"
+#include "manifest/report.hpp"
+#include "output/edits.hpp"
+#include "settings/project.hpp"
+
+namespace terrabake {
+namespace fs = std::filesystem;
+namespace {
+
+struct Job {
+    BuildResult result;
+    BuildSettings settings{};
+};
+
+/// With several inputs, --output holds a folder for each.
+BuildSettings settings_for(const fs::path& input, const Flags& flags, bool several) {
+    BuildSettings settings;
+    if (is_project(input)) {
+        settings = read_project(input);
+    } else if (!flags.contains("--output")) {
+        bad_input("--output is required with a heightmap; name the folder to write");
+    } else {
+        settings.heightmap.file = input;
+    }
+    apply_flags(flags, settings);
+    if (several && flags.contains("--output")) {
+        settings.output_dir /= (input.has_filename() ? input : input.parent_path()).stem();
+    }
+    return settings;
+}
+
+std::vector<Job> plan_jobs(const std::vector<fs::path>& inputs, const Flags& flags) {
+    std::vector<Job> jobs;
+    std::map<fs::path, fs::path> writers;
+    for (const fs::path& input : inputs) {
+        Job& job = jobs.emplace_back(Job{{input}});
+        attempt(job.result, [&] {
+            job.settings = settings_for(input, flags, inputs.size() > 1);
+            job.result.output = job.settings.output_dir;
+            std::error_code ignored;
+            const auto [writer, is_first] =
+                writers.emplace(fs::weakly_canonical(fs::absolute(job.result.output / "."), ignored) / "", input);
+            if (!is_first) {
+                bad_input("{} writes {} too; give each its own name or folder", writer->second.string(),
+                          job.result.output.string());
+            }
+        });
+    }
+    return jobs;
+}
+
+std::vector<fs::path> sources_of(const Job& job) {
+    std::vector<fs::path> files = input_files(job.settings);
+    if (is_project(job.result.input)) {
+        files.insert(files.begin(), job.result.input);
+    }
+    return files;
+}
+
+std::optional<Shard> shard_of(const Flags& flags) {
+    if (!flags.contains("--shard")) {
+        return std::nullopt;
+    }
+    const auto [number, shares] =
+        fixed_numbers<int, 2>("--shard", flags.at("--shard").back(), "a number and a count, like 2/4", '/');
+    return Shard{number, shares};
+}
+
+std::string rule_for(const Flags& flags, const Job& job, const std::optional<Shard>& shard,
+                     const std::vector<fs::path>& sources) {
+    return depfile_rule(flag_value<std::optional<fs::path>>(flags, "--depfile-target")
+                            .value_or(shard ? share_file(job.settings, *shard) : job.result.output / manifest_file),
+                        sources);
+}
+
+/// Also that of a build which is over its budgets, and so throws.
+void take_report(BuildResult& result, const std::function<Report()>& build) {
+    try {
+        result.report = build();
+    } catch (const OverBudget& error) {
+        result.report = *error.report;
+        throw;
+    }
+}
+
+void bake(const Flags& flags, Job& job, const std::optional<Shard>& shard, const Observer& observer) {
+    const Flags overrides = is_project(job.result.input) ? recorded_overrides(job.result.input, flags) : Flags();
+    if (shard) {
+        job.result.report.work = build_share(job.settings, *shard, observer, overrides);
+        job.result.output = share_file(job.settings, *shard);
+    } else {
+        take_report(job.result, [&] { return build_with_overrides(job.settings, overrides, observer); });
+    }
+}
+
+} // namespace
+
+std::vector<BuildResult> build_all(const std::vector<fs::path>& inputs, const Flags& flags,
+                                   const std::function<Observer()>& observe,
+                                   const std::function<void(const BuildResult&)>& take) {
+    const std::optional<Shard> shard = shard_of(flags);
+    const auto depfile = flag_value<fs::path>(flags, "--depfile");
+    std::vector<Job> jobs = plan_jobs(inputs, flags);
+    std::string rules;
+    for (Job& job : jobs) {
+        std::vector sources{job.result.input};
+        attempt(job.result, [&] {
+            if (!depfile.empty()) {
+                sources = sources_of(job);
+                rules += rule_for(flags, job, shard, sources);
+            }
+        });
+        refuse_replacing("--depfile", depfile, sources,
+                         job.result.output.empty() ? job.result.input : job.result.output);
+    }
+    // Written first, so that no output has changed if it cannot be.
+    std::optional<StagedFile> staged;
+    std::vector<BuildResult> results;
+    for (Job& job : jobs) {
+        attempt(job.result, [&] {
+            if (!depfile.empty() && !staged) {
+                staged.emplace(depfile, std::array{bytes_of(rules)});
+            }
+            bake(flags, job, shard, observe());
+        });
+        take(job.result);
+        results.push_back(std::move(job.result));
+    }
+    if (staged && std::ranges::count(results, 0, &BuildResult::status) > 0) {
+        staged->commit();
+    }
+    return results;
+}
+
+std::vector<fs::path> watched_files(const std::vector<fs::path>& inputs, const Flags& flags) {
+    std::vector<fs::path> files = inputs;
+    for (Job& job : plan_jobs(inputs, flags)) {
+        attempt(job.result, [&] { std::ranges::move(sources_of(job), std::back_inserter(files)); });
+    }
+    return files;
+}
+
+BuildResult merge_all(const std::vector<fs::path>& shares, const Flags& flags, const Observer& observer) {
+    BuildResult result{shares.front(), flag_value<fs::path>(flags, "--output")};
+    attempt(result, [&] {
+        take_report(result, [&] {
+            return merge({shares, result.output, flag_value<std::optional<int>>(flags, "--threads")}, observer);
+        });
+    });
+    return result;
+}
+
+std::string results_json(std::span<const BuildResult> results) {
+    Json terrains = Json::array();
+    for (const BuildResult& result : results) {
+        terrains.push_back({{"input", result.input.string()},
+                            {"output", result.output.empty() ? Json() : Json(result.output.string())},
+                            {"status", result.status},
+                            {"error", result.status == 0 ? Json() : Json(result.error)},
+                            {"meshed_chunks", result.report.work.meshed_chunks},
+                            {"written_files", result.report.work.written_files},
+                            {"report", result.report.levels.empty() ? Json() : report_json(result.report)}});
+    }
+    return text_of({{"format", "terrabake-build"},
+                    {"version", 1},
+                    {"status", worst_status(results)},
+                    {"terrains", terrains}},
+                   -1) +
+           '\n';
+}
+
+} // namespace terrabake

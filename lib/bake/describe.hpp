@@ -1,0 +1,14 @@
+#pragma once
+
+#include "bake/plan.hpp"
+#include "manifest/manifest.hpp"
+
+namespace terrabake {
+
+/// All of the manifest that is known before the meshes are.
+[[nodiscard]] Manifest describe_plan(const BuildPlan& plan);
+
+/// Adds what follows from the chunks' meshes: the distances between their levels, and the tree over them.
+void describe_tree(const ChunkGrid& grid, Manifest& manifest);
+
+} // namespace terrabake

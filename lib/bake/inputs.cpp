@@ -1,0 +1,116 @@
+#include "bake/inputs.hpp"
+
+#include "bake/ground_maps.hpp"
+#include "base/gis/zipped_files.hpp"
+#include "base/parallel.hpp"
+#include "gltf/linked_files.hpp"
+#include "heightmap/maps.hpp"
+#include "heightmap/read.hpp"
+#include "manifest/checksums.hpp"
+#include "material/layers.hpp"
+#include "material/pack.hpp"
+#include "settings/features.hpp"
+
+#include <mutex>
+
+namespace terrabake {
+namespace {
+
+TerrainPlace read_ground(const BuildSettings& settings, Inputs& inputs) {
+    Heightmap heightmap = load_heightmap(settings.heightmap, max_error_m(settings));
+    inputs.field = std::move(heightmap.field);
+    inputs.info = std::move(heightmap.info);
+    inputs.provenance.heights = heights_checksum(inputs.field);
+    return std::move(heightmap.place);
+}
+
+void read_liquid(const std::string& name, const LiquidSettings& liquid, Inputs& inputs, const ImageReader& read_image) {
+    if (!liquid.texture.empty()) {
+        inputs.liquid_patterns[name] = to_rgb(read_image(liquid.texture));
+    }
+}
+
+void read_tuft(const GrassSettings& grass, Inputs& inputs, const ImageReader& read_image) {
+    if (!grass.texture.empty()) {
+        inputs.grass_texture = to_cut_out(read_image(grass.texture), grass.texture);
+        inputs.tuft_shape = crossed_cards(*inputs.grass_texture);
+    }
+    if (!grass.mesh.empty()) {
+        inputs.tuft_shape = read_tuft_shape(grass.mesh, !grass.texture.empty());
+    }
+}
+
+} // namespace
+
+std::vector<std::filesystem::path> input_files(const BuildSettings& settings) {
+    std::vector files = heightmap_files(settings.heightmap);
+    const std::size_t first_image = files.size();
+    files.push_back(settings.shading.hook);
+    for (const LayerSettings& layer : settings.material.layers) {
+        try {
+            for (const std::filesystem::path& image : files_of(with_files_found(layer, map_uses(settings)))) {
+                if (std::ranges::count(files, file_on_disk(image)) == 0) {
+                    files.push_back(file_on_disk(image));
+                }
+            }
+        } catch (const Error&) {
+            // The build will say what is wrong, and a watch must see it mended.
+            files.push_back(layer.file);
+        }
+    }
+    files.insert(files.end(),
+                 {settings.landscape.water.texture, settings.landscape.lava.texture, settings.landscape.grass.texture});
+    std::erase(files, std::filesystem::path());
+    for (std::size_t i = first_image, end = files.size(); i < end; ++i) {
+        std::ranges::copy(texture_sidecars(files[i]), std::back_inserter(files));
+    }
+    for (const std::filesystem::path& map : maps_named_in(settings)) {
+        std::ranges::copy(map_files(map), std::back_inserter(files));
+    }
+    for (const std::filesystem::path& model : model_files(settings)) {
+        std::ranges::copy(gltf_files(model), std::back_inserter(files));
+    }
+    return files;
+}
+
+Inputs read_inputs(const BuildSettings& settings, const Flags& overrides) {
+    std::mutex mutex;
+    InputChecksums checksums;
+    const ImageReader read_image = [&](const std::filesystem::path& file) {
+        Image16 image = read_texture(file);
+        std::string checksum = image_checksum(image);
+        const std::scoped_lock lock(mutex);
+        checksums[file] = std::move(checksum);
+        return image;
+    };
+    Inputs inputs;
+    std::vector<LayerSource> layers(settings.material.layers.size());
+    TerrainPlace place;
+    std::vector<std::function<void()>> jobs{[&] { place = read_ground(settings, inputs); }};
+    for (int slot = 0; slot < std::ssize(layers); ++slot) {
+        jobs.emplace_back([&, slot] { layers[slot] = read_layer(settings, slot, read_image); });
+    }
+    jobs.emplace_back([&] {
+        read_liquid("water", settings.landscape.water, inputs, read_image);
+        read_liquid("lava", settings.landscape.lava, inputs, read_image);
+        read_tuft(settings.landscape.grass, inputs, read_image);
+    });
+    jobs.emplace_back([&] {
+        for (const ScatterSettings& scatter : settings.landscape.scatter) {
+            inputs.scatter.push_back({scatter.model.stem().string(),
+                                      read_model(scatter.model, settings.engines.contains(Engine::unity)),
+                                      {}});
+        }
+    });
+    if (!settings.shading.hook.empty()) {
+        inputs.material.hook = read_text_file(settings.shading.hook);
+    }
+    parallel_for(static_cast<int>(jobs.size()), [&](int job) { jobs[job](); });
+    place_layers(std::move(layers), inputs.material);
+    read_ground_maps(settings, place, read_image, inputs);
+    inputs.provenance.settings = recorded_settings(settings, checksums);
+    inputs.provenance.overrides = overrides;
+    return inputs;
+}
+
+} // namespace terrabake

@@ -1,0 +1,42 @@
+#pragma once
+
+// Digests of all that a result depends on. Inputs count as they were decoded, so no file can change unseen between
+// being hashed and being read. Settings count as their provenance has them.
+
+#include "bake/chunk.hpp"
+#include "bake/inputs.hpp"
+#include "base/digest.hpp"
+#include "liquid/sheets.hpp"
+#include "precision/measure.hpp"
+#include "scatter/scatter.hpp"
+#include "tiles/skirts.hpp"
+
+namespace terrabake {
+
+[[nodiscard]] Digest build_key(const Inputs& inputs);
+
+/// Of the settings that are declared to affect chunks.
+[[nodiscard]] Digest chunk_settings_key(const Provenance& provenance, bool float_colours);
+
+/// Of a chunk's mesh and figures at one level.
+[[nodiscard]] Digest chunk_key(const Meshing& meshing, const Reference& reference, const ChunkOutline& outline);
+
+/// Of a tile, from the key that it would have as a chunk. `field` is the heightmap itself.
+[[nodiscard]] Digest tile_key(const Digest& as_chunk, const Heightfield& field, const TileLevel& level, ChunkId id,
+                              const SkirtPlans& skirts);
+
+/// Of every setting.
+[[nodiscard]] Digest all_settings_key(const Provenance& provenance);
+
+/// Of one chunk's sheets of the liquid with this name.
+[[nodiscard]] Digest sheets_key(const Digest& settings_key, const std::string& name, const SheetPlan& plan,
+                                const Flood& flood, const UvMapping& mapping, ChunkId id);
+
+/// Of a chunk's run-time grass, from the key of its mesh.
+[[nodiscard]] Digest cover_key(const Digest& settings_key, const Digest& mesh_key, const GrassField& grass, ChunkId id);
+
+/// For a share, which only this build of the program reads.
+[[nodiscard]] std::string packed_inputs(const Inputs& inputs);
+[[nodiscard]] Inputs unpacked_inputs(std::string packed);
+
+} // namespace terrabake

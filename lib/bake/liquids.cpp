@@ -1,0 +1,109 @@
+#include "bake/liquids.hpp"
+
+#include "bake/keys.hpp"
+#include "base/parallel.hpp"
+#include "precision/checksum.hpp"
+#include "settings/features.hpp"
+
+namespace terrabake {
+namespace {
+
+struct WetChunk {
+    Digest key{};
+    std::optional<std::vector<FinishedChunk>> sheets{};
+};
+
+std::optional<std::vector<FinishedChunk>> earlier_sheets(const Ledger& earlier, const Digest& key) {
+    const std::optional<Record> record = recall(earlier, key);
+    if (!record) {
+        return std::nullopt;
+    }
+    std::vector<FinishedChunk> sheets;
+    for (const KeptChunk& kept : std::get<KeptSheets>(*record)) {
+        std::optional<FinishedChunk> sheet = as_kept(key, kept);
+        if (!sheet) {
+            return std::nullopt;
+        }
+        sheets.push_back(std::move(*sheet));
+    }
+    return sheets;
+}
+
+FinishedChunk finished_sheet(ChunkMesh mesh, const Meshing& meshing) {
+    ChunkFigures figures;
+    figures.triangles = static_cast<int>(mesh.indices.size() / 3);
+    figures.checksum = checksum_of(in_world_m(mesh, Storage::float32), mesh.indices);
+    figures.bounds_m = bounds_of(mesh.positions, mesh.origin_m);
+    return finished({}, {std::move(mesh), std::move(figures)}, meshing);
+}
+
+std::vector<WetChunk> wet_chunks(const Bake& bake, const Look& look, const Flood& flood) {
+    const BuildPlan& plan = bake.plan;
+    const SheetPlan sheets = plan_sheets(plan.inputs.field, look, flood, plan.settings.shading,
+                                         look.chunk_size_m.value_or(plan.settings.chunk_size_m));
+    const std::vector<int> indices = chunks_with_mesh(sheets.grid);
+    std::vector<WetChunk> wet(indices.size());
+    parallel_for(static_cast<int>(wet.size()), [&](int i) {
+        wet[i].key = sheets_key(plan.all_settings_key, look.name, sheets, flood, plan.uvs.mapping,
+                                chunk_at(sheets.grid, indices[i]));
+        wet[i].sheets = earlier_sheets(bake.draft.earlier, wet[i].key);
+    });
+    std::vector<int> lacking;
+    for (std::size_t i = 0; i < wet.size(); ++i) {
+        if (!wet[i].sheets) {
+            lacking.push_back(indices[i]);
+        }
+    }
+    auto meshed = mesh_sheets(sheets, lacking, plan.uvs.mapping, look.name, flood, plan.meshing.effort);
+    for (auto pools = meshed.begin(); WetChunk & chunk : wet) {
+        if (!chunk.sheets) {
+            chunk.sheets.emplace();
+            for (ChunkMesh& pool : *pools++) {
+                chunk.sheets->push_back(finished_sheet(std::move(pool), plan.meshing));
+            }
+        }
+    }
+    return wet;
+}
+
+} // namespace
+
+Beds beds_for(const BuildSettings& settings, const Inputs& inputs) {
+    std::vector<Liquid> liquids;
+    for (const Look& look : looks_of(settings.landscape)) {
+        if (is_liquid(look)) {
+            const auto mask = inputs.liquid_masks.find(look.name);
+            liquids.push_back(
+                {liquid_levels_m(inputs.field, look, mask != inputs.liquid_masks.end() ? &mask->second : nullptr),
+                 look.foam_depth_m.value(), look.depth_m.value()});
+        }
+    }
+    return plan_beds(inputs.field, liquids, max_error_m(settings));
+}
+
+void bake_liquid(Bake& bake, const Look& look, const Flood& flood) {
+    const std::string file = look.name + ".glb";
+    std::vector<WetChunk> wet = wet_chunks(bake, look, flood);
+    std::vector<EncodedChunk> encoded;
+    for (WetChunk& chunk : wet) {
+        for (FinishedChunk& sheet : chunk.sheets.value()) {
+            const auto& [mesh, figures, piece] = sheet.kept;
+            bake.manifest.liquids.push_back({mesh.name, look.name, file, mesh.origin_m, figures.bounds_m,
+                                             figures.triangles, checksum_text(figures.checksum)});
+            bake.report.liquid_triangles += figures.triangles;
+            encoded.emplace_back(mesh).bytes = std::move(sheet.bytes);
+        }
+    }
+    std::uint64_t offset = put_glb(bake.draft, file, encoded);
+    for (const WetChunk& chunk : wet) {
+        KeptSheets kept;
+        for (const FinishedChunk& sheet : chunk.sheets.value()) {
+            Piece& piece = kept.emplace_back(sheet.kept).piece;
+            piece.file = file;
+            piece.offset = std::exchange(offset, offset + piece.size);
+        }
+        put_record(bake.draft, chunk.key, kept);
+    }
+}
+
+} // namespace terrabake

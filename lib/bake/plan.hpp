@@ -1,0 +1,38 @@
+#pragma once
+
+#include "bake/chunk.hpp"
+#include "bake/inputs.hpp"
+#include "shader/shader.hpp"
+#include "shaping/bed.hpp"
+#include "tiles/pages.hpp"
+
+namespace terrabake {
+
+/// All that is settled before any chunk is meshed. A whole build and a share of one start from the same.
+struct BuildPlan {
+    BuildSettings settings; ///< resolved
+    Inputs inputs;          ///< with the ground shaped and the material complete
+    Beds beds{};
+    ChunkGrid grid{};
+    Double3 grass_box_m{};
+    std::vector<Shader> shaders{};
+    OwnUvs uvs{}; ///< of the terrain's shader
+    Meshing meshing{};
+    Cliffs cliffs{};
+    std::vector<TileLevel> tile_levels{}; ///< none without --hlod
+    Pages pages{};
+    Digest all_settings_key{};
+};
+
+[[nodiscard]] BuildPlan make_plan(const BuildSettings& asked, Inputs inputs);
+
+/// What is asked of the mesh at level 0. It refers to the plan.
+[[nodiscard]] Reference reference_of(const BuildPlan& plan);
+
+/// The indices of those that are not all hole.
+[[nodiscard]] std::vector<int> chunks_with_mesh(const ChunkGrid& grid);
+
+/// Godot pads a texture to whole blocks before it compresses it, and leaves the UVs as they were.
+[[nodiscard]] bool needs_whole_blocks(const BuildSettings& settings);
+
+} // namespace terrabake

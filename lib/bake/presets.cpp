@@ -1,0 +1,175 @@
+#include "bake/presets.hpp"
+
+#include "heightmap/read.hpp"
+#include "mesh/grid.hpp"
+#include "mesh/lattice.hpp"
+#include "mesh/scale.hpp"
+#include "settings/features.hpp"
+#include "settings/looks.hpp"
+#include "settings/validate.hpp"
+
+namespace terrabake {
+namespace {
+
+/// What a kind of device can afford. The budgets leave room for water and some trees, and for the rest of a game.
+struct Allowance {
+    double pixel_error;
+    double grass_density;
+    double grass_distance_m;
+    int draw_calls;
+    int frame_triangles;
+    int gpu_memory_mb;
+};
+
+constexpr std::array<Allowance, 3> allowances{{
+    {4, 4, 40, 100, 250'000, 64},
+    {3, 6, 50, 150, 400'000, 128},
+    {1.5, 12, 80, 400, 1'500'000, 512},
+}};
+
+/// The flags so far, and the settings that they make.
+struct Choices {
+    Flags flags;
+    BuildSettings settings;
+};
+
+/// Takes those of the flags that the user has not given, if the settings then go together. Returns whether it did.
+bool choose(Choices& choices, const std::map<std::string, std::string>& wished) {
+    Choices trial = choices;
+    for (const auto& [flag, text] : wished) {
+        trial.flags.try_emplace(flag, Texts{text});
+    }
+    try {
+        apply_flags(trial.flags, trial.settings);
+        validate(trial.settings);
+    } catch (const Error&) {
+        return false;
+    }
+    choices = std::move(trial);
+    return true;
+}
+
+/// The least bound that half floats can keep in the tallest chunk, with a step to spare for closing the seams.
+double half_float_bound_m(const BuildSettings& settings) {
+    const Heightfield field = read_heightmap(settings.heightmap);
+    const ChunkGrid grid = make_grid(field, settings.chunk_size_m);
+    double relief_m = 0;
+    for (int index = 0; index < chunk_count(grid); ++index) {
+        const Interval range_m = surface_range_m(field, grid, chunk_at(grid, index));
+        relief_m = std::max(relief_m, range_m.high - range_m.low);
+    }
+    return half_step(relief_m);
+}
+
+void choose_mesh(Choices& choices, Platform platform, const HeightmapInfo& map, std::optional<MeshScale> coarse) {
+    if (map.voids > 0) {
+        choose(choices, {{"--voids", "fill"}});
+    }
+    if (coarse) {
+        choose(choices, {{"--chunk-size", value_text(coarse->chunk_size_m)}});
+    }
+    double bound_m = coarse ? coarse->max_error_m : default_max_error_m;
+    if (map.step_m > bound_m) {
+        choose(choices, {{"--smooth", "true"}});
+    }
+    if (platform != Platform::desktop) {
+        bound_m = std::max(bound_m, half_float_bound_m(choices.settings));
+    }
+    // Under a cap, a bound that is given would stop the build where it is missed.
+    if (!choices.settings.max_triangles) {
+        choose(choices, {{"--max-error", value_text(bound_m)}});
+    }
+}
+
+/// Returns whether the tree of tiles could be had.
+bool choose_levels(Choices& choices, const Allowance& allowance) {
+    if (choose(choices, {{"--hlod", "true"}}) && choices.settings.hlod) {
+        choose(choices, {{"--pixel-error", value_text(allowance.pixel_error)}});
+        return true;
+    }
+    // Each chunk in view is then a draw call.
+    constexpr int chunks_ahead = 6;
+    choose(choices, {{"--lods", "4"}, {"--view-distance", value_text(chunks_ahead * choices.settings.chunk_size_m)}});
+    return false;
+}
+
+void choose_look(Choices& choices, Platform platform, bool only_gles) {
+    const BuildSettings& settings = choices.settings;
+    if (!only_gles) {
+        choose(choices, {{"--lighting", "engine"}});
+    }
+    if (!settings.material.layers.empty()) {
+        // A power of two, of which a chunk holds few enough for a phone's half floats.
+        constexpr double fewest_repeats = 12;
+        const double detail_m = floor_power_of_two(std::max(settings.chunk_size_m / fewest_repeats, 1.0));
+        choose(choices, {{"--detail-size", value_text(detail_m)}});
+        choose(choices, {{"--triplanar", "true"}});
+        choose(choices, {{"--layer-mode", platform == Platform::mobile ? "packed" : "colour"}});
+        if (platform != Platform::mobile) {
+            choose(choices, {{"--far-tile-size", value_text(8 * settings.detail_size_m)}});
+        }
+    }
+    if (is_asked(settings.landscape.water)) {
+        choose(choices, {{"--water-style", "natural"}});
+    }
+    for (const Look& look : looks_of(settings.landscape)) {
+        if (is_liquid(look)) {
+            const double scale = std::max(1.0, settings.chunk_size_m / BuildSettings().chunk_size_m);
+            choose(choices, {{fmt::format("--{}-chunk-size", look.name), value_text(4 * settings.chunk_size_m)}});
+            if (scale > 1) {
+                choose(choices, {{fmt::format("--{}-tile-size", look.name), value_text(std::round(12 * scale))}});
+            }
+        }
+    }
+}
+
+void choose_output(Choices& choices, Platform platform) {
+    choose(choices, {{"--collision", "true"}});
+    // Unity would need one more package for it.
+    if (!choices.settings.engines.contains(Engine::unity)) {
+        choose(choices, {{"--compress", "true"}});
+    }
+    choose(choices, {{"--compress-textures", "true"}});
+    if (platform != Platform::desktop) {
+        choose(choices, {{"--max-texture-size", "1024"}});
+    }
+}
+
+void choose_budgets(Choices& choices, Platform platform, const Allowance& allowance, bool has_tiles) {
+    if (platform == Platform::desktop) {
+        choose(choices, {{"--target", "float"}});
+    }
+    choose(choices, {{"--max-seam-gap", "0"}, {"--max-texel-error", platform == Platform::desktop ? "1" : "4"}});
+    choose(choices, {{"--max-draw-calls", value_text(allowance.draw_calls)},
+                     {"--max-frame-triangles", value_text(allowance.frame_triangles)}});
+    // Where all is held at once, the memory is that of the map, whatever the device.
+    if (has_tiles && !choices.settings.engines.contains(Engine::unity)) {
+        choose(choices, {{"--max-gpu-memory", value_text(allowance.gpu_memory_mb)}});
+    }
+}
+
+} // namespace
+
+Flags with_preset(Platform platform, Flags flags, const BuildSettings& settings, const HeightmapInfo& map) {
+    const Allowance& allowance = allowances.at(static_cast<std::size_t>(platform));
+    flags.try_emplace("--engine", Texts{platform == Platform::web ? "three" : "godot4"});
+    Choices choices{std::move(flags), settings};
+    apply_flags(choices.flags, choices.settings);
+    const bool only_gles = choices.settings.engines == std::set{Engine::gles};
+    const std::optional<MeshScale> coarse = suited_scale(map);
+    // First, since the user's flags for grass need some. Blades would be lost on ground that is made for flying over,
+    // and GLES has no script that would place them.
+    if (!coarse && !only_gles) {
+        choose(choices, {{"--grass-density", value_text(allowance.grass_density)},
+                         {"--grass-distance", value_text(allowance.grass_distance_m)}});
+    }
+    choose_output(choices, platform);
+    validate(choices.settings);
+    choose_mesh(choices, platform, map, coarse);
+    const bool has_tiles = choose_levels(choices, allowance);
+    choose_look(choices, platform, only_gles);
+    choose_budgets(choices, platform, allowance, has_tiles);
+    return choices.flags;
+}
+
+} // namespace terrabake
