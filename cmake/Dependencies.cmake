@@ -36,7 +36,7 @@ get_target_property(gdal_name GDAL::GDAL IMPORTED_SONAME_${gdal_configuration})
 if(NOT gdal_name)
     cmake_path(GET gdal_path FILENAME gdal_name)
 endif()
-file(CONFIGURE OUTPUT generated/base/gis/library_names.hpp @ONLY CONTENT [[
+file(CONFIGURE OUTPUT generated/formats/gis/library_names.hpp @ONLY CONTENT [[
 #pragma once
 #include <array>
 namespace terrabake {

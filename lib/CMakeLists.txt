@@ -17,9 +17,9 @@ set(dependencies stb_floats $<TARGET_NAME_IF_EXISTS:astcenc::astcenc>
 # regular expressions or JSON takes longer than all the rest of its folder.
 file(GLOB_RECURSE cold CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cpp)
 set(hot ${cold})
-list(FILTER hot INCLUDE REGEX "^(base|heightmap|liquid|material|mesh|precision|scatter|shaping|tiles)/|^frames/(culling|scatter|views)|^sample/meshes|^preview/(maps|plan)")
-list(FILTER hot EXCLUDE REGEX "^base/gis/|^base/formats/stored|^heightmap/(sources|terrain_grid|tile_names)")
-list(APPEND hot base/gis/mosaic.cpp base/gis/warp.cpp)
+list(FILTER hot INCLUDE REGEX "^(base|formats|heightmap|liquid|material|mesh|precision|scatter|shaping|tiles)/|^frames/(culling|scatter|views)|^sample/meshes|^preview/(maps|plan)")
+list(FILTER hot EXCLUDE REGEX "^formats/gis/|^formats/stored|^heightmap/(sources|terrain_grid|tile_names)")
+list(APPEND hot formats/gis/mosaic.cpp formats/gis/warp.cpp)
 foreach(file IN LISTS hot)
     file(STRINGS ${file} parsers REGEX "^#include .*(<regex>|json\\.hpp)")
     if(parsers)

@@ -1,8 +1,8 @@
 #include "gis_files.hpp"
 
-#include "base/gis/gdal.hpp"
-#include "base/gis/library_names.hpp"
 #include "base/platform.hpp"
+#include "formats/gis/gdal.hpp"
+#include "formats/gis/library_names.hpp"
 
 // The tests do not link GDAL either, which would slow the start of every one.
 #define GDAL_FUNCTION(name) reinterpret_cast<decltype(&(name))>(gdal_symbol(#name))

@@ -2,6 +2,7 @@
 
 #include "fixtures.hpp"
 
+#include "formats/texture.hpp"
 #include "heightmap/read.hpp"
 
 #include <OpenEXR/ImfChannelList.h>

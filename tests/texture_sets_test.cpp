@@ -4,7 +4,8 @@
 #include "stage.hpp"
 
 #include "base/digest.hpp"
-#include "base/formats/stored.hpp"
+#include "formats/stored.hpp"
+#include "formats/texture.hpp"
 #include "material/map_names.hpp"
 
 #include <random>

@@ -1,8 +1,9 @@
 #include "bake/inputs.hpp"
 
 #include "bake/ground_maps.hpp"
-#include "base/gis/zipped_files.hpp"
 #include "base/parallel.hpp"
+#include "formats/gis/zipped_files.hpp"
+#include "formats/texture.hpp"
 #include "gltf/linked_files.hpp"
 #include "heightmap/maps.hpp"
 #include "heightmap/read.hpp"

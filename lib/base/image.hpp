@@ -67,12 +67,6 @@ template <typename Value>
     return y > top ? upper + (along(top + 1) - upper) * (y - top) : upper;
 }
 
-/// A layer, splat map or mask, in any format that is read. Floats run from 0 to 1. Throws a bad-input error.
-[[nodiscard]] Image16 read_texture(const std::filesystem::path& path);
-
-/// The files beside it that `read_texture` also reads.
-[[nodiscard]] std::vector<std::filesystem::path> texture_sidecars(const std::filesystem::path& path);
-
 [[nodiscard]] Bytes encode_png(const Image8& image);
 [[nodiscard]] Bytes encode_jpeg(const Image8& image);
 

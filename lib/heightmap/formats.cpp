@@ -1,8 +1,8 @@
 #include "heightmap/formats.hpp"
 
 #include "base/fail.hpp"
-#include "base/formats/raw_guess.hpp"
-#include "base/gis/files.hpp"
+#include "formats/gis/files.hpp"
+#include "formats/raw_guess.hpp"
 #include "heightmap/crop.hpp"
 #include "heightmap/gis_heights.hpp"
 #include "settings/names.hpp"

@@ -1,7 +1,7 @@
 #include "heightmap/gis_heights.hpp"
 
 #include "base/fail.hpp"
-#include "base/gis/warp.hpp"
+#include "formats/gis/warp.hpp"
 #include "heightmap/formats.hpp"
 #include "heightmap/ground_size.hpp"
 #include "heightmap/terrain_grid.hpp"

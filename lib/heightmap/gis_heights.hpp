@@ -2,7 +2,7 @@
 
 // Georeferenced files, one or many, as the samples of one grid whose columns run east and whose rows run south.
 
-#include "base/gis/dataset.hpp"
+#include "formats/gis/dataset.hpp"
 #include "heightmap/samples.hpp"
 
 namespace terrabake {

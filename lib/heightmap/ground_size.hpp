@@ -2,7 +2,7 @@
 
 // How large and how high a georeferenced terrain is, where it lies, and what leaves that in doubt.
 
-#include "base/gis/mosaic.hpp"
+#include "formats/gis/mosaic.hpp"
 #include "heightmap/samples.hpp"
 
 namespace terrabake {

@@ -3,7 +3,7 @@
 // What the numbers in a georeferenced map's bands mean: which are colour and opacity, which is white, and which are no
 // data.
 
-#include "base/gis/warp.hpp"
+#include "formats/gis/warp.hpp"
 #include "heightmap/maps.hpp"
 
 namespace terrabake {

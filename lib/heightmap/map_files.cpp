@@ -1,4 +1,5 @@
-#include "base/gis/dataset.hpp"
+#include "formats/gis/dataset.hpp"
+#include "formats/texture.hpp"
 #include "heightmap/gis_map.hpp"
 #include "heightmap/sources.hpp"
 #include "terrabake/error.hpp"

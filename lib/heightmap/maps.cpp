@@ -1,7 +1,7 @@
 #include "heightmap/maps.hpp"
 
-#include "base/formats/tiff.hpp"
-#include "base/gis/files.hpp"
+#include "formats/gis/files.hpp"
+#include "formats/tiff.hpp"
 #include "heightmap/gis_map.hpp"
 
 #include <fmt/format.h>

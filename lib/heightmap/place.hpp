@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/formats/stored.hpp"
-#include "base/gis/grid.hpp"
+#include "formats/gis/grid.hpp"
+#include "formats/stored.hpp"
 
 namespace terrabake {
 

@@ -1,7 +1,7 @@
 #include "heightmap/sources.hpp"
 
 #include "base/fail.hpp"
-#include "base/formats/raw_layout.hpp"
+#include "formats/raw_layout.hpp"
 #include "heightmap/crop.hpp"
 #include "heightmap/formats.hpp"
 #include "heightmap/gis_heights.hpp"

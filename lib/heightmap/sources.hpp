@@ -2,7 +2,7 @@
 
 // What the setting for a heightmap or a map may name: a file, a folder of georeferenced tiles, or a pattern.
 
-#include "base/gis/files.hpp"
+#include "formats/gis/files.hpp"
 
 namespace terrabake {
 

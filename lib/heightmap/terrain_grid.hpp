@@ -2,7 +2,7 @@
 
 // The grid that georeferenced heights are taken on, and how large its cells are on the ground.
 
-#include "base/gis/mosaic.hpp"
+#include "formats/gis/mosaic.hpp"
 #include "terrabake/settings.hpp"
 
 namespace terrabake {

@@ -1,7 +1,7 @@
 #include "heightmap/tiles.hpp"
 
 #include "base/fail.hpp"
-#include "base/formats/raw_guess.hpp"
+#include "formats/raw_guess.hpp"
 #include "heightmap/formats.hpp"
 
 #include <algorithm>

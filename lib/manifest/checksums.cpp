@@ -1,6 +1,7 @@
 #include "manifest/checksums.hpp"
 
 #include "base/fail.hpp"
+#include "formats/texture.hpp"
 #include "manifest/layout.hpp"
 
 #include <fstream>

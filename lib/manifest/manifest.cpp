@@ -1,6 +1,6 @@
 #include "manifest/manifest.hpp"
 
-#include "base/formats/raw_layout.hpp"
+#include "formats/raw_layout.hpp"
 #include "manifest/keys.hpp"
 #include "manifest/layout.hpp"
 #include "manifest/soundness.hpp"

@@ -1,6 +1,7 @@
 #include "manifest/provenance.hpp"
 
-#include "base/gis/zipped_files.hpp"
+#include "formats/gis/zipped_files.hpp"
+#include "formats/texture.hpp"
 #include "gltf/linked_files.hpp"
 #include "heightmap/maps.hpp"
 #include "manifest/checksums.hpp"

@@ -2,7 +2,7 @@
 
 #include "base/fail.hpp"
 #include "base/file.hpp"
-#include "base/gis/zipped_files.hpp"
+#include "formats/gis/zipped_files.hpp"
 #include "material/map_names.hpp"
 #include "settings/features.hpp"
 

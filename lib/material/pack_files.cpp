@@ -2,6 +2,7 @@
 
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
+#include "formats/texture.hpp"
 #include "material/pack.hpp"
 
 namespace terrabake {

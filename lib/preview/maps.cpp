@@ -1,5 +1,6 @@
 #include "preview/maps.hpp"
 
+#include "formats/texture.hpp"
 #include "precision/device.hpp"
 
 #include <fmt/format.h>

@@ -1,4 +1,4 @@
-#include "base/formats/raw_layout.hpp"
+#include "formats/raw_layout.hpp"
 #include "settings/sections.hpp"
 
 namespace terrabake {

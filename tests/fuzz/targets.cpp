@@ -5,6 +5,7 @@
 #include "terrabake/terrabake.hpp"
 
 #include "base/image.hpp"
+#include "formats/texture.hpp"
 #include "heightmap/read.hpp"
 #include "manifest/manifest.hpp"
 #include "settings/project.hpp"

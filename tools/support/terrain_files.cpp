@@ -1,4 +1,5 @@
 #include "support/terrain_files.hpp"
+#include "formats/texture.hpp"
 
 #include <png.h>
 #include <tiny_gltf.h>

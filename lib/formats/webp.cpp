@@ -1,0 +1,33 @@
+#include "base/fail.hpp"
+#include "formats/stored.hpp"
+
+#include <webp/decode.h>
+
+namespace terrabake {
+
+StoredImage decode_webp(const std::filesystem::path& path, const ChoosePart& choose) {
+    const Bytes bytes = read_file(path);
+    const auto require = [&](VP8StatusCode status) {
+        if (status == VP8_STATUS_OUT_OF_MEMORY) {
+            throw std::bad_alloc();
+        }
+        if (status != VP8_STATUS_OK) {
+            bad_input("{}: the WebP is {}; export or copy it again", path.string(),
+                      status == VP8_STATUS_UNSUPPORTED_FEATURE ? "animated, and only a still one is read"
+                                                               : "truncated or damaged");
+        }
+    };
+    WebPDecoderConfig config;
+    require(WebPInitDecoderConfig(&config) != 0 ? WebPGetFeatures(bytes.data(), bytes.size(), &config.input)
+                                                : VP8_STATUS_INVALID_PARAM);
+    const PixelBox box = choose(config.input.width, config.input.height);
+    StoredImage image = blank_image(box, config.input.has_alpha != 0 ? 4 : 3, 8);
+    image.lossy = config.input.format == 1;
+    config.output.colorspace = image.channels == 4 ? MODE_RGBA : MODE_RGB;
+    const std::unique_ptr<WebPDecBuffer, void (*)(WebPDecBuffer*)> pixels(&config.output, WebPFreeDecBuffer);
+    require(WebPDecode(bytes.data(), bytes.size(), &config));
+    append_box(pixels->u.RGBA.rgba, pixels->width, image.channels, box, image.values, 257);
+    return image;
+}
+
+} // namespace terrabake
