@@ -1,7 +1,7 @@
-# vcpkg and conda-forge lack astcenc. Without it, a bake refuses --compress-textures.
+# vcpkg and conda-forge lack astcenc. Without it, a bake refuses --compress-textures for three.js and GLES.
 find_package(astcenc QUIET)
 if(NOT astcenc_FOUND)
-    message(WARNING "astcenc was not found, so this build cannot do --compress-textures")
+    message(WARNING "astcenc was not found, so this build cannot do --compress-textures for three.js or GLES")
 endif()
 find_package(cereal REQUIRED)
 find_package(CLI11 REQUIRED)

@@ -114,8 +114,10 @@ TEST_CASE("--compress-textures takes a byte a texel, says what that does to each
     }
     SUBCASE("an engine that compresses by itself gets no second copy") {
         settings.engines = {Engine::godot4};
+        CHECK(build(settings).compressed_textures.empty());
         // Three rows make no whole block, so the splat map stays as it is.
-        CHECK(build(settings).compressed_textures.size() == 1);
+        CHECK(std::ranges::count_if(ground_of(settings)["textures"],
+                                    [](const auto& texture) { return texture.contains("compressed"); }) == 1);
         CHECK_FALSE(fs::exists(settings.output_dir / "textures/layers.ktx2"));
     }
 }

@@ -122,8 +122,8 @@ std::vector<Failure> write_draft(Bake& bake) {
         const Texture& texture = textures[job - 1];
         timed(bake.observer, file_of(texture), [&] {
             put_png(draft, file_of(texture), texture.image);
-            if (listed[job - 1].compressed) {
-                compressed[job - 1] = put_compressed(draft, texture, listed[job - 1].astc_file.has_value());
+            if (listed[job - 1].astc_file) {
+                compressed[job - 1] = put_compressed(draft, texture);
             }
         });
     });

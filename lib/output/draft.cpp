@@ -80,16 +80,14 @@ void put_png(Draft& draft, const std::string& name, const Image8& image, Bytes (
     put_encoded(draft, key, name, png ? *png : encode(image));
 }
 
-CompressionReport put_compressed(Draft& draft, const Texture& texture, bool with_file) {
+CompressionReport put_compressed(Draft& draft, const Texture& texture) {
     const Digest key = texture_key(texture.image, "astc");
     const auto measured = draft.earlier.compressions.find(key);
-    std::optional<Bytes> ktx2 = with_file ? earlier_texture(draft, key) : Bytes();
+    std::optional<Bytes> ktx2 = earlier_texture(draft, key);
     AstcTexture astc = ktx2 && measured != draft.earlier.compressions.end()
                            ? AstcTexture{std::move(*ktx2), measured->second}
                            : compress_texture(texture.image);
-    if (with_file) {
-        put_encoded(draft, key, astc_file_of(texture), astc.ktx2);
-    }
+    put_encoded(draft, key, astc_file_of(texture), astc.ktx2);
     const std::scoped_lock lock(draft.mutex);
     draft.ledger.compressions[key] = astc.report;
     astc.report.file = file_of(texture);

@@ -37,8 +37,8 @@ void put_record(Draft& draft, const Digest& key, const Record& record);
 /// Encodes it, unless the earlier output has it.
 void put_png(Draft& draft, const std::string& name, const Image8& image, Bytes (*encode)(const Image8&) = encode_png);
 
-/// Compresses and measures it, unless the earlier output has that. Only some engines read the KTX2 file.
-[[nodiscard]] CompressionReport put_compressed(Draft& draft, const Texture& texture, bool with_file);
+/// Writes it as KTX2 and measures that, unless the earlier output has both.
+[[nodiscard]] CompressionReport put_compressed(Draft& draft, const Texture& texture);
 
 /// Whether the folder holds all that its ledger lists, unharmed.
 [[nodiscard]] bool is_intact(const OutputFolder& output, const Ledger& ledger);
