@@ -48,7 +48,7 @@ Arguments arguments_of(const CLI::App& command) {
 } // namespace
 
 Arguments parse_arguments(int argc, const char* const* argv) {
-    const std::unique_ptr<CLI::App> app = make_grammar(settings_for_words({argv + 1, argv + argc}));
+    const std::unique_ptr<CLI::App> app = make_grammar();
     try {
         app->parse(argc, argv);
     } catch (const CLI::Success& request) {

@@ -6,8 +6,6 @@
 namespace terrabake::cli {
 namespace {
 
-using Known = std::span<const Option>;
-
 constexpr const char* most_used = "Most used";
 constexpr const char* pixel_error_help = "That the game gives the tiles of --hlod (the build's)";
 
@@ -55,8 +53,8 @@ void add_most_used(CLI::App& command) {
 }
 
 /// Those of the tables or flags named, or else all that it lacks. Only `with_file` is the heightmap a flag.
-void add_settings(CLI::App& command, Known known, const std::set<std::string>& names, bool with_file = false) {
-    for (const Option& option : known) {
+void add_settings(CLI::App& command, const std::set<std::string>& names, bool with_file = false) {
+    for (const Option& option : all_options()) {
         if ((names.empty() || names.contains(option.section) || names.contains(option.flag)) &&
             (with_file || option.flag != "--heightmap") && command.get_option_no_throw(option.flag) == nullptr) {
             add_setting(command, option);
@@ -69,10 +67,10 @@ void add_printing(CLI::App& command) {
     add(command, "--quiet", "", "Print nothing but errors", "Running")->excludes("--json");
 }
 
-void add_build(CLI::App& build, Known known) {
+void add_build(CLI::App& build) {
     add_arguments(build, "INPUT", "Project files or heightmaps. With several, --output holds a folder for each", -1);
     add_most_used(build);
-    add_settings(build, known, {});
+    add_settings(build, {});
     add_printing(build);
     add(build, "--watch", "", "Build again whenever an input is saved", "Running");
     add(build, "--timings", "", "Print the time of each stage on stderr", "Running");
@@ -82,9 +80,9 @@ void add_build(CLI::App& build, Known known) {
     add(build, "--shard", "K/N", "Mesh one share of the chunks, for merge", "Running");
 }
 
-void add_check(CLI::App& check, Known known) {
+void add_check(CLI::App& check) {
     add_arguments(check, "INPUT", "Output folders, their project files, or any .glb or .gltf files", -1);
-    add_settings(check, known, {"budgets", "heightmap", "--threads"}, true);
+    add_settings(check, {"budgets", "heightmap", "--threads"}, true);
     add(check, "--max-error", "M", "Furthest from the heightmap, after conversion", "Budgets");
     add(check, "--max-triangles", "N", "Most in a chunk", "Budgets");
     add(check, "--pixel-error", "PIXELS", pixel_error_help, "Budgets");
@@ -98,24 +96,7 @@ void add_check(CLI::App& check, Known known) {
 
 } // namespace
 
-std::vector<Option> settings_for_words(const Texts& words) {
-    // Without its dashes, since a slash may stand for them on Windows.
-    const auto is_named = [&](Text name) {
-        return std::ranges::any_of(words, [bare = name.substr(name.find_first_not_of('-'))](Text word) {
-            return word.find(bare) != std::string::npos;
-        });
-    };
-    const bool asks_help = is_named("--help") ||
-                           std::ranges::any_of(words, [](Text word) { return word.starts_with("-h") || word == "/h"; });
-    std::vector<Option> settings;
-    std::ranges::copy_if(all_options(), std::back_inserter(settings), [&](const Option& option) {
-        const bool starts_item = option.flag == "--" + option.section;
-        return asks_help || starts_item || std::ranges::any_of(names_of(option), is_named);
-    });
-    return settings;
-}
-
-std::unique_ptr<CLI::App> make_grammar(Known known) {
+std::unique_ptr<CLI::App> make_grammar() {
     auto app =
         std::make_unique<CLI::App>("Turns a heightmap into game-ready terrain for phones and the web.", "terrabake");
     app->set_version_flag("--version", "terrabake " TERRABAKE_VERSION);
@@ -130,16 +111,16 @@ std::unique_ptr<CLI::App> make_grammar(Known known) {
         "Project file to write (the heightmap's name, here). Without .toml, its folder to bake into", most_used)
         ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
     add_most_used(init);
-    add_settings(init, known, {});
+    add_settings(init, {});
 
-    add_build(*app->add_subcommand("build", "Bake heightmaps into glTF chunks, textures and shaders"), known);
-    add_check(*app->add_subcommand("check", "Predict what a device gets, and hold that against budgets"), known);
+    add_build(*app->add_subcommand("build", "Bake heightmaps into glTF chunks, textures and shaders"));
+    add_check(*app->add_subcommand("check", "Predict what a device gets, and hold that against budgets"));
 
     CLI::App& preview = *app->add_subcommand("preview", "Write a page that draws an output, and maps of it");
     add_arguments(preview, "INPUT", "An output folder, or its project file");
     add(preview, "--heightmap", "FILE", "To show the error at each sample (each chunk's largest)");
     add(preview, "--pixel-error", "PIXELS", pixel_error_help, "Budgets");
-    add_settings(preview, known,
+    add_settings(preview,
                  {"--view-distance", "--camera-height", "--shadow-distance", "--shadow-cascades", "--threads"});
 
     CLI::App& sample =
@@ -151,7 +132,7 @@ std::unique_ptr<CLI::App> make_grammar(Known known) {
     add_arguments(info, "HEIGHTMAP", heightmap_help);
     add(info, "--max-error", "M", fmt::format("The bound to hold the height step against ({})", default_max_error_m));
     add(info, "--json", "", "Print JSON");
-    add_settings(info, known, {"heightmap"});
+    add_settings(info, {"heightmap"});
 
     CLI::App& pack = *app->add_subcommand("pack", "Pack up to three gray images into an RGB PNG, or four into RGBA");
     add_arguments(pack, "IMAGES", "For R, G, B and A", -1);
@@ -160,7 +141,7 @@ std::unique_ptr<CLI::App> make_grammar(Known known) {
     CLI::App& merge = *app->add_subcommand("merge", "Join what build --shard wrote into one output");
     add_arguments(merge, "SHARES", "Their files, or the folders that hold them", -1);
     add(merge, "-o,--output", "DIR", "Folder to write")->required();
-    add_settings(merge, known, {"--threads"});
+    add_settings(merge, {"--threads"});
     add_printing(merge);
     return app;
 }
