@@ -3,7 +3,7 @@ project(terrabake VERSION 1.0.0 LANGUAGES C CXX
         DESCRIPTION "Turns a heightmap into game-ready terrain for phones and the web")
 
 option(TERRABAKE_DEVELOP "Also build the tests, the benchmark, the example generator and the renderer" OFF)
-option(TERRABAKE_QUICK "With that, compile sooner: precompile headers, and optimise only the hot code" OFF)
+option(TERRABAKE_QUICK "With that, compile sooner: precompile headers, and leave the tests and tools unoptimised" OFF)
 option(TERRABAKE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(TERRABAKE_FUZZ "With DEVELOP, SANITIZE and clang, also build the fuzzer" OFF)
 

@@ -17,7 +17,7 @@ target_link_options(fault_shim PRIVATE -fno-sanitize=all)
 add_library(test_fixtures OBJECT ${pixel_loops})
 target_link_libraries(test_fixtures PUBLIC terrabake_support doctest::doctest)
 target_compile_definitions(test_fixtures PUBLIC PROGRAM="$<TARGET_FILE:terrabake>")
-terrabake_compile_as(hot test_fixtures)
+terrabake_compile_as(optimised test_fixtures)
 
 add_executable(terrabake_tests ${sources})
 target_link_libraries(terrabake_tests
@@ -26,7 +26,7 @@ target_link_libraries(terrabake_tests
 target_include_directories(terrabake_tests SYSTEM PRIVATE "${PROJECT_BINARY_DIR}/generated"
                            $<TARGET_PROPERTY:GDAL::GDAL,INTERFACE_INCLUDE_DIRECTORIES>)
 terrabake_compile_by_folder(terrabake_tests main.cpp)
-terrabake_compile_as(cold terrabake_tests)
+terrabake_compile_as(unoptimised terrabake_tests)
 target_compile_options(terrabake_tests PRIVATE $<$<NOT:$<BOOL:${TERRABAKE_QUICK}>>:-O0>)
 target_compile_definitions(terrabake_tests PRIVATE FAULT_SHIM="$<TARGET_FILE:fault_shim>"
     SOURCE_DIR="${PROJECT_SOURCE_DIR}" $<$<BOOL:${TERRABAKE_SANITIZE}>:SANITIZED>)
@@ -36,7 +36,7 @@ add_dependencies(terrabake_tests terrabake fault_shim make_manual)
 add_library(fuzz_targets OBJECT fuzz/targets.cpp)
 target_link_libraries(fuzz_targets PUBLIC terrabake_support)
 target_compile_definitions(fuzz_targets PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-terrabake_compile_as(cold fuzz_targets)
+terrabake_compile_as(unoptimised fuzz_targets)
 if(TERRABAKE_FUZZ)
     add_executable(fuzzer)
     target_link_libraries(fuzzer PRIVATE fuzz_targets)
