@@ -20,7 +20,7 @@ else()
     install(FILES "${manual}/_terrabake" DESTINATION "${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions")
     install(FILES "${manual}/terrabake.fish" DESTINATION "${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d")
 endif()
-install(FILES LICENSE README.md TYPE DOC)
+install(FILES CHANGELOG.md LICENSE README.md TYPE DOC)
 # Without what playing an example leaves in it.
 install(DIRECTORY docs examples TYPE DOC USE_SOURCE_PERMISSIONS
         REGEX "/examples/[^/]+/(terrain|dist|node_modules|\\.godot|package-lock\\.json|.*\\.uid)$" EXCLUDE)
