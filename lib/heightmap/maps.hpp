@@ -3,6 +3,7 @@
 // Images that lie over the whole terrain: the colour map, splat maps, weight maps and masks.
 
 #include "base/digest.hpp"
+#include "formats/texture.hpp"
 #include "heightmap/place.hpp"
 #include "terrabake/settings.hpp"
 

@@ -28,7 +28,10 @@ void require_plausible_zip(const std::filesystem::path& path, const std::string&
     std::uint64_t all = 0;
     for (const std::string& entry : entries) {
         VSIStatBufL status{};
-        gdal().VSIStatL(fmt::format("{}/{}", archive, entry).c_str(), &status);
+        // An entry without a size cannot be read either, which its reader will say.
+        if (gdal().VSIStatL(fmt::format("{}/{}", archive, entry).c_str(), &status) != 0) {
+            continue;
+        }
         const auto bytes = static_cast<std::uint64_t>(status.st_size);
         require_plausible(path, bytes, is_sidecar(entry) ? harmless_sidecar_bytes : harmless_grid_bytes);
         require_plausible(path, all += bytes, harmless_grid_bytes);
