@@ -80,6 +80,7 @@ TEST_CASE_FIXTURE(Gate, "an edited shader or script passes only if that is allow
 }
 
 TEST_CASE_FIXTURE(Gate, "a project's bound and budgets hold whatever flags built it") {
+    check_refusal(run(path, "check p.toml"), 2, {"build it first"});
     const auto fails_on = [&](const char* figure) {
         CHECK(status("p") == 0);
         REQUIRE(status("p.toml --json r.json") == 1);
@@ -88,11 +89,21 @@ TEST_CASE_FIXTURE(Gate, "a project's bound and budgets hold whatever flags built
     for (const char* draft : {"--max-error 3", "--max-triangles 8"}) {
         bake(draft);
         fails_on("max_error_m");
+        check_refusal(run(path, "sample p.toml"), 1, {"over the project's bound"});
     }
+    bake("--lod-factor 16");
+    fails_on("max_error_m");
+    bake("--crop 0,0,50,50");
+    fails_on("stale");
     bake("--max-error 0.05");
-    CHECK(status() == 0);
+    CHECK(run(path, "check p.toml").err == "terrabake: warning: it was built with --max-error over the project\n");
+    write_text(path / "p.toml", project + "[output]\nengine = ['godot4']\n");
+    bake("--engine three");
+    fails_on("stale");
 
     write_text(path / "p.toml", project + "detail-mask = '3.png'\n");
+    bake("--detail-mask 2.png");
+    fails_on("stale");
     bake("--mask-error 0.09");
     fails_on("max_error_m");
     write_text(path / "p.toml", project + "max-triangles = 20\n");

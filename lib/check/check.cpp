@@ -4,6 +4,7 @@
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
 #include "check/judge.hpp"
+#include "check/overrides.hpp"
 #include "check/staleness.hpp"
 #include "frames/budgets.hpp"
 #include "heightmap/formats.hpp"
@@ -176,6 +177,8 @@ Examination examine(const CheckRequest& request) {
             built = settings_as_built(request.project_file, *found.manifest->built_from);
         }
         settings = settings_for_folder(request, *found.manifest, built);
+    } else if (request.project) {
+        bad_input("{} has no output in {} yet; build it first", request.project_file.string(), settings.input.string());
     }
     const Manifest* manifest = found.manifest ? &*found.manifest : nullptr;
     settings.budgets.target = found.target = target_of(settings.budgets);
@@ -207,7 +210,7 @@ Examination examine(const CheckRequest& request) {
         check_georeferencing(*map, *manifest, found.report);
     }
     if (request.project && manifest != nullptr) {
-        hold_to_project(found.survey, *request.project, *manifest, found.report);
+        hold_to_project(*request.project, *manifest, found.report);
     }
     std::ranges::move(changes.failures, std::back_inserter(found.report.failures));
     if (map) {
@@ -224,6 +227,7 @@ std::vector<Failure> changes_since_build(const CheckRequest& request, const Mani
         const Heightmap map = load_heightmap(settings_for_folder(request, manifest, built).heightmap, HUGE_VAL);
         check_georeferencing(map, manifest, report);
         check_provenance(built, map.field, *manifest.built_from, report);
+        hold_to_project(*request.project, manifest, report);
     }
     return std::move(report.failures);
 }

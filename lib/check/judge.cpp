@@ -2,7 +2,6 @@
 
 #include "base/fail.hpp"
 #include "check/advice.hpp"
-#include "settings/features.hpp"
 #include "settings/names.hpp"
 
 #include <functional>
@@ -215,40 +214,6 @@ CheckReport judge(const Survey& survey, const CheckSettings& settings, const Man
     });
     summarize(survey, report);
     return std::move(report);
-}
-
-void hold_to_project(const Survey& survey, const BuildSettings& project, const Manifest& manifest,
-                     CheckReport& report) {
-    // A cap without a bound may miss the default one.
-    if (project.max_triangles && !project.max_error_m && manifest.settings.max_triangles == project.max_triangles &&
-        manifest.settings.max_error_m <= max_error_m(project)) {
-        return;
-    }
-    const auto add = [&](const std::string& chunk, const Peak& peak, double bound_m, const std::string& what) {
-        report.failures.push_back({wordings[height_error].key, chunk, 0, peak.at_m, peak.value, bound_m, what,
-                                   "it was built with flags over the project, so build it without them"});
-    };
-    const double bound_m = max_error_m(project);
-    const Inspection* worst = nullptr;
-    Peak most{bound_m * (1 + 1e-6)};
-    for (const Inspection& chunk : *survey.levels.front().chunks) {
-        const ListedMesh* listed = find_listed(survey.levels.front(), chunk);
-        // By the build's own measure, since a heightmap that has changed is another fault.
-        if (listed != nullptr && listed_error_m(*listed, Storage::float32) > most.value) {
-            most = {listed_error_m(*listed, Storage::float32), peak_on(chunk, Target::float32, height_error).at_m};
-            worst = &chunk;
-        }
-    }
-    if (worst != nullptr) {
-        add(worst->chunk, most, bound_m,
-            fmt::format("{} is {} m off the heightmap, over the project's max-error of {}", worst->chunk,
-                        rounded_up(most.value), bound_m));
-    } else if (const std::optional<double> masked_m = manifest.settings.mask_error_m;
-               !project.detail_mask.empty() && masked_m > mask_error_m(project)) {
-        add("the terrain", {*masked_m}, mask_error_m(project),
-            fmt::format("its detail mask has a bound of {} m, over the project's mask-error of {}", *masked_m,
-                        mask_error_m(project)));
-    }
 }
 
 } // namespace terrabake

@@ -131,7 +131,9 @@ void check_provenance(const BuildSettings& settings, const Heightfield& field, c
                                   ? fmt::format("it was built with a {} from outside the project's folder", flag)
                                   : fmt::format("{} {} is missing", flag, file));
                 } else if (texts[i] != built[i]) {
-                    add_stale(report, "the terrain", fmt::format("{} {} has changed since the build", flag, file));
+                    add_stale(report, "the terrain",
+                              fmt::format("{} {} has changed since the build{}", flag, file,
+                                          provenance.heights ? "" : ", or this release reads it otherwise"));
                 }
             }
         }
