@@ -113,6 +113,7 @@ TEST_CASE_FIXTURE(FullOutput, "import settings pass with what Godot adds, and fa
     CHECK(passes());
     for (const std::string& damaged :
          {substituted(whole, "border=false", "border=true"), substituted(whole, "mode=0", "mode=1"),
+          whole + "compress/mode = 2\n", whole + "compress/normal_map=1\n",
           substituted(whole, "premult_alpha=false", "premult_alpha=true"), substituted(whole, "limit=0", "limit=4"),
           substituted(whole, "\"texture\"", "\"skip\""), whole.substr(0, whole.find("mipmaps/")),
           whole + "=======\n>>>>>>> b\n"}) {

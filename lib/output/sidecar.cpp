@@ -18,6 +18,11 @@ struct Sidecar {
 
 /// Settings that change an asset's data, with the values that do not. A Godot that lacks one does no harm with it.
 const std::multimap<std::string, std::string> harmless_values{{"_subresources", "{}"},
+                                                              // 1 makes each texel of the mipmaps a unit vector.
+                                                              {"compress/normal_map", "0"},
+                                                              {"compress/normal_map", "2"},
+                                                              {"compress/rdo_quality_loss", "0.0"},
+                                                              {"compress/rdo_quality_loss", "0"},
                                                               {"import_script/path", R"("")"},
                                                               // 2 replaces UV2.
                                                               {"meshes/light_baking", "0"},
@@ -27,6 +32,9 @@ const std::multimap<std::string, std::string> harmless_values{{"_subresources", 
                                                               {"nodes/custom_script", R"("")"},
                                                               {"nodes/root_scale", "1.0"},
                                                               {"nodes/root_scale", "1"},
+                                                              {"nodes/root_type", R"("")"},
+                                                              {"nodes/root_type", R"("Node3D")"},
+                                                              {"nodes/root_type", R"("Spatial")"},
                                                               {"process/HDR_as_SRGB", "false"},
                                                               {"process/channel_remap/alpha", "3"},
                                                               {"process/channel_remap/blue", "2"},
@@ -53,6 +61,11 @@ constexpr std::array godot4_keys{"compress/high_quality",        "detect_3d/comp
 /// The oldest Godot 4 that works drops this one too.
 constexpr const char* newer_godot4_key = "compress/uastc_level";
 
+std::string trimmed(std::string text) {
+    text.erase(text.find_last_not_of(" \t") + 1);
+    return text.erase(0, text.find_first_not_of(" \t"));
+}
+
 Sidecar parsed(const std::string& text) {
     Sidecar sidecar;
     std::istringstream lines(text);
@@ -62,7 +75,8 @@ Sidecar parsed(const std::string& text) {
         if (sidecar.sections.contains(line)) {
             section = line;
         } else if (equals != std::string::npos && !section.empty()) {
-            std::string& value = sidecar.sections[section][line.substr(0, equals)] = line.substr(equals + 1);
+            std::string& value = sidecar.sections[section][trimmed(line.substr(0, equals))] =
+                trimmed(line.substr(equals + 1));
             // A dictionary goes on over several lines.
             while (value.starts_with('{') && std::ranges::count(value, '{') > std::ranges::count(value, '}') &&
                    (sidecar.is_sound &= !std::getline(lines, line).fail())) {
