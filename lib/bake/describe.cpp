@@ -120,7 +120,10 @@ Manifest describe_plan(const BuildPlan& plan) {
     for (int index = 0; index < chunk_count(plan.grid); ++index) {
         const ChunkId id = chunk_at(plan.grid, index);
         const Double3 origin = origin_m(plan.grid, id);
-        manifest.chunks.push_back({settings.hlod ? tile_name(0, id) : chunk_name(id), id, origin, {origin, origin}});
+        // The bounds of a chunk that is all hole. A narrow last one may have its origin beyond the rim.
+        const Double3 within_m{std::min(origin[0], field.size_x_m), origin[1], std::min(origin[2], field.size_z_m)};
+        manifest.chunks.push_back(
+            {settings.hlod ? tile_name(0, id) : chunk_name(id), id, origin, {within_m, within_m}});
         if (settings.material.triplanar && plan.cliffs.chunks[index] != 0) {
             manifest.chunks.back().material = cliff_material;
         }
