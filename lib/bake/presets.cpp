@@ -161,6 +161,8 @@ Flags with_preset(Platform platform, Flags flags, const BuildSettings& settings,
     // and GLES has no script that would place them.
     if (!coarse && !only_gles) {
         choose(choices, {{"--grass-density", value_text(allowance.grass_density)},
+                         // Spelt out, so that an engine which cannot place it gets none: baked grass is too heavy.
+                         {"--grass-placement", choices.settings.landscape.grass.gltf ? "baked" : "runtime"},
                          {"--grass-distance", value_text(allowance.grass_distance_m)}});
     }
     choose_output(choices, platform);

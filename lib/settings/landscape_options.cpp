@@ -74,7 +74,9 @@ void add_grass(const Section& add, GrassSettings& grass, const std::set<Engine>&
                    grass_placement_names, grass.placement);
     placement.fill_default = [&grass, &engines] {
         const bool needs_tufts = grass.gltf || engines.contains(Engine::gles) || engines.contains(Engine::godot3);
-        grass.placement = grass.placement.value_or(needs_tufts ? GrassPlacement::baked : GrassPlacement::runtime);
+        if (grass.density && !grass.placement) {
+            grass.placement = needs_tufts ? GrassPlacement::baked : GrassPlacement::runtime;
+        }
     };
     add.plain({"grass-layer", "N", "The layer that it grows on, counted from 1"}, grass.layer, 1);
     add.plain({"grass-rule", "RULE", "Where it grows, like a layer's rule", R"("height=10..80,slope=..30")"},
