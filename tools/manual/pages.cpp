@@ -45,8 +45,12 @@ std::string settings_page() {
                 fmt::format("\n## `{}`\n\n| Key, with a sample value | Flag | Default | Meaning |\n|---|---|---|---|\n",
                             header_of(section));
         }
-        page += fmt::format("| `{} = {}` | `{}{}{}` | {} | {} |\n", option.key, option.sample, option.flag,
-                            option.value.empty() ? "" : " ", escaped(option.value, "|"), option.otherwise, option.help);
+        const std::string flag =
+            option.flag == "--heightmap"
+                ? "The input of `build`"
+                : fmt::format("`{}{}{}`", option.flag, option.value.empty() ? "" : " ", escaped(option.value, "|"));
+        page += fmt::format("| `{} = {}` | {} | {} | {} |\n", option.key, option.sample, flag, option.otherwise,
+                            option.help);
     }
     return page;
 }
