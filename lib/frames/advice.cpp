@@ -202,7 +202,7 @@ std::string frame_advice(std::span<const FrameScene> scenes, const FrameReport& 
     if (ways.empty()) {
         return other;
     }
-    return fmt::format("{}; it is met with {}", other, fmt::join(ways, ", or with "));
+    return fmt::format("{}. Otherwise, it is met with {}", other, fmt::join(ways, ", or with "));
 }
 
 } // namespace terrabake
