@@ -36,8 +36,8 @@ Double2 place_of(const Shot& shot, const Image8& picture, int pixel) {
 
 Heightfield Film::bake_example(const std::string& terrain, const std::string& example, const std::string& flags) {
     const std::string project = fmt::format(SOURCE_DIR "/examples/{0}/{0}.toml", example);
-    Launch launch = command(scratch.path,
-                            fmt::format("build -o project/art/{} --engine {} {}", terrain, engine_of(renderer), flags));
+    Launch launch = command(scratch.path, fmt::format("build -o project/art/{} --engine {} --anisotropy 1 {}", terrain,
+                                                      engine_of(renderer), flags));
     launch.arguments.push_back(project);
     REQUIRE(run_process(launch).status == 0);
     return read_heightmap(read_project(project).heightmap);

@@ -142,9 +142,10 @@ TEST_CASE("a caster is drawn again for each shadow map that it can shade") {
         CHECK(passes(engine, {{-21, 69, -1}, {-19, 71, 1}}, 1) == Passes{1, 1});
     }
     CHECK(passes(Engine::godot4, cube_at(0, 0, 60), 4) == Passes{5, 4});
-    // Within the map's box, though its shadow falls beside the view.
-    CHECK(passes(Engine::godot3, cube_at(10, 80), 1) == Passes{1, 1});
-    CHECK(passes(Engine::godot4, cube_at(10, 80), 1) == Passes{0, 0});
+    // Within the map's box, though it lies under the view, which its shadow cannot reach.
+    const Box under{{19, -31, -1}, {21, -29, 1}};
+    CHECK(passes(Engine::godot3, under, 1) == Passes{1, 1});
+    CHECK(passes(Engine::godot4, under, 1) == Passes{0, 0});
 }
 
 TEST_CASE_FIXTURE(Framed, "the cameras find a grove that lies between the evenly spread ones") {
@@ -169,7 +170,8 @@ TEST_CASE_FIXTURE(Framed, "the cameras find a grove that lies between the evenly
                   return Texel{std::hypot(4 * x - spot.second[0], 4 * z - spot.second[1]) < 25 ? 255 : 0};
               }));
     const Json parts = built(flags + " --scatter-mask grove.png").at("report").at("frames").at("parts").at("godot4");
-    CHECK(parts.at(1).at("triangles") > 1000);
+    // They are seen from no more than 30 m, so none of the even cameras draws a tree.
+    CHECK(parts.at(1).at("triangles") > 0);
 }
 
 TEST_CASE_FIXTURE(Framed, "a build that is over budget says which part is at fault, and keeps its work") {

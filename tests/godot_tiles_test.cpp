@@ -171,8 +171,8 @@ TEST_CASE("godot4 streams tiles") {
     world.add_prediction("chunks");
     world.bake("tiles", "--hlod --pixel-error 8 --grass-placement baked" + shore);
     world.add_prediction("tiles");
-    world.bake("lit", "--hlod --pixel-error 8 --chunk-size 15 --lighting engine --scatter " + tree_file +
-                          " --scatter-distance 90" + shore);
+    world.bake("lit",
+               "--hlod --pixel-error 8 --lighting engine --scatter " + tree_file + " --scatter-distance 90" + shore);
     for (const char* shadows :
          {"", "--shadow-cascades 4 --shadow-distance 60", "--shadow-cascades 1 --shadow-distance 30"}) {
         world.add_prediction("lit", shadows);

@@ -65,12 +65,15 @@ TEST_CASE("the bed stays still, and foam and surface move the way they are told"
         return difference(draw(drawings, square_about(50, 50, 6, 96)),
                           draw(drawings, square_about(50 + shift_m, 50, 6, 96, later_s)));
     };
-    water.level_m = 0.01;
+    // Shallow beside its depth, though not so near the flat ground that the build would give it a bed.
+    water.level_m = 0.2;
+    water.depth_m = 120;
     water.foam_depth_m = water.rim = 0;
     CHECK(frames(2, 0).most <= 1);
     CHECK(frames(0, 1).mean > 3);
 
     water.level_m = 20;
+    water.depth_m.reset();
     water.distortion = 0;
     settings.landscape.weather.wind_degrees = 270;
     CHECK(frames(2, 1).mean < frames(2, 0).mean / 3);
@@ -121,6 +124,7 @@ TEST_CASE("tufts take the colour of the ground under them, or that of their text
     settings.engines = {Engine::unity};
     GrassSettings& grass = settings.landscape.grass;
     grass.density = 20;
+    grass.placement = GrassPlacement::baked;
     grass.tint = GrassTint::ground;
     // The mean of the pixels that the grass covers, and last their number.
     const auto blades_at = [&](double x_m) {

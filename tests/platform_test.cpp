@@ -145,6 +145,8 @@ TEST_CASE_FIXTURE(ScratchFolder, "GIS files are read with their size, their plac
     GisMap map;
     map.crs = "EPSG:2263";
     map.unit = "US survey foot";
+    // On Long Island itself, where a foot of the map is one on the ground.
+    map.transform = {1000000, 10, 0, 200000, 0, -10};
     for (const auto& [driver, name] :
          {std::pair{"GTiff", "a.tif"}, {"HFA", "b.img"}, {"EHdr", "c.bil"}, {"AAIGrid", "d.asc"}}) {
         const std::string file = name;

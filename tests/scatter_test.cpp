@@ -164,7 +164,8 @@ TEST_CASE_FIXTURE(Wood, "a hundred thousand take 12 bytes each, and 20 draw call
         bytes += file.file_size();
     }
     CHECK(bytes < 12.2 * static_cast<double>(wood.scatter[0].instances));
-    for (std::size_t i = 0; i < wood.frames.cameras.size(); ++i) {
+    // The evenly spread cameras, which both have.
+    for (std::size_t i = 0; i < 64 * frame_directions; ++i) {
         const std::int64_t more =
             wood.frames.engines[0].costs[i].draw_calls - bare.frames.engines[0].costs[i].draw_calls;
         CHECK((more >= 1 && more <= 20));

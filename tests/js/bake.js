@@ -3,15 +3,18 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
+/** Without anisotropy unless they name it, since Mesa's filter is very slow. */
+export function wordsOf(options) {
+  return (options.includes('--anisotropy') ? options : `${options} --anisotropy 1`).split(' ');
+}
+
 /**
  * Bakes the example island into the folder `out`.
  * @param {string} out
  * @param {string} options split at spaces; file names are relative to the example's folder
  */
 export function bakeInto(out, options) {
-  // Mesa's anisotropic filter is very slow.
-  const filter = options.includes('--anisotropy') ? [] : ['--anisotropy', '1'];
-  execFileSync(process.env.TERRABAKE, ['build', 'heightmap.png', '-o', out, ...filter, ...options.split(' ')], {
+  execFileSync(process.env.TERRABAKE, ['build', 'heightmap.png', '-o', out, ...wordsOf(options)], {
     cwd: new URL('../../examples/island', import.meta.url),
     stdio: 'pipe',
   });

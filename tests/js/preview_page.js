@@ -5,6 +5,7 @@ import { copyFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from '
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { wordsOf } from './bake.js';
 import { withPage } from './browser.js';
 import { premultiplyBitmaps } from './safari.js';
 
@@ -56,7 +57,7 @@ export async function withPreview(options, use, { heights, prepare, project, mea
     if (heights) writeFileSync(heightmap, rawOf(heights));
     const file = join(folder, 'project.toml');
     if (project) writeFileSync(file, `version = 1\n[heightmap]\nfile = 'heights.raw'\n[output]\nfolder = 'out'\n${project}\n`);
-    run('build', ...(project ? [file] : [heightmap, '-o', out]), ...options.split(' '));
+    run('build', ...(project ? [file] : [heightmap, '-o', out]), ...wordsOf(options));
     prepare?.(out, heightmap);
     run('preview', ...(project ? [file] : measured ? [out, '--heightmap', heightmap] : [out]));
     const manifest = JSON.parse(readFileSync(join(out, 'manifest.json'), 'utf8'));

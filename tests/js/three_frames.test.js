@@ -52,7 +52,7 @@ test('frames in three.js', (t) =>
     await publish(page, site, Object.keys(bakes));
 
     for (const name of Object.keys(bakes)) {
-      await t.test(`the draw calls and triangles of ${name} are within 5% of those predicted`, async () => {
+      await t.test(`the draw calls and triangles of ${name} are as predicted`, async () => {
         execFileSync(process.env.TERRABAKE, ['check', join(site, name), '--json', join(site, 'check.json')]);
         const { frames } = JSON.parse(readFileSync(join(site, 'check.json'), 'utf8'));
         const { places, directions } = frames;
@@ -64,9 +64,11 @@ test('frames in three.js', (t) =>
           );
         const counters = await page.evaluate(count, [name, views, frames]);
         assert.ok(views.length >= 32 && counters.some(({ calls }) => calls > 15));
+        // A shadow map moves by whole texels, which decides about a tile on its edge.
+        const share = frames.shadow_cascades > 0 ? 0.1 : 0.05;
         for (const [i, counted] of counters.entries()) {
           for (const key of ['calls', 'triangles']) {
-            assert.ok(Math.abs(views[i][key] - counted[key]) <= 0.05 * counted[key], JSON.stringify({ predicted: views[i], counted }));
+            assert.ok(Math.abs(views[i][key] - counted[key]) <= share * counted[key], JSON.stringify({ predicted: views[i], counted }));
           }
         }
       });
