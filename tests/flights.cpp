@@ -74,12 +74,13 @@ void Flights::add_prediction(const std::string& terrain, const std::string& chec
          {"shadow_cascades", cascades},
          {"shadow_distance_m", frames.at("shadow_distance_m")}},
         [=](const Json& views) {
-            CHECK((most_of(views, "shadow_draw_calls") > 0) == (cascades > 0));
+            CHECK((most_of(views, "shadow_triangles") > 0) == (cascades > 0));
             CHECK(most_of(views, "draw_calls") > 8);
             for (std::size_t i = 0; i < predicted.size(); ++i) {
-                for (const char* counter : {"draw_calls", "triangles"}) {
+                for (const std::string counter : {"draw_calls", "triangles"}) {
+                    // The Compatibility renderer counts the shadows' calls among the visible ones.
                     const double counted = views[i].at(counter).get<double>() +
-                                           views[i].at(std::string("shadow_") + counter).get<double>();
+                                           (counter == "triangles" ? views[i].at("shadow_triangles").get<double>() : 0);
                     CHECK_MESSAGE(std::abs(predicted[i].at(counter).get<double>() - counted) <= 0.05 * counted, terrain,
                                   cameras[i].dump(), predicted[i].dump(), " counted ", counted);
                 }

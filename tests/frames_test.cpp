@@ -143,7 +143,7 @@ TEST_CASE("a caster is drawn again for each shadow map that it can shade") {
     }
     CHECK(passes(Engine::godot4, cube_at(0, 0, 60), 4) == Passes{5, 4});
     // Within the map's box, though it lies under the view, which its shadow cannot reach.
-    const Box under{{19, -31, -1}, {21, -29, 1}};
+    const Box under{{59, -46, -1}, {61, -44, 1}};
     CHECK(passes(Engine::godot3, under, 1) == Passes{1, 1});
     CHECK(passes(Engine::godot4, under, 1) == Passes{0, 0});
 }

@@ -60,7 +60,8 @@ struct Gate : ScratchFolder {
 } // namespace
 
 TEST_CASE_FIXTURE(Gate, "an edited shader or script passes only if that is allowed") {
-    bake("--engine godot4");
+    write_text(path / "p.toml", project + "[output]\nengine = ['godot4']\n");
+    bake();
     const auto append = [&](const std::string& name, const std::string& text) {
         write_text(path / "p" / name, read_text(path / "p" / name) + text);
     };

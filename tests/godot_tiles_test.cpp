@@ -171,11 +171,11 @@ TEST_CASE("godot4 streams tiles") {
     world.add_prediction("chunks");
     world.bake("tiles", "--hlod --pixel-error 8 --grass-placement baked" + shore);
     world.add_prediction("tiles");
-    world.bake("lit",
+    world.bake("shadowed",
                "--hlod --pixel-error 8 --lighting engine --scatter " + tree_file + " --scatter-distance 90" + shore);
     for (const char* shadows :
          {"", "--shadow-cascades 4 --shadow-distance 60", "--shadow-cascades 1 --shadow-distance 30"}) {
-        world.add_prediction("lit", shadows);
+        world.add_prediction("shadowed", shadows);
     }
     // Its texels are square, like a page's, so that both are read from the same mipmap.
     write_png(world.scratch.path / "wide.png", make_image(2100, 1575, [](int x, int y) {

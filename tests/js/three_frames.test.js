@@ -30,12 +30,12 @@ async function count([name, poses, { shadow_cascades: cascades, shadow_distance_
   const towardsSun = new THREE.Vector3(-0.5417, 0.6428, -0.5417);
   const sun = cascades > 1 ? new SunLight() : new THREE.DirectionalLight();
   game.renderer.shadowMap.enabled = sun.castShadow = cascades > 0;
-  sun.shadow.mapSize.set(512, 512);
+  sun.shadow.mapSize.set(1024, 1024);
   Object.assign(sun.shadow.camera, cascades > 1 ? { far } : { left: -far, right: far, top: far, bottom: -far, far: 2000 });
   sun.position.copy(towardsSun);
   game.scene.add(sun, sun.target ?? new THREE.Object3D());
-  // The cameras of `check` have no near plane.
-  Object.assign(game.camera, { near: 0.01 }).updateProjectionMatrix();
+  // The cameras of `check` have no near plane, but for where the cascades meet.
+  Object.assign(game.camera, { near: cascades > 0 ? 0.05 : 0.01 }).updateProjectionMatrix();
   const counters = [];
   for (const pose of poses) {
     if (sun.target) sun.position.copy(sun.target.position.fromArray(pose.eye)).addScaledVector(towardsSun, 1000);
