@@ -105,6 +105,41 @@ TEST_CASE("a real bed, a beach and a plain over the level stay as they are") {
     CHECK(is_kept(lake_field(20, [](int x, int /*y*/) { return std::abs(x - 40) < 2 ? -2 : 0; }), 19.96));
 }
 
+TEST_CASE("water covers the same samples of a smoothed heightmap, and check agrees") {
+    const ScratchFolder scratch;
+    const fs::path& path = scratch.path;
+    // Whole metres, with a flat lake at 12 m under a gentle shore.
+    write_png(path / "map.png", make_image(81, 81, [](int x, int y) {
+                  return Texel{12 + static_cast<int>(std::ceil(std::max(ashore_m(x, y), 0.0) / 12))};
+              }));
+    write_png(path / "short.png",
+              make_image(81, 81, [](int x, int y) { return Texel{ashore_m(x, y) < -6 ? 255 : 0}; }));
+    write_png(path / "wide.png", make_image(81, 81, [](int x, int y) { return Texel{ashore_m(x, y) < 14 ? 255 : 0}; }));
+    std::vector<Double2> places;
+    for (int row = 0; row < 81; ++row) {
+        for (int column = 0; column < 81; ++column) {
+            places.push_back({4.0 * column, 4.0 * row});
+        }
+    }
+    for (const std::string water :
+         {"level 12", "level 12.3", "level 12.8", "level 14.2", "mask short.png", "mask wide.png"}) {
+        CAPTURE(water);
+        const auto wet_samples = [&](const std::string& smooth) {
+            REQUIRE(run(path, "build map.png -o out --size 320 --height 255 --max-error 0.01 --water-" + water + smooth)
+                        .status == 0);
+            std::vector<bool> wet;
+            for (const GroundSample& sample : sample_output(path / "out", places).samples) {
+                wet.push_back(sample.water_depth_m > 0.02);
+            }
+            return wet;
+        };
+        const std::vector<bool> plain = wet_samples("");
+        CHECK(std::ranges::count(plain, true) > 2000);
+        CHECK(wet_samples(" --smooth") == plain);
+        CHECK(run(path, "check out --heightmap map.png --target float --max-error 0.01").status == 0);
+    }
+}
+
 TEST_CASE("a terrace in the water's plane sinks by half a step, and no further") {
     const Heightfield before = lake_field(
         0, [](int x, int y) { return ashore_m(x, y) / 30; }, 1);

@@ -20,6 +20,7 @@ namespace {
 TerrainPlace read_ground(const BuildSettings& settings, Inputs& inputs) {
     Heightmap heightmap = load_heightmap(settings.heightmap, max_error_m(settings));
     inputs.field = std::move(heightmap.field);
+    inputs.unsmoothed = std::move(heightmap.unsmoothed);
     inputs.info = std::move(heightmap.info);
     inputs.provenance.heights = heights_checksum(inputs.field);
     return std::move(heightmap.place);

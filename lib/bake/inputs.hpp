@@ -29,6 +29,7 @@ struct Inputs {
     std::optional<TuftShape> tuft_shape; ///< if the artist gave a mesh or a texture
     std::optional<Image8> grass_texture;
     std::vector<ScatterInputs> scatter;
+    std::optional<Heightfield> unsmoothed{}; ///< if the field is smoothed, and until the beds are planned
 };
 
 [[nodiscard]] std::vector<std::filesystem::path> input_files(const BuildSettings& settings);

@@ -20,7 +20,8 @@ TERRABAKE_FIELDS(ModelLevel, triangles, draws)
 TERRABAKE_FIELDS(Model, glb, levels, bounds, width, gpu_bytes)
 TERRABAKE_FIELDS(ScatterInputs, name, model, mask)
 TERRABAKE_FIELDS(TuftShape, positions, uvs, indices)
-TERRABAKE_FIELDS(Inputs, field, info, material, mask, liquid_masks, liquid_patterns, provenance, tuft, blades, scatter)
+TERRABAKE_FIELDS(Inputs, field, info, material, mask, liquid_masks, liquid_patterns, provenance, tuft, blades, scatter,
+                 unsmoothed)
 
 TERRABAKE_FIELDS(BorderVertex, along, height)
 TERRABAKE_FIELDS(SkirtPlan, across, levels, shift)

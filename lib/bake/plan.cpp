@@ -195,6 +195,7 @@ BuildPlan make_plan(const BuildSettings& asked, Inputs inputs) {
     }
     const BuildSettings& settings = plan.settings;
     plan.beds = beds_for(settings, plan.inputs);
+    plan.inputs.unsmoothed.reset();
     carve(plan.inputs.field, plan.beds);
     const Heightfield& field = plan.inputs.field;
     Material& material = plan.inputs.material;

@@ -244,7 +244,10 @@ Heightmap load_heightmap(const HeightmapSettings& settings, double max_error_m) 
     if (info.voids + survey.uncovered > 0) {
         fill_voids(samples);
     }
+    std::optional<Heightfield> unsmoothed;
     if (settings.smooth) {
+        unsmoothed = {field.columns, field.rows,     samples.integers,    field.size_x_m, field.size_z_m,
+                      field.unit_m,  field.offset_m, field.source_step_m, samples.floats};
         info.smoothed_by_m = survey.step > 0 ? smooth_terraces(samples, survey.step) * field.unit_m : 0;
         field.source_step_m = 0;
         info.warnings.push_back(
@@ -254,7 +257,7 @@ Heightmap load_heightmap(const HeightmapSettings& settings, double max_error_m) 
     field.values = std::move(samples.integers);
     field.floats = std::move(samples.floats);
     return {std::move(field), std::move(info), whole_size_m({}, samples.columns, samples.rows, samples.cell_m),
-            std::move(samples.place)};
+            std::move(samples.place), std::move(unsmoothed)};
 }
 
 } // namespace terrabake

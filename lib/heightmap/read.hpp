@@ -11,6 +11,7 @@ struct Heightmap {
     HeightmapInfo info;
     std::optional<Double2> stated_size_m; ///< by the file, whatever the settings say
     TerrainPlace place;
+    std::optional<Heightfield> unsmoothed{}; ///< if the field is smoothed; without its holes
 };
 
 /// `max_error_m` is what the height step is held against. Throws a bad-input error that names the cause.

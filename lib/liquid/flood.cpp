@@ -128,7 +128,7 @@ void sink_under_flat_banks(Flood& flood, const Heightfield& field, const Beds& b
     for (std::size_t i = 0; i < beds.values.size(); ++i) {
         if (beds.values[i] > 0) {
             around(flood, i, [&](std::size_t bank) {
-                if (beds.values[bank] == 0 && std::abs(ground_m(field, bank) - flood.values[bank]) < 1e-3) {
+                if (std::abs(ground_m(field, bank) - flood.values[bank]) < 1e-3) {
                     levels_m.insert(flood.values[bank]);
                 }
             });

@@ -7,8 +7,9 @@
 
 namespace terrabake {
 
-/// How far each sample is lowered, in 128ths of a metre. Empty if none is.
-using Beds = Raster<std::uint16_t>;
+/// How far each sample is lowered, in 128ths of a metre; less than 0 where smoothing is taken back. Empty if none
+/// moves.
+using Beds = Raster<std::int16_t>;
 
 struct Liquid {
     Raster<float> levels_m; ///< over each sample, or not a number where it may not go
@@ -18,6 +19,11 @@ struct Liquid {
 
 /// Each bed is more than `max_error_m` under its liquid, so that no mesh within that bound comes up through it.
 [[nodiscard]] Beds plan_beds(const Heightfield& field, std::span<const Liquid> liquids, double max_error_m);
+
+/// For `smoothed`, so that the liquids cover what they would of `stored`. Smoothing slopes a flat sea, which then
+/// cannot be told from a beach, and moves ground through the level.
+[[nodiscard]] Beds plan_smoothed_beds(const Heightfield& stored, const Heightfield& smoothed,
+                                      std::span<const Liquid> liquids, double max_error_m);
 
 /// The beds must have the field's columns and rows, or be empty.
 void carve(Heightfield& field, const Beds& beds);
