@@ -105,6 +105,25 @@ TEST_CASE("a real bed, a beach and a plain over the level stay as they are") {
     CHECK(is_kept(lake_field(20, [](int x, int /*y*/) { return std::abs(x - 40) < 2 ? -2 : 0; }), 19.96));
 }
 
+TEST_CASE("a tilted lake gets a bed, and a beach or a dish that falls as little does not") {
+    for (const double fall_m : {0.2, 0.3, 0.45}) {
+        CAPTURE(fall_m);
+        const auto tilt = [&](int x, int /*y*/) { return fall_m * (x - 40) / 55; };
+        check_bed(lake_field(412, tilt), 412, 4);
+        check_bed(lake_field(412, [&](int x, int y) { return tilt(y, x) + 0.02 * hashed(x, y, 1); }), 412, 4);
+        const Heightfield dish = lake_field(20, [&](int x, int y) { return (0.1 + fall_m) * ashore_m(x, y) / 110; });
+        CHECK(with_bed(dish, 19.9).floats == dish.floats);
+        // Under a cliff, and ending at the map's rim or at a drop.
+        for (const int first : {0, 10}) {
+            const Heightfield beach = make_field(81, 81, 320, 320, 40, [&](int x, int y) {
+                return (x < first ? 10 : x > 65 ? 30 : 20 + tilt(x, y) + 0.001) / 40;
+            });
+            const Heightfield after = with_bed(beach, 20);
+            CHECK(std::abs(height_m(after, 30, 40) - height_m(beach, 30, 40)) < 1e-3);
+        }
+    }
+}
+
 TEST_CASE("water covers the same samples of a smoothed heightmap, and check agrees") {
     const ScratchFolder scratch;
     const fs::path& path = scratch.path;

@@ -8,6 +8,8 @@ namespace {
 
 /// Heights this close to their middle are flat even where they vary smoothly, as resampled or surveyed water does.
 constexpr double least_tolerance_m = 0.08;
+/// The same for a lake that falls from one end to the other.
+constexpr double tilt_tolerance_m = 0.25;
 /// Heights this close to the level are in its plane.
 constexpr double coplanar_m = 0.02;
 /// A surface has this many times as many samples as lie just under it. An even slope has 2.
@@ -104,10 +106,9 @@ std::span<const double> densest_run(std::span<const double> sorted_m, double spa
     return densest;
 }
 
-/// The heights over the level that make up the patch's surface, if it has one.
-std::optional<Interval> surface_of(const FlatSearch& search, const Patch& patch) {
-    const Patch some = some_of(patch);
-    const double tolerance_m = tolerance_of(search, some);
+/// The heights over the level that make up a surface of that tolerance, if the patch has one.
+std::optional<Interval> surface_within(const FlatSearch& search, const Patch& patch, const Patch& some,
+                                       double tolerance_m) {
     std::vector<double> rises_m(some.size());
     std::ranges::transform(some, rises_m.begin(), [&](Place at) { return rise_m(search, at); });
     std::ranges::sort(rises_m);
@@ -135,6 +136,44 @@ std::optional<Interval> surface_of(const FlatSearch& search, const Patch& patch)
                           (middle_m <= search.over_m && 100 * search.wet_samples < patch.size());
     const bool is_spike = std::ssize(run) > least_spike * (just_under + just_over / 2) && 4 * inner >= std::ssize(run);
     return is_meant && is_spike && middle_m >= -search.under_m ? std::optional(surface_m) : std::nullopt;
+}
+
+/// Whether the lower half of a surface ends at banks, as a tilted lake's does. That of a beach runs on into deeper
+/// water or off the map, and that of a shallow dish lies away from the shore.
+bool is_banked_below(const FlatSearch& search, const Patch& patch, Interval surface_m) {
+    const double middle_m = surface_m.low + tilt_tolerance_m;
+    std::size_t at_banks = 0;
+    std::size_t low_at_banks = 0;
+    std::size_t open = 0;
+    for (const Place at : patch) {
+        const double rise = rise_m(search, at);
+        if (rise < surface_m.low || rise > surface_m.high) {
+            continue;
+        }
+        const std::array around = neighbours_of(search.field, at);
+        const auto is_bank = [&](Place other) { return !(rise_m(search, other) <= surface_m.high); };
+        const auto is_way_out = [&](Place other) {
+            return rise_m(search, other) < surface_m.low || (other.column == at.column && other.row == at.row);
+        };
+        if (std::ranges::any_of(around, is_bank)) {
+            at_banks += 1;
+            low_at_banks += rise < middle_m ? 1 : 0;
+        }
+        open += rise < middle_m && std::ranges::any_of(around, is_way_out) ? 1 : 0;
+    }
+    return 8 * low_at_banks > at_banks && 8 * open < low_at_banks;
+}
+
+std::optional<Interval> surface_of(const FlatSearch& search, const Patch& patch) {
+    const Patch some = some_of(patch);
+    const double tolerance_m = tolerance_of(search, some);
+    const std::optional level = surface_within(search, patch, some, tolerance_m);
+    // One that fills its tolerance may be only a part of a tilted one.
+    if ((level && level->high - level->low < 2 * tolerance_m) || tolerance_m >= tilt_tolerance_m) {
+        return level;
+    }
+    const std::optional tilted = surface_within(search, patch, some, tilt_tolerance_m);
+    return tilted && is_banked_below(search, patch, *tilted) ? tilted : level;
 }
 
 void mark_flat(FlatSearch& search, const Patch& patch, Interval surface_m) {
