@@ -2,6 +2,8 @@
 
 #include "stage.hpp"
 
+#include "settings/project.hpp"
+
 #include <nlohmann/json.hpp>
 
 #include <numbers>
@@ -225,6 +227,8 @@ TEST_CASE_FIXTURE(Library, "a map that nothing would show is left out, with a wa
 
 TEST_CASE_FIXTURE(Library, "a missing or mismatched map is refused by its name") {
     save("slate.png", make_image(16, 16, [](int x, int) { return Texel{110 + x, 140 + x, 170 + x}; }));
+    save("snow.png", make_image(16, 16, [](int x, int y) { return Texel{205 + x, 215, 207 + y}; }));
+    save("ice.png", make_image(16, 16, [](int x, int) { return Texel{150 + 2 * x, 175 + 2 * x, 215 + 2 * x}; }));
     save("two/a_Color.png", colour);
     save("two/b_Color.png", colour);
     save("none/a_NormalGL.png", rippled_normals(1));
@@ -233,6 +237,8 @@ TEST_CASE_FIXTURE(Library, "a missing or mismatched map is refused by its name")
              {"--layer 0.png --height-map absent.png", {"absent.png"}},
              {"--layer 0.png --normal-map slate.png", {"slate.png", "no normal map"}},
              {"--layer 0.png --roughness 0.5 --roughness-map r.png", {"0.png", "keep one"}},
+             {"--layer 0.png --normal-map snow.png", {"snow.png", "no normal map"}},
+             {"--layer 0.png --normal-map ice.png", {"ice.png", "no normal map"}},
              {"--layer 0.png --roughness 2", {"--roughness"}},
              {"--layer 0.png --normal-map h.png", {"h.png", "no normal map"}},
              {"--layer 0.png --normal-map 1.png", {"1.png", "no normal map"}},

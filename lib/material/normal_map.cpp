@@ -22,6 +22,23 @@ bool lacks_blue(const Image16& image) {
     return true;
 }
 
+/// In a photograph the three channels rise and fall together, and those of normals do not.
+bool varies_in_brightness_alone(const Image16& image, const Double3& mean) {
+    double variation = 0;
+    double against_blue = 0;
+    for (std::size_t i = 0; i < texel_count(image); ++i) {
+        const Double3 normal = vector_at(image, i);
+        for (int axis = 0; axis < 2; ++axis) {
+            const double own = normal[axis] - mean[axis];
+            const double apart = own - (normal[2] - mean[2]);
+            variation += own * own;
+            against_blue += apart * apart;
+        }
+    }
+    // A map of one colour varies by its rounding.
+    return 5 * against_blue < variation - 1e-5 * static_cast<double>(texel_count(image));
+}
+
 /// Most must point out of the surface. A map that was scaled down has short ones, and then they must be upright on
 /// average, which the colours of a bluish photograph are not.
 bool holds_normals(const Image16& image, bool has_blue) {
@@ -37,7 +54,11 @@ bool holds_normals(const Image16& image, bool has_blue) {
         sum = {sum[0] + x, sum[1] + y, sum[2] + z};
     }
     const bool is_upright = std::max(std::abs(sum[0]), std::abs(sum[1])) < 0.15 * sum[2];
-    return 10 * (is_upright ? outward : whole) > 7 * texel_count(image) && has_colour(image);
+    // A light gray has the length of a normal.
+    const bool is_gray = std::min(sum[0], sum[1]) > 0.7 * sum[2];
+    const auto count = static_cast<double>(texel_count(image));
+    return 10 * (is_upright ? outward : whole) > 7 * texel_count(image) && has_colour(image) && !is_gray &&
+           !varies_in_brightness_alone(image, {sum[0] / count, sum[1] / count, sum[2] / count});
 }
 
 Image8 unit_normals(const Image16& image, bool has_blue) {
