@@ -225,6 +225,18 @@ TEST_CASE_FIXTURE(Library, "a map that nothing would show is left out, with a wa
     CHECK(snapshot(folder_of("unlit") / "shaders") == snapshot(folder_of("bare") / "shaders"));
 }
 
+TEST_CASE_FIXTURE(Library, "a word in the place of a map may be in any case") {
+    check_refusal(try_bake("refused", "--layer 0.png --height-map Alpha"), 2, {"0.png", "alpha"});
+    write_text(scratch.path / "words.toml",
+               "version = 1\n[heightmap]\nfile = 'h.png'\n[[layer]]\nfile = '0.png'\nnormal-map = 'None'\n"
+               "roughness-map = 'ALPHA'\nheight-map = 'Auto'\nweight-map = 'None'\n");
+    const LayerSettings layer = read_project(scratch.path / "words.toml").material.layers.at(0);
+    CHECK(layer.normal_map == "none");
+    CHECK(layer.roughness_map == "alpha");
+    CHECK(layer.height_map.empty());
+    CHECK(layer.weight_map == scratch.path / "None");
+}
+
 TEST_CASE_FIXTURE(Library, "a missing or mismatched map is refused by its name") {
     save("slate.png", make_image(16, 16, [](int x, int) { return Texel{110 + x, 140 + x, 170 + x}; }));
     save("snow.png", make_image(16, 16, [](int x, int y) { return Texel{205 + x, 215, 207 + y}; }));

@@ -68,7 +68,10 @@ std::string path_from_project(const fs::path& project, const fs::path& file) {
     const auto folder_of = [](const fs::path& path) { return fs::weakly_canonical(fs::absolute(path).parent_path()); };
     const std::string way =
         (folder_of(file) / file.filename()).lexically_proximate(folder_of(project)).generic_string();
-    return way == "auto" || way == "alpha" || way == "none" ? "./" + way : way;
+    const auto takes_it_for_word = [&](const Option& option) {
+        return option.form == Form::path && is_word_for_path(option, way);
+    };
+    return std::ranges::any_of(all_options(), takes_it_for_word) ? "./" + way : way;
 }
 
 } // namespace terrabake

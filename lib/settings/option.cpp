@@ -1,6 +1,14 @@
 #include "settings/option.hpp"
 
 namespace terrabake {
+namespace {
+
+/// `offer` is what stands for the value in the help, such as FILE|none|auto.
+bool is_offered_word(const std::string& offer, Text text) {
+    return (offer + '|').find('|' + lower_case(text) + '|') != std::string::npos && text.find('|') == std::string::npos;
+}
+
+} // namespace
 
 Option& Option::within(double least, double most) {
     constexpr double widest_shown = 100;
@@ -21,7 +29,7 @@ Option& Option::with_default(Text text) {
 }
 
 bool is_word_for_path(const Option& option, Text text) {
-    return (text == "auto" || text == "alpha" || text == "none") && option.value.find('|' + text) != std::string::npos;
+    return is_offered_word(option.value, text);
 }
 
 Option& Section::repeated(const About& about, Form form, const std::function<void(Text flag, const Texts&)>& take,
@@ -45,9 +53,11 @@ Option& Section::repeated(const About& about, Form form, const std::function<voi
 
 Option& Section::custom(const About& about, Form form, const std::function<void(Text flag, Text text)>& take,
                         const std::function<std::string()>& give) const {
-    Option& option = repeated(
-        about, form, [take](Text flag, const Texts& texts) { take(flag, texts.back()); },
-        [give] { return give().empty() ? Texts() : Texts{give()}; });
+    const auto take_last = [take, offer = std::string(form == Form::path ? about.value : "")](Text flag,
+                                                                                              const Texts& texts) {
+        take(flag, is_offered_word(offer, texts.back()) ? lower_case(texts.back()) : texts.back());
+    };
+    Option& option = repeated(about, form, take_last, [give] { return give().empty() ? Texts() : Texts{give()}; });
     option.repeats = false;
     return option;
 }
