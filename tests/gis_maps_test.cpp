@@ -200,6 +200,72 @@ TEST_CASE_FIXTURE(Overlay, "a mask marks what is white, opaque and has data") {
     CHECK(plain({255, 0}, {0, 0}) == std::array{255, 0});
 }
 
+TEST_CASE_FIXTURE(Overlay,
+                  "a TIFF's colours are multiplied by its alpha once, and its 0 and 1 are a mask in any bits") {
+    for (const char* profile : {"PROFILE=GeoTIFF", "PROFILE=BASELINE"}) {
+        CAPTURE(profile);
+        const auto lay_tiff = [&](GisMap picture, std::vector<const char*> options, MapKind kind) {
+            picture.options = std::move(options);
+            picture.options.push_back(profile);
+            write_gis(here / "map.tif", "GTiff", picture);
+            fs::remove(here / "map.tif.aux.xml");
+            read("map.tif", kind);
+        };
+        lay_tiff(picture_of({all_over(40), all_over(20), all_over(0), all_over(51)}),
+                 {"PHOTOMETRIC=RGB", "ALPHA=PREMULTIPLIED"}, MapKind::colours);
+        CHECK(at(0.5) == Texel{200, 100, 0, 51});
+        lay_tiff(picture_of({all_over(51), all_over(51)}), {"ALPHA=PREMULTIPLIED"}, MapKind::mask);
+        CHECK(at(0.5) == Texel{51});
+        for (const char* bits : {"NBITS=1", "NBITS=2", "NBITS=4"}) {
+            lay_tiff(picture_of({halves(1, 0)}), {bits}, MapKind::mask);
+            CHECK(at(0.2) == Texel{255});
+        }
+        lay_tiff(picture_of({halves(1, 3)}), {"NBITS=2"}, MapKind::mask);
+        CHECK(at(0.2) == Texel{85});
+    }
+}
+
+TEST_CASE_FIXTURE(Overlay, "a map whose place, colours or tiles cannot all be taken says so") {
+    write_png(here / "tied.png", make_image(8, 8, [](int, int) { return Texel{200}; }));
+    write_text(here / "tied.png.aux.xml", R"(<PAMDataset><GCPList><GCP Pixel="0" Line="0" X="500000" Y="5000000"/>
+        <GCP Pixel="8" Line="0" X="500080" Y="5000000"/><GCP Pixel="0" Line="8" X="500000" Y="4999920"/>
+        </GCPList></PAMDataset>)");
+    CHECK_THROWS_WITH_AS(read("tied.png", MapKind::mask), doctest::Contains("gdalwarp"), Error);
+
+    const GisMap photo = picture_of({all_over(90), all_over(120), all_over(60)});
+    write_text(here / "map.tga", std::string("\0\0\2\0\0\0\0\0\0\0\0\0\2\0\2\0\x18\0", 18) + "rgbrgbrgbrgb");
+    write_text(here / "map.tga.aux.xml", "<PAMDataset><GeoTransform>5e5,9,0,5e6,0,-9</GeoTransform></PAMDataset>");
+    read("map.tga", MapKind::colours);
+    CHECK(map.warnings.at(0).find("stretched") != std::string::npos);
+    CHECK_THROWS_WITH_AS(lay(photo, MapKind::colours, "map.nc", "netCDF"), doctest::Contains("Band1, Band2"), Error);
+
+    write_gis(here / "tiles/a.tif", "GTiff", picture_of({all_over(90)}));
+    write_text(here / "tiles/notes/list.csv", "a.tif");
+    read("tiles", MapKind::mask);
+    CHECK(map.warnings.empty());
+    write_gis(here / "tiles/more/east/b.tif", "GTiff", picture_of({all_over(90)}));
+    read("tiles", MapKind::mask);
+    CHECK(map.warnings.at(0).find("more/east/b.tif") != std::string::npos);
+    heightmap.file = here / "tiles";
+    CHECK(describe_heightmap(heightmap, 1e6).warnings.back().find("more/east/b.tif") != std::string::npos);
+}
+
+TEST_CASE_FIXTURE(Overlay,
+                  "a datum is shifted within the land that the shift is for, and not outside, as in gdalwarp") {
+    // In Germany and in Switzerland, on the middle meridian of both systems. The shift is over 100 m.
+    for (const auto& [north, corner] : {std::pair{5500000.0, projection("EPSG:32632", "EPSG:31467")({500000, 5500000})},
+                                        {5200000.0, Double2{3500000, 5201551.5}}}) {
+        write_gis(heightmap.file, "GTiff", {.transform{500000, 10, 0, north, 0, -10}});
+        GisMap mask = picture_of({[](int x, int z) { return x < 12 && z < 9 ? 255 : 0; }});
+        mask.crs = "EPSG:31467";
+        mask.transform = {corner[0], 10, 0, corner[1], 0, -10};
+        lay(mask, MapKind::mask);
+        CHECK(at(0.45, 0.43) == Texel{255});
+        CHECK(at(0.6, 0.43) == Texel{0});
+        CHECK(at(0.45, 0.63) == Texel{0});
+    }
+}
+
 TEST_CASE_FIXTURE(Overlay, "an image of the heightmap's own size goes with it, and any other is stretched") {
     const auto ramp = [](int x, int z) { return Texel{10 * x + z}; };
     write_png(here / "own.png", make_image(23, 17, ramp));

@@ -90,6 +90,33 @@ bool has_geo_tags(const Tiff& tiff) {
     return false;
 }
 
+/// What each channel after the colours is.
+std::span<const std::uint16_t> extra_channels(const Tiff& tiff) {
+    std::uint16_t count = 0;
+    const std::uint16_t* kinds = nullptr;
+    TIFFGetField(tiff.handle.get(), TIFFTAG_EXTRASAMPLES, &count, &kinds);
+    return {kinds, count};
+}
+
+/// Gives the colours as other formats hold them, if the file has them multiplied by its alpha.
+template <typename Value>
+void straighten(const Tiff& tiff, std::vector<Value>& values, std::size_t channels, std::size_t colours) {
+    const std::span extra = extra_channels(tiff);
+    if (extra.empty() || extra[0] != EXTRASAMPLE_ASSOCALPHA || channels <= colours) {
+        return;
+    }
+    for (std::size_t i = 0; i < values.size(); i += channels) {
+        const Value alpha = values[i + colours];
+        for (std::size_t k = i; k < i + colours && alpha > 0; ++k) {
+            if constexpr (std::is_integral_v<Value>) {
+                values[k] = static_cast<Value>(std::min((values[k] * 65535U + alpha / 2U) / alpha, 65535U));
+            } else {
+                values[k] /= std::min<Value>(alpha, 1);
+            }
+        }
+    }
+}
+
 /// A tile, or a row of a strip.
 struct Blocks {
     bool tiled = false;
@@ -219,6 +246,7 @@ StoredImage decode_tiff(const std::filesystem::path& path, const ChoosePart& cho
     }
     if (floating) {
         image.floats = float_readers.at(image.type)(tiff, box, image.channels);
+        straighten(tiff, image.floats, image.channels, gray ? 1 : 3);
         return image;
     }
     image.values = (bits == 8 ? read_box<std::uint16_t, std::uint8_t>
@@ -226,6 +254,7 @@ StoredImage decode_tiff(const std::filesystem::path& path, const ChoosePart& cho
     for (std::uint16_t& value : image.values) {
         value *= bits == 8 ? 257 : 1;
     }
+    straighten(tiff, image.values, image.channels, gray ? 1 : 3);
     for (std::size_t i = 0; inverted && i < image.values.size(); i += image.channels) {
         image.values[i] = 65535 - image.values[i];
     }
@@ -241,10 +270,8 @@ bool has_geo_tags(const std::filesystem::path& path) {
 bool has_opacity(const std::filesystem::path& path) {
     Tiff tiff{path};
     open(tiff);
-    std::uint16_t count = 0;
-    const std::uint16_t* kinds = nullptr;
-    TIFFGetField(tiff.handle.get(), TIFFTAG_EXTRASAMPLES, &count, &kinds);
-    return count > 0 && kinds[0] != EXTRASAMPLE_UNSPECIFIED;
+    const std::span extra = extra_channels(tiff);
+    return !extra.empty() && extra[0] != EXTRASAMPLE_UNSPECIFIED;
 }
 
 OverlookedTags overlooked_tags(const ReadAt& read_at, std::uint64_t file_bytes) {
@@ -273,6 +300,7 @@ OverlookedTags overlooked_tags(const ReadAt& read_at, std::uint64_t file_bytes) 
     if (!tiff.handle) {
         return tags;
     }
+    tags.premultiplied = std::ranges::count(extra_channels(tiff), EXTRASAMPLE_ASSOCALPHA) > 0;
     constexpr int vertical_units_key = 4099;
     const std::span keys = list<std::uint16_t>(tiff, geo_keys, TIFF_SHORT);
     for (std::size_t i = 4; i + 3 < keys.size(); i += 4) {

@@ -14,12 +14,14 @@ namespace terrabake {
 /// Whether it says that the channel after its colours is opacity, and not such as infrared. Throws like the last.
 [[nodiscard]] bool has_opacity(const std::filesystem::path& path);
 
-/// The two things in a GeoTIFF that GDAL passes over.
+/// The things in a GeoTIFF that GDAL passes over.
 struct OverlookedTags {
     /// Of heights, as an EPSG code. US lidar states feet here beside the datum NAVD88, whose own unit is the metre.
     int vertical_unit = 0;
     /// GDAL gives it only if the file also states its place.
     std::optional<std::array<double, 2>> cell;
+    /// GDAL calls both kinds of alpha the same.
+    bool premultiplied = false;
 };
 
 /// Fills the bytes from that place in a file, and says how many it got.

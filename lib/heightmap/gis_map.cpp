@@ -126,6 +126,12 @@ Image16 with_blank_alpha(WarpedImage result, bool inverts_alpha) {
 
 GroundMap read_gis_map(const MapRequest& request, const TerrainPlace& terrain) {
     std::vector<GisFile> files = open_gis_files(tiles_of_map(request.file), GisContent::pictures);
+    if (const auto tied = std::ranges::find_if(files, &GisFile::has_control_points);
+        tied != files.end() && terrain.grid) {
+        bad_input("{0}: it is placed by control points, and not by a grid; run gdalwarp -r bilinear -dstalpha \"{0}\" "
+                  "placed.tif, and give that file",
+                  tied->name);
+    }
     if (GisFile& file = files[0]; files.size() == 1 && !file.has_place && terrain.own_grid &&
                                   std::array<std::int64_t, 2>{file.columns, file.rows} == terrain.own_size) {
         file.crs = terrain.own_grid->crs;
@@ -141,7 +147,7 @@ GroundMap read_gis_map(const MapRequest& request, const TerrainPlace& terrain) {
     const std::vector<FileBox> boxes = boxes_under(warp, whole_box(grid));
     require_samples(boxes);
     GroundMap map;
-    if (first.has_place && !is_placed) {
+    if ((first.has_place || first.has_control_points) && !is_placed) {
         map.warnings.emplace_back("it has coordinates and the heightmap has none, so it is stretched over the terrain");
     }
     const MapBands bands = find_map_bands(request.kind, boxes, map.warnings);

@@ -38,6 +38,11 @@ std::optional<double> stated_white(const GisFile& file, MapKind kind) {
     return file.type == "u8" && kind == MapKind::colours ? std::optional(255.0) : std::nullopt;
 }
 
+/// A mask of 0 and 1 is black and white, however many bits it says that it has.
+bool may_hold_ones(const GisFile& file, MapKind kind) {
+    return kind != MapKind::colours && file.roles.palette.empty() && !holds_fractions(file);
+}
+
 std::vector<int> band_numbers(const GisFile& file, MapKind kind) {
     std::vector<int> numbers = file.roles.colours;
     if (const int alpha = alpha_band(file, kind); alpha != 0) {
@@ -139,7 +144,7 @@ MapBands find_map_bands(MapKind kind, std::span<const FileBox> boxes, std::vecto
     const GisFile* surveyed = nullptr;
     for (const auto& [file, box] : boxes) {
         bands.colours = has_colours(*file) ? 3 : bands.colours;
-        if (!stated_white(*file, kind) || kind == MapKind::splat) {
+        if (!stated_white(*file, kind) || kind == MapKind::splat || may_hold_ones(*file, kind)) {
             add_levels(*file, box, kind, levels);
             surveyed = surveyed != nullptr ? surveyed : file;
         }
@@ -168,7 +173,9 @@ MapBands find_map_bands(MapKind kind, std::span<const FileBox> boxes, std::vecto
 std::vector<GisPiece> read_shares(const MapBands& bands, const GisFile& file, const PixelBox& box) {
     const std::vector<int> numbers = band_numbers(file, bands.kind);
     const std::optional<double> stated = stated_white(file, bands.kind);
-    const auto white = static_cast<float>(stated.value_or(std::min(bands.white, largest_of_type(file))));
+    const bool holds_ones = bands.white == 1 && may_hold_ones(file, bands.kind);
+    const auto white =
+        static_cast<float>(holds_ones ? 1 : stated.value_or(std::min(bands.white, largest_of_type(file))));
     const auto opaque = static_cast<float>(stated.value_or(std::min(bands.opaque, largest_of_type(file))));
     const bool alpha_is_weight = bands.kind == MapKind::splat && bands.colours == 3;
     const int channels = channels_of(bands);
@@ -181,8 +188,9 @@ std::vector<GisPiece> read_shares(const MapBands& bands, const GisFile& file, co
             if (alpha == 0 && !alpha_is_weight) {
                 return;
             }
+            const float own_white = file.roles.premultiplied && alpha > 0 ? white * alpha : white;
             for (int k = 0; k < bands.colours; ++k) {
-                shares[i * channels + k] = std::clamp(pixel[k] / white, 0.F, 1.F) * (alpha_is_weight ? 1 : alpha);
+                shares[i * channels + k] = std::clamp(pixel[k] / own_white, 0.F, 1.F) * (alpha_is_weight ? 1 : alpha);
             }
             if (bands.has_alpha) {
                 shares[i * channels + bands.colours] = alpha;

@@ -3,6 +3,7 @@
 #include "formats/gis/files.hpp"
 #include "formats/tiff.hpp"
 #include "heightmap/gis_map.hpp"
+#include "heightmap/sources.hpp"
 
 #include <fmt/format.h>
 
@@ -47,7 +48,8 @@ int white_of_image(const Image16& image, MapKind kind) {
     if (kind == MapKind::colours) {
         return image.source_bits < 16 || top == 0 || top > 4095 ? 65535 : top > 1023 ? 4095 : top > 255 ? 1023 : 255;
     }
-    const bool is_white = image.source_bits == 8 ? top == 257 : top == 1 || top == 255 || top == 4095;
+    const int one = 65535 / ((1 << std::clamp(image.source_bits, 1, 16)) - 1);
+    const bool is_white = top == one || (image.source_bits > 8 && (top == 255 || top == 4095));
     return is_white ? top : 65535;
 }
 
@@ -123,10 +125,9 @@ GroundMap read_plain_map(const MapRequest& request, const TerrainPlace& terrain,
                         "so, crop it too, or scale it to {} x {}",
                         terrain.own_size[0], terrain.own_size[1]));
     }
-    if (has_world_file(request.file)) {
-        map.warnings.emplace_back(
-            "its world file is not read in this format, so it is stretched over the terrain; save "
-            "it as TIFF, PNG or JPEG");
+    if (has_place_beside(request.file)) {
+        map.warnings.emplace_back("its world file or .aux.xml is not read in this format, so it is stretched over the "
+                                  "terrain; save it as TIFF, PNG or JPEG");
     }
     return map;
 }
@@ -142,6 +143,9 @@ GroundMap read_map(const MapRequest& request, const TerrainPlace& terrain,
         top > 0 && top <= 10 * 257) {
         map.warnings.emplace_back("it is nearly black all over, so it marks next to nothing; save it with 0 and 1, or "
                                   "with black and white");
+    }
+    if (std::optional<std::string> left_out = tiles_left_out(request.file, GisContent::pictures)) {
+        map.warnings.push_back(std::move(*left_out));
     }
     for (std::string& warning : map.warnings) {
         const std::filesystem::path& named = request.file.has_filename() ? request.file : request.file.parent_path();

@@ -22,6 +22,39 @@ bool is_folder(const fs::path& path) {
     return fs::is_directory(path, ignored);
 }
 
+/// In the order of their names.
+std::vector<fs::path> entries_of(const fs::path& folder) {
+    std::error_code unreadable;
+    std::vector<fs::path> entries(fs::directory_iterator(folder, unreadable), {});
+    std::ranges::sort(entries);
+    return entries;
+}
+
+std::string start_of(const fs::path& file) {
+    return first_bytes(file, 16);
+}
+
+/// The first in the folders within that one, down to so many levels; or empty.
+fs::path tile_under(const fs::path& folder, GisContent content, int levels) {
+    for (const fs::path& inner : entries_of(folder)) {
+        if (!is_folder(inner) || inner.filename().string().starts_with('.')) {
+            continue;
+        }
+        std::vector<fs::path> files = entries_of(inner);
+        // Tables and notes are seldom tiles, and nothing is opened for a warning.
+        std::erase_if(files, [](const fs::path& file) {
+            return is_folder(file) || extension_of(file) == ".csv" || extension_of(file) == ".txt";
+        });
+        if (const std::vector grids = grids_among(files, content, start_of); !grids.empty()) {
+            return grids[0];
+        }
+        if (fs::path deeper = levels > 1 ? tile_under(inner, content, levels - 1) : ""; !deeper.empty()) {
+            return deeper;
+        }
+    }
+    return {};
+}
+
 /// Whether each states a place, and not all the same one.
 bool are_placed_apart(const std::vector<GisFile>& files) {
     return std::ranges::all_of(files, &GisFile::has_place) && std::ranges::any_of(files, [&](const GisFile& file) {
@@ -62,18 +95,11 @@ bool is_set(const fs::path& path) {
 
 std::vector<fs::path> files_of_set(const fs::path& set, GisContent content) {
     const bool folder = is_folder(set);
-    std::vector<fs::path> files = folder ? std::vector<fs::path>() : matching_files(set);
-    if (std::error_code unreadable; folder) {
-        for (const fs::directory_entry& entry : fs::directory_iterator(set, unreadable)) {
-            files.push_back(entry.path());
-        }
-        std::ranges::sort(files);
-    }
+    std::vector<fs::path> files = folder ? entries_of(set) : matching_files(set);
     // Where the name is left open, so is the kind of file.
     if (folder || set.string().ends_with('*')) {
         std::erase_if(files, is_folder);
-        const std::vector grids =
-            grids_among(files, content, [](const fs::path& file) { return first_bytes(file, 16); });
+        const std::vector grids = grids_among(files, content, start_of);
         std::erase_if(files, [&](const fs::path& file) {
             const bool mapped_png = extension_of(file) == ".png" && !gis_sidecars(file).empty() && is_gis_file(file);
             return file.filename().string().starts_with('.') ||
@@ -93,10 +119,23 @@ std::vector<fs::path> files_of_set(const fs::path& set, GisContent content) {
     return files;
 }
 
+std::optional<std::string> tiles_left_out(const fs::path& set, GisContent content) {
+    const fs::path tile = is_folder(set) ? tile_under(set, content, 4) : "";
+    if (tile.empty()) {
+        return std::nullopt;
+    }
+    return fmt::format(
+        "tiles in subfolders, such as {}, are left out; if they belong to it, move them up beside the others",
+        tile.lexically_relative(set).generic_string());
+}
+
 Samples read_samples(const HeightmapSettings& settings) {
     Samples samples = is_set(settings.file) ? read_set(settings) : read_file_samples(settings);
     if (samples.info.format == "raw" && samples.info.type == "u16" && !settings.raw_type) {
         settle_sign(samples);
+    }
+    if (const std::optional<std::string> left_out = tiles_left_out(settings.file, GisContent::heights)) {
+        samples.info.warnings.push_back("the heightmap's " + *left_out);
     }
     return samples;
 }

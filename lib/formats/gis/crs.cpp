@@ -157,14 +157,36 @@ Double2 degree_m(const Crs& crs, double latitude) {
             in_millimetres(across_m * (1 - crs.eccentricity2) / w)};
 }
 
-PointMapping reprojection(const Crs& from, const Crs& to) {
+PointMapping reprojection(const Crs& from, const Crs& to, std::span<const Double2> around_from,
+                          std::span<const Double2> around_to) {
     const GdalSession session("");
     if (from.kind == Crs::Kind::local || to.kind == Crs::Kind::local ||
         gdal().OSRIsSame(from.horizontal.get(), to.horizontal.get()) != 0) {
         return [](std::span<Double2> /*points*/) {};
     }
+    const auto options =
+        owned(gdal().OCTNewCoordinateTransformationOptions(), gdal().OCTDestroyCoordinateTransformationOptions);
+    if (!around_from.empty() && gdal().OSRIsSame(globe_of(from).horizontal.get(), globe_of(to).horizontal.get()) == 0) {
+        const Crs world =
+            crs_from_gdal(owned(gdal().OSRNewSpatialReference(SRS_WKT_WGS84_LAT_LONG), gdal().OSRRelease).get());
+        Double2 low{HUGE_VAL, HUGE_VAL};
+        Double2 high{-HUGE_VAL, -HUGE_VAL};
+        for (const auto& [crs, around] : {std::pair{&from, around_from}, {&to, around_to}}) {
+            std::vector<Double2> places(around.begin(), around.end());
+            reprojection(*crs, world)(places);
+            for (const auto& [east, north] : places) {
+                // In this order of arguments, both pass over what is not a number.
+                low = {std::min(low[0], std::remainder(east, 360)), std::min(low[1], north)};
+                high = {std::max(high[0], std::remainder(east, 360)), std::max(high[1], north)};
+            }
+        }
+        // Across the date line or around a pole, such bounds do not hold the land.
+        if (low[0] < high[0] && high[0] - low[0] < 180 && low[1] >= -90 && high[1] <= 90) {
+            gdal().OCTCoordinateTransformationOptionsSetAreaOfInterest(options.get(), low[0], low[1], high[0], high[1]);
+        }
+    }
     const GdalHandle transformation =
-        owned(gdal().OCTNewCoordinateTransformation(from.horizontal.get(), to.horizontal.get()),
+        owned(gdal().OCTNewCoordinateTransformationEx(from.horizontal.get(), to.horizontal.get(), options.get()),
               gdal().OCTDestroyCoordinateTransformation);
     return [transformation](std::span<Double2> points) {
         const GdalSession quiet("");

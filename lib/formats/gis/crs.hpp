@@ -54,8 +54,10 @@ struct Crs {
 /// Changes points in place. One that cannot be mapped is no number afterwards. Not for two threads at once.
 using PointMapping = std::function<void(std::span<Double2> points)>;
 
-/// It changes nothing if either system is local.
-[[nodiscard]] PointMapping reprojection(const Crs& from, const Crs& to);
+/// It changes nothing if either system is local. Between two datums, the shift is one that is meant for the land around
+/// the given places of each system, or none if there is no such shift, as in gdalwarp.
+[[nodiscard]] PointMapping reprojection(const Crs& from, const Crs& to, std::span<const Double2> around_from = {},
+                                        std::span<const Double2> around_to = {});
 
 /// A projection in metres that keeps angles, and keeps lengths and north at that place of a system on the globe.
 [[nodiscard]] Crs projection_around(const Crs& crs, Double2 place);

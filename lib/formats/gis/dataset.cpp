@@ -55,6 +55,8 @@ void find_grid(GisFile& file, GDALDatasetH dataset, const OverlookedTags& tags) 
         file.grid.reset();
         file.has_place = false;
     }
+    file.has_control_points =
+        !file.has_place && (gdal().GDALGetGCPCount(dataset) > 0 || gdal().GDALGetMetadata(dataset, "RPC") != nullptr);
     file.tied_at_centres = file.format == "tiff" && item_of(dataset, GDALMD_AREA_OR_POINT) == GDALMD_AOP_POINT;
 }
 
@@ -86,7 +88,7 @@ std::optional<double> no_data_of(const GisFile& file, GDALRasterBandH band) {
 }
 
 /// A netCDF file may hold many grids.
-std::string height_variable(const GisFile& file) {
+std::string height_variable(const GisFile& file, GisContent content) {
     static const std::set<std::string> usual{"altitude", "band1", "dem", "elev", "elevation", "height", "topo", "z"};
     std::vector<std::string> all;
     std::vector<std::string> likely;
@@ -97,6 +99,11 @@ std::string height_variable(const GisFile& file) {
                 likely.push_back(item.substr(equals + 1));
             }
         }
+    }
+    if (content == GisContent::pictures && all.size() > 1) {
+        bad_input("{}: it holds the separate grids {:.300}, and a map is read from one; save the picture as a GeoTIFF, "
+                  "or join its grids as red, green and blue with gdal_merge.py -separate",
+                  file.name, fmt::format("{}", fmt::join(all, ", ")));
     }
     if (likely.size() != 1) {
         bad_input(
@@ -144,7 +151,7 @@ std::string height_variable(const GisFile& file) {
               name);
 }
 
-GisFile open_gis_file(const fs::path& path, const std::string& name, const std::string& gdal_name) {
+GisFile open_gis_file(const fs::path& path, const std::string& name, const std::string& gdal_name, GisContent content) {
     if (is_sidecar(name)) {
         bad_input("{}: it only describes a map; name the file beside it that holds its samples", name);
     }
@@ -158,7 +165,7 @@ GisFile open_gis_file(const fs::path& path, const std::string& name, const std::
         file.gdal_name.clear();
     }
     if (file.dataset && gdal().GDALGetRasterCount(file.dataset.get()) == 0) {
-        file.gdal_name = height_variable(file);
+        file.gdal_name = height_variable(file, content);
         file.dataset = open_dataset(file.gdal_name);
     }
     GDALDatasetH dataset = file.dataset.get();
@@ -191,6 +198,7 @@ GisFile open_gis_file(const fs::path& path, const std::string& name, const std::
     find_height_scale(file, band);
     file.no_data = no_data_of(file, band);
     file.roles = find_band_roles(dataset);
+    file.roles.premultiplied = tags.premultiplied;
     if (session.tag_cut_off) {
         refuse_unopened(path, name, session.failure);
     }
@@ -218,7 +226,7 @@ std::vector<GisFile> open_file_or_archive(const fs::path& path, GisContent conte
     // To GDAL, a relative name may be an address or a driver's own syntax.
     const std::string whole = fs::absolute(path).string();
     if (format == nullptr || format->id != "zip") {
-        return {open_gis_file(path, path.string(), extension_of(path) == ".gz" ? "/vsigzip/" + whole : whole)};
+        return {open_gis_file(path, path.string(), extension_of(path) == ".gz" ? "/vsigzip/" + whole : whole, content)};
     }
     const GdalSession session(path.string());
     const std::string archive = extension_of(path) == ".zip" ? "/vsizip/" + whole : "/vsizip/{" + whole + '}';
@@ -229,7 +237,8 @@ std::vector<GisFile> open_file_or_archive(const fs::path& path, GisContent conte
     const auto start_of = [&](const fs::path& entry) { return start_of_text(archive + '/' + entry.generic_string()); };
     for (const fs::path& tile : grids_among({entries.begin(), entries.end()}, content, start_of)) {
         if (const std::string entry = tile.generic_string(); extension_of(entry) != ".zip") {
-            files.push_back(open_gis_file(path, path.string() + '/' + entry, fmt::format("{}/{}", archive, entry)));
+            files.push_back(
+                open_gis_file(path, path.string() + '/' + entry, fmt::format("{}/{}", archive, entry), content));
             files.back().dataset = files.size() > 1 ? nullptr : files.back().dataset;
         }
     }

@@ -12,6 +12,7 @@ namespace terrabake {
 struct BandRoles {
     std::vector<int> colours;    ///< gray, or red, green and blue
     int alpha = 0;               ///< 0 unless the file says that a band is opacity
+    bool premultiplied = false;  ///< the colours are stored times that alpha
     int bits = 0;                ///< that are used of a number; 0 if the file does not say
     std::vector<Rgba8> palette;  ///< for the numbers of its gray band; or empty
     std::vector<double> no_data; ///< for each band; no number where it has none
@@ -26,8 +27,9 @@ struct GisFile {
     int rows = 0;
     int bands = 0;
     std::optional<CellGrid> grid;
-    bool has_place = false;       ///< the grid's corner means something
-    bool tied_at_centres = false; ///< a GeoTIFF that states the place of a cell's centre
+    bool has_place = false;          ///< the grid's corner means something
+    bool has_control_points = false; ///< or a satellite's model, in the place of a grid
+    bool tied_at_centres = false;    ///< a GeoTIFF that states the place of a cell's centre
     Crs crs;
     double scale = 1; ///< a height is value * scale + offset, in `unit_m`
     double offset = 0;

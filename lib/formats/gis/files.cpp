@@ -33,15 +33,22 @@ std::vector<std::string> world_file_endings(const fs::path& path) {
                           : std::vector<std::string>{".wld", own + 'w', own.substr(0, 2) + own.back() + 'w'};
 }
 
+bool has_world_file(const fs::path& path) {
+    return !files_beside(path, world_file_endings(path)).empty();
+}
+
 /// QGIS leaves an .aux.xml of mere statistics beside every image that it shows.
-bool has_georeferencing_beside(const fs::path& path) {
+bool aux_xml_has(const fs::path& path, std::initializer_list<const char*> elements) {
     std::error_code absent;
     const fs::path notes = fs::path(path) += ".aux.xml";
     const std::string xml =
         fs::is_regular_file(notes, absent) && !fs::is_empty(notes, absent) ? read_text_file(notes) : "";
+    return std::ranges::any_of(elements, [&](const char* element) { return xml.find(element) != std::string::npos; });
+}
+
+bool has_georeferencing_beside(const fs::path& path) {
     return has_world_file(path) || !files_beside(path, {".msk"}).empty() ||
-           std::ranges::any_of(std::array{"<GeoTransform", "<NoDataValue", "<Scale", "<Offset", "<UnitType"},
-                               [&](const char* element) { return xml.find(element) != std::string::npos; });
+           aux_xml_has(path, {"<GeoTransform", "<NoDataValue", "<Scale", "<Offset", "<UnitType"});
 }
 
 /// GDAL gives a palette's indices, and does not widen grays of a few bits.
@@ -108,21 +115,21 @@ std::vector<fs::path> grids_among(const std::vector<fs::path>& files, GisContent
 bool is_gis_picture(const fs::path& path) {
     const FileFormat* format = format_of(path);
     if (format != nullptr && (format->id == "png" || format->id == "jpeg")) {
-        return has_georeferencing_beside(path);
+        return has_georeferencing_beside(path) || has_place_beside(path);
     }
     if (has_raw_extension(path)) {
         return has_header_file(path);
     }
     // A TGA has no signature, so it may be under any name.
-    return format != nullptr ? is_gis_file(path)
+    return format != nullptr ? is_gis_file(path) || (format->id == "tiff" && has_place_beside(path))
                              : is_sidecar(path) || has_header_file(path) ||
                                    !grids_among({path}, GisContent::heights, [](const fs::path& file) {
                                         return first_bytes(file, 16);
                                     }).empty();
 }
 
-bool has_world_file(const fs::path& path) {
-    return !files_beside(path, world_file_endings(path)).empty();
+bool has_place_beside(const fs::path& path) {
+    return has_world_file(path) || aux_xml_has(path, {"<GeoTransform", "<GCPList"});
 }
 
 bool is_sidecar(const fs::path& path) {

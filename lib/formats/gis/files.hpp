@@ -29,7 +29,8 @@ grids_among(const std::vector<std::filesystem::path>& files, GisContent content,
 /// Throws a bad-input error if it cannot be read.
 [[nodiscard]] bool is_gis_picture(const std::filesystem::path& path);
 
-[[nodiscard]] bool has_world_file(const std::filesystem::path& path);
+/// A world file, or an .aux.xml with a grid or with control points.
+[[nodiscard]] bool has_place_beside(const std::filesystem::path& path);
 
 /// Whether its name is that of a file which only describes a map.
 [[nodiscard]] bool is_sidecar(const std::filesystem::path& path);

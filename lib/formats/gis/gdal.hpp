@@ -43,7 +43,9 @@
     F(GDALSetRasterNoDataValue) F(VRTCreate) F(VRTAddComplexSource) F(CSLSetNameValue) F(GDALCreateWarpOptions)        \
     F(GDALDestroyWarpOptions) F(GDALWarpInitDefaultBandMapping) F(GDALWarpInitSrcNoDataReal)                           \
     F(GDALCreateWarpOperation) F(GDALDestroyWarpOperation) F(GDALWarpRegion) F(OSRExportToProj4)                      \
-    F(GDALCreateDriver) F(GDALSetDescription) F(GDALRegisterDriver)
+    F(GDALCreateDriver) F(GDALSetDescription) F(GDALRegisterDriver) F(GDALGetGCPCount)                                 \
+    F(OCTNewCoordinateTransformationOptions) F(OCTDestroyCoordinateTransformationOptions)                              \
+    F(OCTCoordinateTransformationOptionsSetAreaOfInterest) F(OCTNewCoordinateTransformationEx)
 // clang-format on
 
 namespace terrabake {

@@ -11,6 +11,12 @@ Double2 from_corner(const CellGrid& cells, Double2 count) {
     return stepped(stepped(cells.corner, cells.across, count[0]), cells.down, count[1]);
 }
 
+std::array<Double2, 4> corners_of(const GeoGrid& grid) {
+    const Double2 size{static_cast<double>(grid.columns), static_cast<double>(grid.rows)};
+    return {grid.cells.corner, from_corner(grid.cells, {size[0], 0}), from_corner(grid.cells, {0, size[1]}),
+            from_corner(grid.cells, size)};
+}
+
 } // namespace
 
 Double2 place_of(const CellGrid& cells, double column, double row) {
@@ -79,7 +85,7 @@ GeoGrid spanning(GeoGrid grid, int columns, int rows) {
 }
 
 PointMapping cell_mapping(const GeoGrid& from, const GeoGrid& to) {
-    const PointMapping reproject = reprojection(from.crs, to.crs);
+    const PointMapping reproject = reprojection(from.crs, to.crs, corners_of(from), corners_of(to));
     std::array<Double2, 1> middle{middle_of(from)};
     reproject(middle);
     // Longitudes may count from -180 or from 0, and jump at the date line. They must run on through the first grid, and
