@@ -76,6 +76,16 @@ TEST_CASE_FIXTURE(Built, "a project stored at version 1, with water and grass, p
     CHECK(result("again", 0).at("grass_gap_m") < 0.01);
 }
 
+TEST_CASE_FIXTURE(Built, "an output stored at manifest version 2 passes against its project, and can be built over") {
+    fs::copy(SOURCE_DIR "/tests/stored/manifest-2", here / "old", fs::copy_options::recursive);
+    const Json stored = result("old/coast.toml", 0);
+    CHECK(stored.at("warnings").empty());
+    CHECK(stored.at("frames").at("shadow_cascades") == 1);
+    CHECK(run(here, "preview old/coast.toml").status == 0);
+    CHECK(run(here, "build old/coast.toml --fog 90").status == 0);
+    CHECK_FALSE(fs::exists(here / "old/coast/edited"));
+}
+
 TEST_CASE_FIXTURE(Built, "a stored output with checksums and lookups passes, with the figures of one without") {
     const Json with = result(SOURCE_DIR "/tests/stored/checksums-1", 0);
     const Json without = result(SOURCE_DIR "/tests/stored/project-1/shore", 0);
