@@ -190,7 +190,7 @@ struct Manifest {
         double thinning_m = 0;
         double fading_m = 0;
         double far_m = 0;
-        std::optional<int> cells{}; ///< along a side of a chunk; older outputs have none
+        std::optional<int> cells{}; ///< along a side of a chunk; version 1 may have none
         std::optional<RuntimeGrass> runtime{};
     };
 
@@ -229,7 +229,7 @@ struct Manifest {
     };
 
     Settings settings;
-    std::optional<Provenance> built_from; ///< unset in an output of the first release, which has no checksums either
+    std::optional<Provenance> built_from; ///< version 1 may lack it, and then has no checksums either
     HeightmapInfo heightmap;
     Limits budgets;
     std::array<int, 2> grid{};
