@@ -144,7 +144,8 @@ TEST_CASE("water covers the same samples of a smoothed heightmap, and check agre
          {"level 12", "level 12.3", "level 12.8", "level 14.2", "mask short.png", "mask wide.png"}) {
         CAPTURE(water);
         const auto wet_samples = [&](const std::string& smooth) {
-            REQUIRE(run(path, "build map.png -o out --size 320 --height 255 --max-error 0.01 --water-" + water + smooth)
+            REQUIRE(run(path, fmt::format("build map.png -o out --size 320 --height 255 --max-error 0.01 --water-{}{}",
+                                          water, smooth))
                         .status == 0);
             std::vector<bool> wet;
             for (const GroundSample& sample : sample_output(path / "out", places).samples) {

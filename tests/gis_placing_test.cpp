@@ -149,8 +149,9 @@ std::vector<Double2> probes_m() {
     std::vector<Double2> places_m;
     for (int i = 0; i < 64; ++i) {
         const auto along = [](int count) {
-            return (count / 2 - 2) * patch_m + (count % 2 == 0 ? 27 : 73);
-        }; // NOLINT(bugprone-integer-division): whole patches
+            const int patch = count / 2 - 2;
+            return patch * patch_m + (count % 2 == 0 ? 27 : 73);
+        };
         places_m.push_back({along(i % 8), along(i / 8)});
     }
     return places_m;

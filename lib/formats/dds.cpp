@@ -136,8 +136,8 @@ StoredImage decode_dds(const std::filesystem::path& path, const ChoosePart& choo
     check_image_limits(path, header.width, header.height, 1 << 16);
     const int side = layout->decode != nullptr ? 4 : 1;
     const std::int64_t row_bytes = (std::int64_t{header.width} + side - 1) / side * layout->unit_bytes;
-    require_whole(static_cast<double>(start + (std::int64_t{header.height} + side - 1) / side * row_bytes) <=
-                  file_bytes(path));
+    const std::int64_t rows = (std::int64_t{header.height} + side - 1) / side;
+    require_whole(static_cast<double>(start + rows * row_bytes) <= file_bytes(path));
 
     StoredImage image = blank_image(box, layout->channels, std::popcount(layout->masks[0]) > 8 ? 16 : 8);
     image.lossy = layout->decode != nullptr;

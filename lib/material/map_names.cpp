@@ -80,8 +80,8 @@ Words words_of(const fs::path& file) {
 /// `suffixes` may follow the ending, with or without a gap.
 bool ends_in(std::span<const std::string> words, std::string_view endings, std::string_view suffixes = " map ") {
     std::string tail;
-    for (auto word = words.rbegin(); word != words.rend(); ++word) {
-        tail.insert(0, *word);
+    for (std::size_t taken = 1; taken <= words.size(); ++taken) {
+        tail.insert(0, words[words.size() - taken]);
         for (std::size_t cut = 1; cut <= tail.size(); ++cut) {
             if (is_listed(endings, tail.substr(0, cut)) &&
                 (cut == tail.size() || is_listed(suffixes, tail.substr(cut)))) {
