@@ -26,7 +26,7 @@ struct World : ScratchFolder {
                 make_image(8, 8, [&](int x, int y) { return Texel{static_cast<int>(255 * hashed(x, y, seed))}; }));
         }
         settings.material.layers[2].rule = Rule{.curvature_degrees = {1}};
-        settings.landscape.scatter = {{.model = tree_file, .density = 0.01, .spacing_m = 8, .layer = 1},
+        settings.landscape.scatter = {{.model = tree_file, .density = 0.01, .spacing_m = 8, .layers = {1}},
                                       {.model = boulder_file, .density = 0.0002}};
         apply_flags({{"--chunk-size", {"50"}},
                      {"--max-error", {"0.6"}},

@@ -103,7 +103,7 @@ TEST_CASE_FIXTURE(Wood, "a layer, a rule and a mask each choose the ground") {
     write_png(path / "east.png", make_image(300, 2, [](int x, int) { return Texel{x >= 150 ? 255 : 0}; }));
     write_png(path / "south.png", make_image(2, 200, [](int, int y) { return Texel{y >= 100 ? 255 : 0}; }));
     settings.material.layers = {{path / "gray.png"}, {.file = path / "gray.png", .weight_map = path / "east.png"}};
-    all[0].layer = 2;
+    all[0].layers = {2};
     all[0].mask = path / "south.png";
     all[0].rule->height_m = {.from = 15, .fade = 0};
     const std::vector<Standing> trees = grow();

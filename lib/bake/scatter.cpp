@@ -29,7 +29,7 @@ Species species_of(const BuildPlan& plan, std::size_t index) {
     const Species species{
         .density = settings.density.value(),
         .spacing_m = settings.spacing_m.value_or(inputs.model.width_m * scale[1]),
-        .layer = settings.layer,
+        .layers = settings.layers,
         .rule = with_fades(settings.rule.value(), plan.inputs.material.heights_m),
         .seed = static_cast<std::uint32_t>(settings.seed.value_or(static_cast<int>(index) + 1)),
         .scale = scale,

@@ -21,11 +21,15 @@ using HabitatReader = std::function<Habitat(const Area&)>;
 }
 
 /// From 0 to 1. Blending by height shows a layer only where it outweighs the others, and so does what stands on it.
+[[nodiscard]] inline double weight_presence(double weight) {
+    return smooth_ramp(weight, 0.3, 0.9);
+}
+
 /// Layers count from 1.
 [[nodiscard]] inline double layer_presence(const Habitat& habitat, int layer, double x_m, double z_m) {
     return habitat.weights.values.empty()
                ? 1
-               : smooth_ramp(map_at(habitat.field, habitat.weights, layer - 1, x_m, z_m), 0.3, 0.9);
+               : weight_presence(map_at(habitat.field, habitat.weights, layer - 1, x_m, z_m));
 }
 
 [[nodiscard]] inline bool is_flooded(const Habitat& habitat, const Double3& at_m) {

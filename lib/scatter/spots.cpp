@@ -90,11 +90,25 @@ bool is_near_hole(const Heightfield& field, Double2 at_m, double radius_m) {
                     span(at_m[1], spacing_z_m(field), field.rows));
 }
 
+/// The layers count as one, so that no gap opens where two of them meet.
+double layers_presence(const Habitat& habitat, std::span<const int> layers, Double2 at_m) {
+    if (layers.empty() || habitat.weights.values.empty()) {
+        return 1;
+    }
+    double weight = 0;
+    for (int layer = 1; layer <= habitat.weights.channels; ++layer) {
+        weight += std::ranges::count(layers, layer) > 0
+                      ? map_at(habitat.field, habitat.weights, layer - 1, at_m[0], at_m[1])
+                      : 0;
+    }
+    return weight_presence(weight);
+}
+
 bool suits(const Habitat& habitat, const Image8& mask, const Species& species, Double2 at_m, double least_presence) {
     const Heightfield& field = habitat.field;
     const auto [x_m, z_m] = at_m;
-    const double presence = (species.layer ? layer_presence(habitat, *species.layer, x_m, z_m) : 1) *
-                            (mask.values.empty() ? 1 : map_at(field, mask, 0, x_m, z_m));
+    const double presence =
+        layers_presence(habitat, species.layers, at_m) * (mask.values.empty() ? 1 : map_at(field, mask, 0, x_m, z_m));
     return presence > least_presence && presence * rule_presence(field, species.rule, x_m, z_m) > least_presence &&
            !is_flooded(habitat, {x_m, surface_m(field, x_m, z_m), z_m}) &&
            (field.holes.empty() || !is_near_hole(field, at_m, species.spacing_m / 2));

@@ -12,7 +12,7 @@ namespace terrabake {
 struct Species {
     double density = 0;
     double spacing_m = 0;
-    std::optional<int> layer;
+    std::vector<int> layers; ///< from 1; empty means any
     Rule rule;
     std::uint32_t seed = 0;
     Double2 scale{};

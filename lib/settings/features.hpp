@@ -28,12 +28,13 @@ constexpr int default_shadow_cascades = 2;
     return settings.budgets.target ? settings.max_error_m : std::nullopt;
 }
 
+[[nodiscard]] inline bool asks_for_collider(const ScatterSettings& scatter) {
+    return scatter.collision ? scatter.collision != ScatterCollision::none : scatter.collision_radius_m.has_value();
+}
+
 /// Unset where all the ground has collision from the start.
 [[nodiscard]] inline std::optional<double> collision_distance_m(const BuildSettings& settings) {
-    const bool is_too_much =
-        settings.hlod || std::ranges::any_of(settings.landscape.scatter, [](const ScatterSettings& scatter) {
-            return scatter.collision_radius_m.has_value();
-        });
+    const bool is_too_much = settings.hlod || std::ranges::any_of(settings.landscape.scatter, asks_for_collider);
     return is_too_much ? settings.collision_distance_m.value_or(50) : settings.collision_distance_m;
 }
 

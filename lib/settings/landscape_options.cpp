@@ -105,7 +105,8 @@ void add_grass(const Section& add, GrassSettings& grass, const std::set<Engine>&
 void add_weather(const Section& add, WeatherSettings& weather) {
     add.plain({"wind", "AZIMUTH", "Where it comes from, in degrees like the sun"}, weather.wind_degrees, 250)
         .within(-360, 360);
-    add.plain({"wind-speed", "M", "Metres a second, of clouds and of gusts in the grass"}, weather.wind_speed_m_s, 4)
+    add.plain({"wind-speed", "M", "Metres a second, of clouds and of gusts in grass and trees"}, weather.wind_speed_m_s,
+              4)
         .within(0, 30);
     add.plain({"cloud-shadows", "F", "Darkness of moving shadows", "0.3"}, weather.cloud_shadows).within(0, 1);
     add.plain({"fog-noise", "F", "How far the same noise breaks up the fog", "0.5"}, weather.fog_noise).within(0, 1);

@@ -22,6 +22,7 @@ inline constexpr std::array engine_names{"gles", "godot3", "godot4", "unity", "t
 inline constexpr std::array layer_mode_names{"packed", "colour"};
 inline constexpr std::array lighting_names{"lambert", "unlit", "baked-vertex", "baked-map", "engine"};
 inline constexpr std::array normal_convention_names{"auto", "opengl", "directx"};
+inline constexpr std::array scatter_collision_names{"box", "hull", "model", "none"};
 inline constexpr std::array splat_mode_names{"sum", "base", "masks"};
 inline constexpr std::array splat_uv_names{"unit", "centred"};
 inline constexpr std::array target_names{"float", "half", "godot3", "godot4", "unity"};

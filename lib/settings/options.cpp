@@ -67,7 +67,7 @@ void add_output(const Section& add, BuildSettings& settings) {
                 settings.engines);
     add.plain({"collision", "", "Give the chunks collision in Godot and Unity"}, settings.collision);
     add.plain({"collision-distance", "M", "In Godot 4 and Unity, make it only so far around each body", "50",
-               "everywhere, or 50 with tiles or scattered cylinders"},
+               "everywhere, or 50 with tiles or solid models"},
               settings.collision_distance_m)
         .within(1, 1e4);
     add.plain({"split", "", "Write a file for each chunk and level"}, settings.split);

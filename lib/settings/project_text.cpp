@@ -27,7 +27,9 @@ std::string toml_of(const Option& option, Texts texts) {
         const Texts parts = parts_of(texts[0], option.form == Form::sides ? 'x' : ',');
         return parts.size() == 1 ? parts[0] : fmt::format("[{}]", fmt::join(parts, ", "));
     }
-    return option.form == Form::toggle || option.form == Form::number ? texts[0] : toml_string(texts[0]);
+    // Some take a word in the place of their number.
+    const bool is_number = option.form == Form::number && std::isalpha(static_cast<unsigned char>(texts[0][0])) == 0;
+    return option.form == Form::toggle || is_number ? texts[0] : toml_string(texts[0]);
 }
 
 std::string remark_on(const Option& option) {

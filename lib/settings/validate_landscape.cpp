@@ -2,6 +2,7 @@
 
 #include "base/fail.hpp"
 #include "settings/engines.hpp"
+#include "settings/features.hpp"
 #include "settings/looks.hpp"
 
 namespace terrabake {
@@ -16,10 +17,13 @@ void validate_liquid(const std::string& name, const LiquidSettings& liquid) {
 }
 
 /// Of grass or a model, whose flags start with `name`.
-void validate_place(const char* name, std::optional<int> layer, const std::optional<Rule>& rule,
+void validate_place(const char* name, const std::vector<int>& layers, const std::optional<Rule>& rule,
                     const MaterialSettings& material) {
-    if (layer && (*layer < 1 || *layer > std::ssize(material.layers))) {
-        bad_input("--{}-layer is {}, and there are {} layers; count them from 1", name, *layer, material.layers.size());
+    for (const int layer : layers) {
+        if (layer < 1 || layer > std::ssize(material.layers)) {
+            bad_input("--{}-layer is {}, and there are {} layers; count them from 1", name, layer,
+                      material.layers.size());
+        }
     }
     validate_rule(fmt::format("--{}-rule", name).c_str(), rule.value_or(Rule{}));
 }
@@ -32,7 +36,8 @@ void validate_grass(const BuildSettings& settings) {
         bad_input("--grass-density {} puts over {} tufts in a chunk; lower it, or --chunk-size", *grass.density,
                   most_tufts_in_a_chunk);
     }
-    validate_place("grass", grass.layer, grass.rule, settings.material);
+    validate_place("grass", grass.layer ? std::vector{*grass.layer} : std::vector<int>(), grass.rule,
+                   settings.material);
     require(
         !is_runtime(grass) || every_engine(settings.engines, &EngineTraits::places_grass),
         "the scripts for Godot 3 draw only baked grass; leave out --grass-placement runtime, or give --engine godot4");
@@ -47,15 +52,28 @@ void validate_scatter(const BuildSettings& settings, const ScatterSettings& scat
     require(!scatter.model.empty(), "--scatter names no model; give a .glb or .gltf file");
     require(every_engine(settings.engines, &EngineTraits::draws_scatter),
             "the scripts for Godot 3 do not draw scattered models; leave out --scatter, or give --engine godot4");
-    validate_place("scatter", scatter.layer, scatter.rule, settings.material);
+    validate_place("scatter", scatter.layers, scatter.rule, settings.material);
     for (const auto& [flag, range] :
          {std::pair{"scale", scatter.scale}, {"turn", scatter.turn_degrees}, {"tilt", scatter.tilt_degrees}}) {
         if (range && (*range)[0] > (*range)[1]) {
             bad_input("--scatter-{} is {},{}; give the least first", flag, (*range)[0], (*range)[1]);
         }
     }
+    for (const auto& [flag, is_given] : {std::pair{"density", scatter.density.has_value()},
+                                         {"spacing", scatter.spacing_m.has_value()},
+                                         {"cluster", scatter.cluster_m.has_value()},
+                                         {"layer", !scatter.layers.empty()},
+                                         {"rule", scatter.rule.has_value()},
+                                         {"mask", !scatter.mask.empty()}}) {
+        if (is_given && !scatter.places.empty()) {
+            bad_input("--scatter-places says just where each {} stands, so --scatter-{} has nothing to choose; leave "
+                      "it out, or scatter the model in a table of its own",
+                      scatter.model.stem().string(), flag);
+        }
+    }
+    require(!scatter.collision || !scatter.collision_radius_m, "--scatter-collision is a radius or a shape, not both");
     require(settings.collision || any_engine(settings.engines, &EngineTraits::hands_over_colliders) ||
-                !scatter.collision_radius_m,
+                !asks_for_collider(scatter),
             "--scatter-collision needs --collision");
 }
 

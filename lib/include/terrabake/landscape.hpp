@@ -59,21 +59,30 @@ struct GrassSettings {
     bool operator==(const GrassSettings&) const = default;
 };
 
+/// What stops bodies at a model: a box or a convex hull around it, or its own collider nodes.
+enum class ScatterCollision { box, hull, model, none };
+
 /// A model that is placed many times, such as a tree. Each pair is the least and the most.
 struct ScatterSettings {
     std::filesystem::path model{};   ///< a .glb or .gltf, whose origin stands on the ground
     std::optional<double> density{}; ///< on a square metre
     std::optional<double> spacing_m{};
-    std::optional<int> layer{}; ///< from 1
+    std::vector<int> layers{}; ///< from 1; empty means any
     std::optional<Rule> rule{};
     std::filesystem::path mask{}; ///< image whose white parts get the full density; may be empty
     std::optional<int> seed{};
     std::optional<std::array<double, 2>> scale{};
     std::optional<std::array<double, 2>> turn_degrees{};
     std::optional<std::array<double, 2>> tilt_degrees{};
-    std::optional<double> align{};      ///< from 0, upright, to 1, along the ground's normal
-    std::optional<double> distance_m{}; ///< beyond which none is drawn
-    std::optional<double> collision_radius_m{};
+    std::optional<double> align{};              ///< from 0, upright, to 1, along the ground's normal
+    std::optional<double> distance_m{};         ///< beyond which none is drawn
+    std::optional<double> collision_radius_m{}; ///< of a cylinder
+    /// In the place of a cylinder. With neither, the model's own collider nodes count, if it has any.
+    std::optional<ScatterCollision> collision{};
+    std::filesystem::path places{};    ///< a CSV or GIS file of points, in the place of a density; may be empty
+    std::optional<double> cluster_m{}; ///< the width of a grove
+    std::optional<double> wind{};      ///< how far it sways with the gusts; 1 suits a tree
+    std::optional<double> detail{};    ///< multiplies the distances at which it gets simpler
 };
 
 struct WeatherSettings {

@@ -115,9 +115,21 @@ struct FrameReport {
     int shadow_cascades = 0; ///< 0 where nothing casts a shadow
 };
 
+/// One mesh of a model, or its impostor, measured against the whole model.
+struct ModelLevelReport {
+    std::string name;
+    int triangles = 0;
+    double from_m = 0;     ///< the distance from which it is drawn
+    double side_cover = 0; ///< 1 is that of the whole model, like the next
+    double top_cover = 0;
+    double colour_error = 0;
+};
+
 struct ScatterReport {
     std::string name; ///< of the model's file, without its ending
     std::int64_t instances = 0;
+    std::vector<ModelLevelReport> levels{};
+    double distance_m = 0; ///< beyond which none is drawn
 };
 
 /// What this run did, which unlike the rest depends on the output that was there before.
