@@ -35,4 +35,7 @@ struct Impostor {
 /// GPU's bilinear lookup covers as much as the image's alpha does.
 [[nodiscard]] std::vector<double> mip_cutoffs(const Image8& image);
 
+/// The same for the colour map of a cut-out, which must cover as much as the image does when it is cut at a half.
+[[nodiscard]] std::vector<double> cut_out_cutoffs(const Image8& image);
+
 } // namespace terrabake
