@@ -9,7 +9,7 @@ add_custom_command(OUTPUT "${source_hash}" DEPENDS ${every_file}
             -P "${PROJECT_SOURCE_DIR}/cmake/HashSources.cmake")
 
 set(dependencies stb_floats $<TARGET_NAME_IF_EXISTS:astcenc::astcenc>
-    cereal::cereal meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json OpenEXR::OpenEXR PNG::PNG
+    cereal::cereal draco::draco meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json OpenEXR::OpenEXR PNG::PNG
     pugixml::pugixml TBB::tbb TIFF::TIFF TinyGLTF::TinyGLTF tomlplusplus::tomlplusplus ZLIB::ZLIB
     PkgConfig::hwy PkgConfig::stb PkgConfig::webp PkgConfig::xxhash ${CMAKE_DL_LIBS})
 

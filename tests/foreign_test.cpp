@@ -353,8 +353,8 @@ TEST_CASE_FIXTURE(Document, "any value of the document replaced by nonsense give
         }
     }
     CHECK(refused > 100);
-    json["extensionsRequired"] = {"KHR_draco_mesh_compression"};
-    CHECK_THROWS_WITH(std::ignore = check_of(saved()), doctest::Contains("KHR_draco_mesh_compression"));
+    json["meshes"][0]["primitives"][0]["extensions"]["KHR_draco_mesh_compression"] = {{"bufferView", 0}};
+    CHECK_THROWS_WITH(std::ignore = check_of(saved()), doctest::Contains("Draco data is damaged"));
 }
 
 } // namespace terrabake::tests

@@ -242,11 +242,29 @@ GltfFile open_gltf(const std::filesystem::path& folder, ByteView file) {
                                }});
 }
 
+std::string printable_name(std::string name) {
+    std::ranges::replace_if(
+        name, [](unsigned char letter) { return letter < ' ' || letter == 127; }, '?');
+    return name;
+}
+
+View view_bytes(const GltfFile& file, std::size_t index) {
+    return stored_bytes(file, entry_at(file.views, index));
+}
+
+std::size_t width_of_type(const std::string& type) {
+    static const std::map<std::string, std::size_t> widths{
+        {"SCALAR", 1}, {"VEC2", 2}, {"VEC3", 3}, {"VEC4", 4}, {"MAT4", 16}};
+    const auto found = widths.find(type);
+    require_valid(found != widths.end(), "an accessor has the wrong type for its use");
+    return found->second;
+}
+
 std::vector<double> read_accessor(const GltfFile& file, std::size_t index, const std::string& type) {
     const nlohmann::json accessor = entry_at(file.accessors, index);
     require_valid(accessor.at("type") == type, "an accessor has the wrong type for its use");
-    const Layout layout{whole_at(accessor, "count"), type == "SCALAR" ? 1 : std::stoul(type.substr(3)),
-                        whole_at(accessor, "componentType"), accessor.value("normalized", false)};
+    const Layout layout{whole_at(accessor, "count"), width_of_type(type), whole_at(accessor, "componentType"),
+                        accessor.value("normalized", false)};
     require_valid(accessor.contains("bufferView") || (accessor.contains("sparse") && layout.count < 1U << 26U),
                   "an accessor has no data");
     std::vector<double> values = accessor.contains("bufferView") ? read_numbers(file, accessor, layout)
@@ -273,7 +291,7 @@ Bytes image_bytes(const GltfFile& file, std::size_t index) {
     if (image.contains("uri")) {
         return read_uri(file.folder, image.at("uri"));
     }
-    const View bytes = stored_bytes(file, entry_at(file.views, whole_at(image, "bufferView")));
+    const View bytes = view_bytes(file, whole_at(image, "bufferView"));
     return {bytes.begin(), bytes.end()};
 }
 

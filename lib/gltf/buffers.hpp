@@ -33,6 +33,15 @@ struct GltfFile { // NOLINT(bugprone-exception-escape): inside nlohmann::json's 
 /// A file that is in memory. Those that it names are looked for in `folder`.
 [[nodiscard]] GltfFile open_gltf(const std::filesystem::path& folder, ByteView file);
 
+/// With a question mark for each control character, so that it can stand in a message.
+[[nodiscard]] std::string printable_name(std::string name);
+
+/// As they are stored.
+[[nodiscard]] std::span<const unsigned char> view_bytes(const GltfFile& file, std::size_t index);
+
+/// How many numbers an element of such an accessor has.
+[[nodiscard]] std::size_t width_of_type(const std::string& type);
+
 /// An accessor's numbers, element by element: decompressed, normalised, and with its sparse values in place.
 [[nodiscard]] std::vector<double> read_accessor(const GltfFile& file, std::size_t index, const std::string& type);
 

@@ -1,12 +1,8 @@
 #include "gltf/scene.hpp"
 
 #include "base/fail.hpp"
-#include "gltf/buffers.hpp"
+#include "gltf/skin.hpp"
 #include "gltf/tile_file.hpp"
-
-#include <Imath/ImathQuat.h>
-
-#include <numeric>
 
 namespace terrabake {
 namespace {
@@ -20,74 +16,23 @@ struct Reader {
     const GltfFile& file;
     Shading shading;
     Skirts skirts;
-    std::map<std::size_t, std::vector<Lookup>> lookups; ///< by material, so that each image is opened once
-    std::size_t instances = 0;                          ///< so far
+    FirstUvSet first_uv_set{};
+    std::map<std::size_t, std::vector<Imath::M44d>> joints{}; ///< by skin
+    std::map<std::size_t, std::vector<Lookup>> lookups{};     ///< by material, so that each image is opened once
+    std::size_t instances = 0;                                ///< so far
     std::size_t instanced_corners = 0;
     std::size_t parts_taken = 0;
 };
 
-/// Engines hold transforms in float32.
-template <std::size_t Count>
-std::array<float, Count> floats(const nlohmann::json& node, const char* key, const std::array<double, Count>& absent) {
-    std::array<float, Count> values{};
-    std::ranges::transform(node.value(key, absent), values.begin(), [](double value) {
-        require_valid(std::abs(value) < 1e30, "a transform is huge");
-        return static_cast<float>(value);
-    });
-    return values;
-}
-
-Imath::M44d transform_of(const nlohmann::json& node) {
-    Imath::M44d matrix;
-    if (node.contains("matrix")) {
-        std::ranges::copy(floats<16>(node, "matrix", {}), matrix.getValue());
-        return matrix;
-    }
-    const auto scale = floats<3>(node, "scale", {1, 1, 1});
-    const auto turn = floats<4>(node, "rotation", {0, 0, 0, 1});
-    matrix.setScale(Imath::V3d(scale[0], scale[1], scale[2]));
-    matrix *= Imath::Quatd(turn[3], turn[0], turn[1], turn[2]).normalized().toMatrix44();
-    std::ranges::copy(floats<3>(node, "translation", {}), matrix[3]);
-    return matrix;
-}
-
 template <std::size_t Width>
-std::vector<std::array<float, Width>> read_vectors(const GltfFile& file, const nlohmann::json& accessor) {
-    const std::vector<double> numbers = read_accessor(file, whole(accessor), fmt::format("VEC{}", Width));
+std::vector<std::array<float, Width>> read_vectors(const Primitive& primitive, const std::string& name) {
+    const std::vector<double> numbers = read_attribute(primitive, name, Width);
     std::vector<std::array<float, Width>> vectors(numbers.size() / Width);
     for (std::size_t i = 0; i < numbers.size(); ++i) {
-        require_valid(std::isfinite(numbers[i]), "a position or UV is not a finite number");
         // Adding zero turns -0 into 0, so that equal places have equal bits.
         vectors[i / Width][i % Width] = static_cast<float>(numbers[i]) + 0.0F;
     }
     return vectors;
-}
-
-// The modes before these draw points and lines.
-enum Mode { triangles = 4, strip = 5, fan = 6 };
-
-std::size_t mode_of(const nlohmann::json& primitive) {
-    return whole(primitive.value("mode", nlohmann::json(+triangles)));
-}
-
-std::vector<std::uint32_t> read_triangles(const GltfFile& file, const nlohmann::json& primitive, std::size_t vertices,
-                                          bool mirrored) {
-    std::vector<double> order(vertices);
-    std::iota(order.begin(), order.end(), 0);
-    if (primitive.contains("indices")) {
-        order = read_accessor(file, whole(primitive.at("indices")), "SCALAR");
-    }
-    const auto is_vertex = [&](double index) { return index >= 0 && index < static_cast<double>(vertices); };
-    require_valid(std::ranges::all_of(order, is_vertex), "an index is past the last vertex");
-    const std::size_t mode = mode_of(primitive);
-    std::vector<std::uint32_t> indices;
-    for (std::size_t i = 0; i + 2 < order.size(); i += mode == triangles ? 3 : 1) {
-        const bool turned = mirrored != (mode == strip && i % 2 == 1);
-        for (const std::size_t corner : {mode == fan ? 0 : i, i + (turned ? 2 : 1), i + (turned ? 1 : 2)}) {
-            indices.push_back(static_cast<std::uint32_t>(order[corner]));
-        }
-    }
-    return indices;
 }
 
 Lookup lookup_of(const GltfFile& file, const nlohmann::json& info) {
@@ -137,18 +82,15 @@ void drop_skirts(Part& part) {
     cut(part.positions, part.uvs[0], part.uvs[1], part.normals, part.colours);
 }
 
-void read_shading(const GltfFile& file, const nlohmann::json& attributes, Part& part) {
-    if (attributes.contains("NORMAL")) {
-        part.normals = read_vectors<3>(file, attributes.at("NORMAL"));
-    }
-    if (const nlohmann::json colours = attributes.value("COLOR_0", nlohmann::json()); !colours.is_null()) {
-        if (entry_at(file.accessors, whole(colours)).at("type") == "VEC3") {
-            for (const auto& [red, green, blue] : read_vectors<3>(file, colours)) {
-                part.colours.push_back({red, green, blue, 1});
-            }
-        } else {
-            part.colours = read_vectors<4>(file, colours);
+void read_shading(const Primitive& primitive, Part& part) {
+    part.normals = read_vectors<3>(primitive, "NORMAL");
+    const nlohmann::json colours = primitive.json.at("attributes").value("COLOR_0", nlohmann::json());
+    if (!colours.is_null() && entry_at(primitive.file.accessors, whole(colours)).at("type") == "VEC3") {
+        for (const auto& [red, green, blue] : read_vectors<3>(primitive, "COLOR_0")) {
+            part.colours.push_back({red, green, blue, 1});
         }
+    } else {
+        part.colours = read_vectors<4>(primitive, "COLOR_0");
     }
     for (const std::size_t count : {part.normals.size(), part.colours.size()}) {
         require_valid(count == 0 || count == part.positions.size(),
@@ -156,41 +98,52 @@ void read_shading(const GltfFile& file, const nlohmann::json& attributes, Part& 
     }
 }
 
+void read_vertices(const Reader& reader, const Primitive& primitive, Part& part) {
+    part.positions = read_vectors<3>(primitive, "POSITION");
+    const std::size_t first_set = part.material && reader.first_uv_set ? reader.first_uv_set(*part.material) : 0;
+    for (std::size_t set = 0; set < 2; ++set) {
+        part.uvs[set] = read_vectors<2>(primitive, fmt::format("TEXCOORD_{}", first_set + set));
+        require_valid(part.uvs[set].empty() || part.uvs[set].size() == part.positions.size(),
+                      "a mesh has more or fewer UVs than positions");
+    }
+    if (reader.shading == Shading::read) {
+        read_shading(primitive, part);
+    }
+}
+
+const std::vector<Imath::M44d>& joints_of(Reader& reader, std::size_t skin) {
+    if (!reader.joints.contains(skin)) {
+        reader.joints[skin] = joint_transforms(reader.file, skin);
+    }
+    return reader.joints.at(skin);
+}
+
 void add_parts(Reader& reader, int index, const nlohmann::json& node, const Imath::M44d& world,
                std::vector<Part>& parts) {
-    const GltfFile& file = reader.file;
-    const nlohmann::json mesh = entry_at(file.meshes, whole(node.at("mesh")));
-    Part blank{node.value("name", mesh.value("name", "")), index};
-    std::ranges::replace_if(
-        blank.chunk, [](unsigned char letter) { return letter < ' ' || letter == 127; }, '?');
-    blank.chunk = blank.chunk.empty() ? fmt::format("node {}", index) : blank.chunk;
-    for (int axis = 0; axis < 4; ++axis) {
-        blank.axes[axis] = {world[axis][0], world[axis][1], world[axis][2]};
-    }
-    for (const nlohmann::json& primitive : mesh.at("primitives")) {
-        const nlohmann::json& attributes = primitive.at("attributes");
-        if (mode_of(primitive) < triangles || !attributes.contains("POSITION")) {
+    const nlohmann::json mesh = entry_at(reader.file.meshes, whole(node.at("mesh")));
+    const std::string name = printable_name(node.value("name", mesh.value("name", "")));
+    const auto weights = node.value("weights", mesh.value("weights", std::vector<double>()));
+    for (const nlohmann::json& json : mesh.at("primitives")) {
+        if (!has_triangles(json)) {
             continue;
         }
-        Part part = blank;
-        part.positions = read_vectors<3>(file, attributes.at("POSITION"));
-        for (int set = 0; set < 2; ++set) {
-            if (const std::string name = fmt::format("TEXCOORD_{}", set); attributes.contains(name)) {
-                part.uvs[set] = read_vectors<2>(file, attributes.at(name));
-                require_valid(part.uvs[set].size() == part.positions.size(),
-                              "a mesh has more or fewer UVs than positions");
-            }
+        Part part{name.empty() ? fmt::format("node {}", index) : name, index, axes_of(world)};
+        if (json.contains("material")) {
+            part.material = whole(json.at("material"));
+            part.lookups = lookups_of(reader, *part.material);
         }
-        if (reader.shading == Shading::read) {
-            read_shading(file, attributes, part);
+        const Primitive primitive{reader.file, json, weights};
+        read_vertices(reader, primitive, part);
+        bool mirrored = world.determinant() < 0;
+        if (node.contains("skin") && json.at("attributes").contains("JOINTS_0")) {
+            const std::vector<Imath::M44d>& joints = joints_of(reader, whole(node.at("skin")));
+            pose(part, primitive, joints);
+            part.axes = axes_of({});
+            mirrored = joints.front().determinant() < 0;
         }
-        part.indices = read_triangles(file, primitive, part.positions.size(), world.determinant() < 0);
+        part.indices = read_triangles(primitive, part.positions.size(), mirrored);
         if (reader.skirts == Skirts::drop && node.contains("/extras/ground_triangles"_json_pointer)) {
             drop_skirts(part);
-        }
-        if (primitive.contains("material")) {
-            part.material = whole(primitive.at("material"));
-            part.lookups = lookups_of(reader, *part.material);
         }
         if (!part.indices.empty()) {
             part.draw = reader.parts_taken + parts.size();
@@ -223,11 +176,6 @@ std::vector<nlohmann::json> instances_of(const GltfFile& file, const nlohmann::j
     return instances;
 }
 
-void require_moderate(const Imath::M44d& world) {
-    require_valid(std::abs(world[3][0] + world[3][1] + world[3][2] + world.determinant()) < 1e30,
-                  "a transform is huge");
-}
-
 /// Each instance is a chunk of its own, as it was before a tool found that the meshes were alike.
 void add_node(Reader& reader, int index, const nlohmann::json& node, const Imath::M44d& world,
               std::vector<Part>& parts) {
@@ -253,29 +201,6 @@ void add_node(Reader& reader, int index, const nlohmann::json& node, const Imath
             throw TooManyInstances();
         }
     }
-}
-
-std::vector<int> nodes_in(const nlohmann::json& object, const char* key) {
-    std::vector<int> nodes;
-    for (const nlohmann::json& node : object.value(key, nlohmann::json::array())) {
-        nodes.push_back(static_cast<int>(whole(node)));
-    }
-    return nodes;
-}
-
-/// The default scene's, or with no scene every node that has no parent.
-std::vector<int> roots_of(const GltfFile& file) {
-    if (const nlohmann::json& json = file.json; json.contains("scenes")) {
-        return nodes_in(json.at("scenes").at(whole(json.value("scene", nlohmann::json(0)))), "nodes");
-    }
-    std::vector<int> roots(size_of(file.nodes));
-    std::iota(roots.begin(), roots.end(), 0);
-    for (std::size_t node = 0; node < size_of(file.nodes); ++node) {
-        for (const int child : nodes_in(entry_at(file.nodes, node), "children")) {
-            std::erase(roots, child);
-        }
-    }
-    return roots;
 }
 
 /// Returns how many there were.
@@ -308,24 +233,23 @@ std::size_t read_parts(Reader reader, const PartTaker& take) {
     return reader.parts_taken;
 }
 
-void read_opened(const std::filesystem::path& path, const std::function<GltfFile()>& open, const PartTaker& take,
-                 Shading shading, Skirts skirts) try {
-    const GltfFile file = open();
-    for (const std::string extension : file.json.value("extensionsRequired", nlohmann::json::array())) {
-        // Those for materials, textures and lights change no triangle.
-        if (extension == "KHR_draco_mesh_compression") {
-            bad_input("{}: it needs {}, which terrabake cannot read; export it without", path.string(), extension);
-        }
-    }
-    if (read_parts({file, shading, skirts, {}}, take) == 0) {
-        bad_input("{}: its scene has no triangles; export its meshes", path.string());
-    }
-} catch (const TooManyInstances&) {
+/// In a handler, like `rethrow_for_file`.
+[[noreturn]] void rethrow_for_scene(const std::filesystem::path& path) try { throw; } catch (const TooManyInstances&) {
     bad_input(
         "{}: it has over {} instances, or {} triangles in them; export the ground without what is scattered on it",
         path.string(), most_instances, most_instanced_triangles);
 } catch (...) {
     rethrow_for_file(path);
+}
+
+void read_opened(const std::filesystem::path& path, const std::function<GltfFile()>& open, const PartTaker& take,
+                 Shading shading, Skirts skirts) try {
+    const GltfFile file = open();
+    if (read_parts({file, shading, skirts}, take) == 0) {
+        bad_input("{}: its scene has no triangles; export its meshes", path.string());
+    }
+} catch (...) {
+    rethrow_for_scene(path);
 }
 
 } // namespace
@@ -334,6 +258,16 @@ std::vector<Double3> to_world_m(const Part& part, std::span<const Float3> positi
     std::vector<Double3> world_m(positions.size());
     std::ranges::transform(positions, world_m.begin(), [&](const Float3& local) { return to_world_m(part, local); });
     return world_m;
+}
+
+Float3 to_world_normal(const Part& part, const Float3& local) {
+    const auto axis = [&](int i) { return Imath::V3d(part.axes[i % 3][0], part.axes[i % 3][1], part.axes[i % 3][2]); };
+    Imath::V3d sum(0);
+    for (int i = 0; i < 3; ++i) {
+        sum += axis(i + 1).cross(axis(i + 2)) * local[i];
+    }
+    const Imath::V3d unit = sum.normalized() * (axis(0).dot(axis(1).cross(axis(2))) < 0 ? -1 : 1);
+    return to_float3({unit.x, unit.y, unit.z});
 }
 
 std::vector<Part> read_scene(const std::filesystem::path& path, Shading shading, Skirts skirts) {
@@ -358,6 +292,18 @@ std::vector<Part> read_tile_scene(const std::filesystem::path& path, ByteView fi
 void read_scene_in_batches(const std::filesystem::path& path, const PartTaker& take, Shading shading, Skirts skirts) {
     read_opened(
         path, [&] { return open_gltf(path); }, take, shading, skirts);
+}
+
+void read_nodes(const std::filesystem::path& path, const GltfFile& file, std::span<const PlacedNode> nodes,
+                const FirstUvSet& first_uv_set, const std::function<void(std::size_t, std::vector<Part>)>& take) try {
+    Reader reader{file, Shading::read, Skirts::keep, first_uv_set};
+    for (std::size_t i = 0; i < nodes.size(); ++i) {
+        std::vector<Part> parts;
+        add_node(reader, nodes[i].index, entry_at(file.nodes, nodes[i].index), nodes[i].world, parts);
+        take(i, std::move(parts));
+    }
+} catch (...) {
+    rethrow_for_scene(path);
 }
 
 } // namespace terrabake

@@ -8,6 +8,9 @@
 
 namespace terrabake {
 
+struct GltfFile;
+struct PlacedNode;
+
 /// How a texture is looked up: `uv * scale + offset`, in one UV set.
 struct Lookup {
     int set = 0;
@@ -40,12 +43,16 @@ struct Part {
 
 [[nodiscard]] std::vector<Double3> to_world_m(const Part& part, std::span<const Float3> positions);
 
+/// Of unit length, or zero if it has no direction.
+[[nodiscard]] Float3 to_world_normal(const Part& part, const Float3& local);
+
 enum class Shading { skip, read };
 
 /// Those of our own tiles, which are no part of the ground.
 enum class Skirts { drop, keep };
 
-/// The triangles of anybody's .glb or .gltf, as its scene places them. Throws a bad-input error that names the cause.
+/// The triangles of anybody's .glb or .gltf, as its scene places and poses them. Throws a bad-input error that names
+/// the cause.
 [[nodiscard]] std::vector<Part> read_scene(const std::filesystem::path& path, Shading shading = Shading::skip,
                                            Skirts skirts = Skirts::drop);
 
@@ -59,5 +66,12 @@ using PartTaker = std::function<void(std::vector<Part>)>;
 /// The same a few hundred at a time, with those of one node together.
 void read_scene_in_batches(const std::filesystem::path& path, const PartTaker& take, Shading shading = Shading::skip,
                            Skirts skirts = Skirts::drop);
+
+/// For a material, the set that its parts get as `uvs[0]`.
+using FirstUvSet = std::function<std::size_t(std::size_t material)>;
+
+/// Those of chosen nodes of an open file, with their shading. `take` is told the node's place among them.
+void read_nodes(const std::filesystem::path& path, const GltfFile& file, std::span<const PlacedNode> nodes,
+                const FirstUvSet& first_uv_set, const std::function<void(std::size_t, std::vector<Part>)>& take);
 
 } // namespace terrabake
