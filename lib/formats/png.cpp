@@ -1,4 +1,5 @@
 #include "base/fail.hpp"
+#include "formats/embedded.hpp"
 #include "formats/stored.hpp"
 
 #include <png.h>
@@ -73,6 +74,16 @@ void read_rows(Decoder& decoder, SampleSpan rows, int passes, const PixelBox& bo
     }
 }
 
+/// Its source is a span of the bytes that are left.
+void read_from_memory(png_structp png, png_bytep to, std::size_t size) {
+    auto& left = *static_cast<std::span<const unsigned char>*>(png_get_io_ptr(png));
+    if (size > left.size()) {
+        png_error(png, "truncated");
+    }
+    std::copy_n(left.begin(), size, to);
+    left = left.subspan(size);
+}
+
 } // namespace
 
 void decode_png(const std::filesystem::path& path, const ChoosePart& choose, const TakeRows& take) {
@@ -119,6 +130,35 @@ void decode_png(const std::filesystem::path& path, const ChoosePart& choose, con
         take(std::move(image));
     }
     require([&] { png_read_end(decoder.png, nullptr); });
+}
+
+Image8 decode_embedded_png(const Bytes& bytes) {
+    Decoder decoder;
+    if (decoder.info == nullptr) {
+        throw std::bad_alloc();
+    }
+    const auto require = [&](const auto& step) { require_valid(attempt(decoder, step), embedded_is_damaged); };
+    std::span left(bytes);
+    png_set_read_fn(decoder.png, &left, read_from_memory);
+    require([&] { png_read_info(decoder.png, decoder.info); });
+    const png_uint_32 height = png_get_image_height(decoder.png, decoder.info);
+    require_valid(static_cast<double>(png_get_rowbytes(decoder.png, decoder.info)) * height <=
+                      deflate_limit * static_cast<double>(bytes.size()),
+                  embedded_is_damaged);
+    Image8 image = blank_embedded(png_get_image_width(decoder.png, decoder.info), height);
+    std::vector<png_bytep> rows(height);
+    for (int y = 0; y < image.height; ++y) {
+        rows[y] = texel_of(image, 0, y).data();
+    }
+    require([&] {
+        png_set_expand(decoder.png);
+        png_set_scale_16(decoder.png);
+        png_set_gray_to_rgb(decoder.png);
+        png_set_add_alpha(decoder.png, 255, PNG_FILLER_AFTER);
+        png_read_image(decoder.png, rows.data());
+        png_read_end(decoder.png, nullptr);
+    });
+    return image;
 }
 
 } // namespace terrabake

@@ -1,6 +1,7 @@
 // JPEG, TGA and BMP, and the rarer formats that stb_image knows.
 
 #include "base/fail.hpp"
+#include "formats/embedded.hpp"
 #include "formats/stored.hpp"
 
 #include <stb_image.h>
@@ -80,6 +81,24 @@ void decode_with_stb(const std::filesystem::path& path, const ChoosePart& choose
     image.lossy = format.id == "jpeg";
     append_box(pixels.get(), width, image.channels, box, image.values, 257);
     take(std::move(image));
+}
+
+Image8 decode_embedded_jpeg(const Bytes& bytes) {
+    const auto length = static_cast<int>(std::min<std::size_t>(bytes.size(), INT32_MAX));
+    int width = 0;
+    int height = 0;
+    // The marker that ends the image must follow that of its last scan, or stb_image would fill in the rest.
+    const std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+    require_valid(text.find("\xFF\xD9", text.rfind("\xFF\xDA")) != std::string_view::npos &&
+                      stbi_info_from_memory(bytes.data(), length, &width, &height, nullptr) != 0 &&
+                      1.0 * width * height <= most_pixels_a_byte("jpeg") * length,
+                  embedded_is_damaged);
+    Image8 image = blank_embedded(width, height);
+    const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(
+        stbi_load_from_memory(bytes.data(), length, &width, &height, nullptr, 4), &stbi_image_free);
+    require_valid(pixels && width == image.width && height == image.height, embedded_is_damaged);
+    std::copy_n(pixels.get(), image.values.size(), image.values.begin());
+    return image;
 }
 
 } // namespace terrabake

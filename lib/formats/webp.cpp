@@ -1,4 +1,5 @@
 #include "base/fail.hpp"
+#include "formats/embedded.hpp"
 #include "formats/stored.hpp"
 
 #include <webp/decode.h>
@@ -28,6 +29,17 @@ void decode_webp(const std::filesystem::path& path, const ChoosePart& choose, co
     require(WebPDecode(bytes.data(), bytes.size(), &config));
     append_box(pixels->u.RGBA.rgba, pixels->width, image.channels, box, image.values, 257);
     take(std::move(image));
+}
+
+Image8 decode_embedded_webp(const Bytes& bytes) {
+    int width = 0;
+    int height = 0;
+    require_valid(WebPGetInfo(bytes.data(), bytes.size(), &width, &height) != 0, embedded_is_damaged);
+    Image8 image = blank_embedded(width, height);
+    require_valid(WebPDecodeRGBAInto(bytes.data(), bytes.size(), image.values.data(), image.values.size(), 4 * width) !=
+                      nullptr,
+                  embedded_is_damaged);
+    return image;
 }
 
 } // namespace terrabake

@@ -15,12 +15,16 @@ struct ModelTexture {
     Image8 image; ///< RGBA if its alpha is used, and else RGB. Colours are sRGB
     bool repeats = true;
     bool nearest = false;
+
+    bool operator==(const ModelTexture&) const = default;
 };
 
 struct ModelMap {
     int texture = 0; ///< among the model's
     /// From a vertex's UV to the map's: u' = [0] u + [1] v + [2], and v' = [3] u + [4] v + [5].
     std::array<double, 6> transform{1, 0, 0, 0, 1, 0};
+
+    bool operator==(const ModelMap&) const = default;
 };
 
 enum class Opacity {
@@ -45,6 +49,8 @@ struct ModelMaterial {
     Opacity opacity = Opacity::opaque;
     bool two_sided = false;
     bool unlit = false;
+
+    bool operator==(const ModelMaterial&) const = default;
 };
 
 /// The triangles of one material, which are one draw call.
