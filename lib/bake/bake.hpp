@@ -17,7 +17,6 @@ struct SpooledTile {
 };
 
 /// By the x and z of their block.
-using ScatterBlocks = std::map<std::array<int, 2>, std::vector<Instance>>;
 
 /// What the regions leave to the stages after them, beside their entries in the manifest.
 struct Gathered {

@@ -30,6 +30,12 @@ void describe_ground(const BuildPlan& plan, Manifest::Material& entry) {
     entry.engines.assign(settings.engines.begin(), settings.engines.end());
 }
 
+/// Compression would mix the colours of a model's palette, and save next to nothing.
+bool is_palette(const Texture& texture) {
+    constexpr std::size_t most_texels = std::size_t{64} * 64;
+    return texture.name.starts_with("model") && (texture.nearest || texel_count(texture.image) <= most_texels);
+}
+
 Manifest::Texture describe_texture(const BuildPlan& plan, const Texture& texture, bool sampled) {
     Manifest::Texture entry{file_of(texture),
                             sampled ? std::optional(sampler_of(texture)) : std::nullopt,
@@ -39,12 +45,15 @@ Manifest::Texture describe_texture(const BuildPlan& plan, const Texture& texture
     if (texture.anisotropy > 1) {
         entry.anisotropy = texture.anisotropy;
     }
+    if (texture.nearest) {
+        entry.nearest = true;
+    }
     // Only a tiny one, which could not be shrunk to fit. A single row is the same when padded.
     const bool would_shift = needs_whole_blocks(plan.settings) &&
                              std::ranges::any_of(entry.size, [](int side) { return side > 1 && side < block_texels; });
     // The actors' places are written at run time, and must be exact.
     if (const std::set<Engine>& engines = plan.settings.engines;
-        plan.settings.textures.compress && texture.name != "actors" && !would_shift) {
+        plan.settings.textures.compress && texture.name != "actors" && !would_shift && !is_palette(texture)) {
         entry.compressed = true;
         if (any_engine(engines, &EngineTraits::reads_astc)) {
             entry.astc_file = astc_file_of(texture);

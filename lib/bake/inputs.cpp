@@ -11,7 +11,7 @@
 #include "manifest/checksums.hpp"
 #include "material/layers.hpp"
 #include "material/pack.hpp"
-#include "settings/engines.hpp"
+#include "model/read.hpp"
 #include "settings/features.hpp"
 
 #include <mutex>
@@ -109,13 +109,13 @@ Inputs read_inputs(const BuildSettings& settings, const Flags& overrides) {
         read_liquid("lava", settings.landscape.lava, inputs, read_image);
         read_tuft(settings.landscape.grass, inputs, read_image);
     });
-    jobs.emplace_back([&] {
-        for (const ScatterSettings& scatter : settings.landscape.scatter) {
-            inputs.scatter.push_back(
-                {scatter.model.stem().string(),
-                 read_model(scatter.model, any_engine(settings.engines, &EngineTraits::needs_plain_models))});
-        }
-    });
+    inputs.scatter.resize(settings.landscape.scatter.size());
+    for (std::size_t index = 0; index < inputs.scatter.size(); ++index) {
+        jobs.emplace_back([&, index] {
+            const std::filesystem::path& path = settings.landscape.scatter[index].model;
+            inputs.scatter[index] = {path.stem().string(), read_model_source(path, longest_model_texture(settings))};
+        });
+    }
     if (!settings.shading.hook.empty()) {
         inputs.material.hook = read_text_file(settings.shading.hook);
     }

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "gltf/model.hpp"
 #include "manifest/provenance.hpp"
 #include "material/material.hpp"
+#include "model/source.hpp"
 #include "scatter/own_tuft.hpp"
 #include "terrabake/info.hpp"
 
@@ -13,7 +13,7 @@ namespace terrabake {
 
 struct ScatterInputs {
     std::string name;
-    Model model;
+    ModelSource model;
 };
 
 /// All that spans the terrain. A source that was not given has no `read`. Maps have sizes of their own, and their outer
@@ -40,6 +40,11 @@ struct Inputs {
     std::optional<Image8> grass_texture;
     std::vector<ScatterInputs> scatter;
 };
+
+/// In pixels. Many phones take no more than 4096.
+[[nodiscard]] inline int longest_model_texture(const BuildSettings& settings) {
+    return std::min(settings.textures.max_side.value_or(4096), 4096);
+}
 
 [[nodiscard]] std::vector<std::filesystem::path> input_files(const BuildSettings& settings);
 

@@ -91,7 +91,7 @@ Digest plan_key(const BuildPlan& plan) {
     key.add(plan.tile_levels.empty() ? Interval() : plan.tile_levels.back().grid.ranges_m.front());
     // These follow from the models' sizes.
     for (const Species& species : plan.species) {
-        key.add(species.spacing_m, species.distance_m);
+        key.add(species.spacing_m, species.block_m);
     }
     return key.hasher.digest();
 }

@@ -220,6 +220,7 @@ BuildPlan make_plan(const BuildSettings& asked, Inputs inputs) {
     plan.species = plan_species(plan);
     plan_shaders_and_uvs(plan);
     plan_viewer_map(plan);
+    plan_models(plan);
     plan.key = plan_key(plan);
     return plan;
 }

@@ -3,6 +3,7 @@
 #include "bake/chunk.hpp"
 #include "bake/inputs.hpp"
 #include "bake/maps.hpp"
+#include "bake/models.hpp"
 #include "bake/regions.hpp"
 #include "scatter/scatter.hpp"
 #include "scatter/spots.hpp"
@@ -21,6 +22,7 @@ struct BuildPlan {
     MapPlan maps{};
     std::optional<GrassField> grass{};
     std::vector<Species> species{};
+    std::vector<PlannedModel> models{}; ///< for each of those
     std::vector<Look> liquids{};
     std::vector<ChunkGrid> liquid_grids{}; ///< for each of those, without --hlod
     std::vector<Shader> shaders{};

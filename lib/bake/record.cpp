@@ -6,7 +6,7 @@
 namespace terrabake {
 
 TERRABAKE_FIELDS(ChunkId, x, z)
-TERRABAKE_FIELDS(Instance, x, z, y, turn, scale, up_x, up_z)
+TERRABAKE_FIELDS(Instance, x, z, y, scale, turn, up_x, up_z, last, widens_from, slope_x, slope_z)
 TERRABAKE_FIELDS(Manifest::Mesh, file, triangles, vertices, errors, checksum, switch_distance)
 TERRABAKE_FIELDS(Manifest::Tufts, file, offset, count, crc, cells)
 

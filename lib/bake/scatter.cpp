@@ -1,23 +1,40 @@
 #include "bake/scatter.hpp"
 
 #include "base/fail.hpp"
+#include "base/parallel.hpp"
 #include "manifest/layout.hpp"
 #include "manifest/lists.hpp"
 #include "material/rules.hpp"
+#include "mesh/lattice.hpp"
+#include "model/read.hpp"
+#include "scatter/ranges.hpp"
+#include "scatter/thinning.hpp"
 
 namespace terrabake {
 namespace {
 
-// They bound the memory and the files that a slip of the hand can take.
+/// It bounds the memory that a slip of the hand can take.
 constexpr double most_squares = 50e6;
-constexpr double most_blocks = 50e3;
 
-/// Beyond this many times its size, a model covers under 20 of 720 rows.
-constexpr double sizes_in_distance = 32;
 constexpr int heavy_triangles = 5000;
 
-double model_size_m(const Model& model) {
-    return std::max(model.width_m, model.bounds_m.max[1] - model.bounds_m.min[1]);
+/// For all models, from any one place.
+constexpr double cards_in_reach = 24'000;
+
+/// A tile's square, whose cells each hold some 64 instances. None is so wide that its steps show, unless the files
+/// would be too many.
+double block_side_m(const BuildPlan& plan, const Species& species) {
+    constexpr double widest_m = 1600;
+    const double wanted_m = std::min(std::numbers::sqrt2 * 8 * cells_a_block * square_m(species), widest_m);
+    double side_m = plan.settings.chunk_size_m * floor_power_of_two(wanted_m / plan.settings.chunk_size_m);
+    const auto too_many = [&] {
+        const auto [columns, rows] = block_grid_over(size_m(terrain_of(plan)), side_m);
+        return columns == 0 || rows == 0 || 1.0 * columns * rows > most_scatter_blocks / 5;
+    };
+    while (too_many()) {
+        side_m *= 2;
+    }
+    return side_m;
 }
 
 Species species_of(const BuildPlan& plan, std::size_t index) {
@@ -25,20 +42,16 @@ Species species_of(const BuildPlan& plan, std::size_t index) {
     const ScatterInputs& inputs = plan.inputs.scatter[index];
     const Heightfield& field = terrain_of(plan);
     const Double2 scale = settings.scale.value();
-    const double least_distance_m = std::max(50.0, std::ceil(std::sqrt(field.size_x_m * field.size_z_m) / 400));
-    const Species species{
-        .density = settings.density.value(),
-        .spacing_m = settings.spacing_m.value_or(inputs.model.width_m * scale[1]),
-        .layers = settings.layers,
-        .rule = with_fades(settings.rule.value(), plan.inputs.material.heights_m),
-        .seed = static_cast<std::uint32_t>(settings.seed.value_or(static_cast<int>(index) + 1)),
-        .scale = scale,
-        .turn_degrees = settings.turn_degrees.value(),
-        .tilt_degrees = settings.tilt_degrees.value(),
-        .align = settings.align.value(),
-        .distance_m = settings.distance_m.value_or(
-            std::max(std::min(std::ceil(sizes_in_distance * model_size_m(inputs.model) * scale[1] / 10) * 10, 500.0),
-                     least_distance_m))};
+    check_units_and_origin(inputs.model, settings.model, scale);
+    Species species{.density = settings.density.value(),
+                    .spacing_m = settings.spacing_m.value_or(inputs.model.width_m * scale[1]),
+                    .layers = settings.layers,
+                    .rule = with_fades(settings.rule.value(), plan.inputs.material.heights_m),
+                    .seed = static_cast<std::uint32_t>(settings.seed.value_or(static_cast<int>(index) + 1)),
+                    .scale = scale,
+                    .turn_degrees = settings.turn_degrees.value(),
+                    .tilt_degrees = settings.tilt_degrees.value(),
+                    .align = settings.align.value()};
     const auto squares_of = [&](double side_m) {
         return (field.size_x_m / side_m + 1) * (field.size_z_m / side_m + 1);
     };
@@ -48,27 +61,52 @@ Species species_of(const BuildPlan& plan, std::size_t index) {
             "use grass for what is so small",
             species.density, squares / 1e6, settings.model.filename().string(), most_squares / 1e6);
     }
-    if (const double side_m = block_m(species.distance_m);
-        squares_of(side_m) > most_blocks || std::max(field.size_x_m, field.size_z_m) > 30000 * side_m) {
-        bad_input("--scatter-distance {} would cut this terrain into too many files; give {} or more",
-                  species.distance_m, least_distance_m);
-    }
+    species.block_m = block_side_m(plan, species);
     return species;
 }
 
-/// By cell, and within each from those that are drawn furthest.
-void sort_block(const Species& species, std::array<int, 2> block, std::vector<Instance>& instances) {
-    std::vector<std::pair<std::tuple<int, double, int, int>, Instance>> ranked;
-    for (const Instance& instance : instances) {
-        const Spot spot{{block[0] * steps_a_block + instance.x, block[1] * steps_a_block + instance.z}};
-        ranked.push_back({{cell_of(instance), rank_of(species, spot), instance.z, instance.x}, instance});
+/// Only as much as it takes to keep the cards within bounds.
+void thin_far_instances(Bake& bake) {
+    std::vector<Manifest::Scatter>& entries = bake.manifest.scatter;
+    std::vector<double> needs(entries.size());
+    parallel_for(static_cast<int>(entries.size()), [&](int index) {
+        needs[index] =
+            most_cards(scatter_cells(bake.gathered.instances[index], entries[index].rules), entries[index].rules);
+    });
+    const double limit = fair_limit(needs, cards_in_reach);
+    for (std::size_t index = 0; index < entries.size(); ++index) {
+        Manifest::Scatter& entry = entries[index];
+        const double detail = bake.plan.settings.landscape.scatter[index].detail.value();
+        if (const double cards = limit * detail * detail; needs[index] > cards) {
+            ScatterBlocks& blocks = bake.gathered.instances[index];
+            rank_for_thinning(blocks, entry.rules.block_m, bake.plan.models[index].square_m);
+            // Never where a mesh may stand for one.
+            const double least_m = std::max(2 * entry.rules.levels.back().to_m * entry.scale[1], 10.0);
+            entry.rules = thinned_to(blocks, entry.rules, least_m, cards);
+        }
     }
-    std::ranges::sort(ranked, {}, [](const auto& one) { return one.first; });
-    std::ranges::transform(ranked, instances.begin(), [](const auto& one) { return one.second; });
 }
 
-std::vector<std::string> scatter_warnings(const Manifest::Scatter& entry, const Species& species, const Model& model) {
-    std::vector<std::string> warnings;
+ScatterReport scatter_report(const Manifest::Scatter& entry) {
+    ScatterReport report{.name = entry.name, .instances = entry.instances};
+    report.distance_m = entry.rules.distance_m;
+    const auto add = [&](const std::string& name, int triangles, double from_m, const Likeness& likeness) {
+        report.levels.push_back({name, triangles,
+                                 std::round(10 * from_m * mix(entry.scale[0], entry.scale[1], 0.5)) / 10,
+                                 likeness.side_cover, likeness.top_cover, likeness.colour_error});
+    };
+    for (std::size_t index = 0; index < entry.rules.levels.size(); ++index) {
+        if (const ModelLevel& level = entry.rules.levels[index]; level.to_m > level.from_m) {
+            add(fmt::format("lod{}", index), level.triangles, level.from_m, level.likeness);
+        }
+    }
+    add("impostor", 2, entry.impostor.value().from_m, entry.impostor.value().likeness);
+    return report;
+}
+
+std::vector<std::string> scatter_warnings(const Manifest::Scatter& entry, const Species& species,
+                                          const ModelSource& model) {
+    std::vector<std::string> warnings = model.warnings;
     if (entry.instances == 0) {
         warnings.push_back(fmt::format("no {} is placed; raise its density, or give a layer, rule and mask that leave "
                                        "dry ground",
@@ -76,18 +114,24 @@ std::vector<std::string> scatter_warnings(const Manifest::Scatter& entry, const 
     }
     // Points that are thrown at random jam at about half of what a grid holds.
     if (const double most = 0.5 / (species.spacing_m * species.spacing_m); species.density > most) {
+        warnings.push_back(fmt::format(
+            "{} is up to {:.3g} m large, and a spacing of {:.3g} m leaves room for about {:.2g} on a square metre, not "
+            "{}; lower its scale or its spacing for more",
+            entry.name, model_size_m(model) * species.scale[1], species.spacing_m, most, species.density));
+    }
+    if (const int triangles = triangles_of(model.levels[0]); triangles > heavy_triangles) {
         warnings.push_back(
-            fmt::format("a spacing of {:.3g} m leaves room for about {:.2g} of {} on a square metre, not "
-                        "{}; lower the spacing for more",
-                        species.spacing_m, most, entry.name, species.density));
+            fmt::format("{} has {} triangles, which is heavy for a phone; aim for a thousand", entry.name, triangles));
     }
-    if (model.levels[0].triangles > heavy_triangles) {
-        warnings.push_back(fmt::format("{} has {} triangles, which is heavy for a phone; aim for a thousand",
-                                       entry.name, model.levels[0].triangles));
-    }
-    if (const Box& box = model.bounds_m; box.min[1] > 0.1 * model_size_m(model) || box.max[1] <= 0) {
-        warnings.push_back(fmt::format("{} {} its origin, which is what stands on the ground; move it in your editor",
-                                       entry.name, box.max[1] <= 0 ? "lies under" : "floats over"));
+    for (std::size_t index = 0; index < entry.rules.levels.size(); ++index) {
+        const ModelLevel& level = entry.rules.levels[index];
+        const auto [least, most] = std::minmax(level.likeness.side_cover, level.likeness.top_cover);
+        if (level.to_m > level.from_m && (least < 0.85 || most > 1.15)) {
+            warnings.push_back(
+                fmt::format("level {} of {} covers {:.2f} times as much as the whole model, so the change "
+                            "will show; mend it, or remove the model's own levels",
+                            index, entry.name, least < 0.85 ? least : most));
+        }
     }
     return warnings;
 }
@@ -126,34 +170,24 @@ std::vector<std::vector<BlockInstance>> scatter_on_chunk(const BuildPlan& plan, 
 }
 
 void finish_scattering(Bake& bake) {
-    for (int index = 0; index < std::ssize(bake.plan.species); ++index) {
-        const Species& species = bake.plan.species[index];
-        const ScatterSettings& settings = bake.plan.settings.landscape.scatter[index];
-        const Model& model = bake.plan.inputs.scatter[index].model;
-        const auto& [low_m, high_m] = model.bounds_m;
-        Manifest::Scatter entry{.name = bake.plan.inputs.scatter[index].name,
-                                .model = scatter_model_file(index),
-                                .distance_m = species.distance_m,
-                                .scale = species.scale,
-                                .height_m = high_m[1],
-                                .reach_m =
-                                    std::ceil(100 * species.scale[1] *
-                                              distance_m({model.width_m / 2, std::max(-low_m[1], high_m[1]), 0}, {})) /
-                                    100,
-                                .collision_radius_m = settings.collision_radius_m,
-                                .gpu_bytes = std::llround(model.gpu_bytes),
-                                .levels = {model.levels.begin(), model.levels.end()}};
-        lay_out_blocks(bake.manifest.settings, entry);
-        put_file(bake.draft, entry.model, bytes_of(model.glb));
-        for (auto& [block, instances] : bake.gathered.instances[index]) {
-            sort_block(species, block, instances);
-            entry.blocks.push_back({scatter_block_file(index, block), block, static_cast<int>(instances.size())});
+    const double shadow_distance_m = bake.manifest.budgets.shadow_distance_m.value_or(default_shadow_distance_m);
+    for (int index = 0; const PlannedModel& model : bake.plan.models) {
+        Manifest::Scatter& entry = bake.manifest.scatter.emplace_back(model.entry);
+        entry.archive_blocks = archive_blocks(bake.manifest.settings, entry.rules.block_m);
+        entry.rules.thinning_m = no_thinning_m;
+        // The corners of a shadow map are further off than its middle.
+        entry.rules.shadow_m = 1.5 * shadow_distance_m;
+        put_file(bake.draft, entry.model, bytes_of(model.file));
+        for (const auto& [block, instances] : bake.gathered.instances[index]) {
+            entry.blocks.push_back({scatter_block_file(index, 0, block), block, static_cast<int>(instances.size())});
             entry.instances += std::ssize(instances);
         }
-        bake.report.scatter.push_back({entry.name, entry.instances});
-        std::ranges::copy(scatter_warnings(entry, species, model), std::back_inserter(bake.report.warnings));
-        bake.manifest.scatter.push_back(std::move(entry));
+        bake.report.scatter.push_back(scatter_report(entry));
+        std::ranges::copy(scatter_warnings(entry, bake.plan.species[index], bake.plan.inputs.scatter[index].model),
+                          std::back_inserter(bake.report.warnings));
+        ++index;
     }
+    thin_far_instances(bake);
 }
 
 } // namespace terrabake

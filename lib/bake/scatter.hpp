@@ -6,14 +6,14 @@
 
 namespace terrabake {
 
-/// One for each model. Throws a bad-input error if its instances or its files would be too many.
+/// One for each model. Throws a bad-input error if its instances would be too many.
 [[nodiscard]] std::vector<Species> plan_species(const BuildPlan& plan);
 
 /// For each model, the instances that stand on a chunk's finest mesh.
 [[nodiscard]] std::vector<std::vector<BlockInstance>>
 scatter_on_chunk(const BuildPlan& plan, ChunkId id, const ScatterGround& scatter, const Ground& ground);
 
-/// Writes the models, lists their blocks, and gives the instances of each the order of its file.
+/// Writes the models, lists their blocks, and thins the instances that are far off.
 void finish_scattering(Bake& bake);
 
 } // namespace terrabake

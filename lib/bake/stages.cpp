@@ -80,15 +80,10 @@ void write_mesh_files(Bake& bake) {
 
 void write_long_lists(Bake& bake) {
     describe_tree(bake.manifest);
-    write_lists(
-        bake.manifest,
-        [&](int model, std::array<int, 2> block) {
-            return copy_of(bytes_of(bake.gathered.instances[model].at(block)));
-        },
-        [&](const std::string& name, ByteView bytes) {
-            write_script_data(bake.plan.settings, name, bytes,
-                              [&](const std::string& file, ByteView content) { put_file(bake.draft, file, content); });
-        });
+    write_lists(bake.manifest, bake.gathered.instances, [&](const std::string& name, ByteView bytes) {
+        write_script_data(bake.plan.settings, name, bytes,
+                          [&](const std::string& file, ByteView content) { put_file(bake.draft, file, content); });
+    });
 }
 
 void add_warnings(Bake& bake) {

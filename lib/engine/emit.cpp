@@ -9,14 +9,15 @@ namespace terrabake {
 namespace {
 
 /// Their names in the shaders' code and their widths, in the order of `Attribute`.
-constexpr std::array<std::pair<const char*, int>, 8> attribute_declarations{{{"a_position", 3},
+constexpr std::array<std::pair<const char*, int>, 9> attribute_declarations{{{"a_position", 3},
                                                                              {"a_normal", 3},
                                                                              {"a_splat_uv", 2},
                                                                              {"a_detail_uv", 2},
                                                                              {"a_color", 4},
                                                                              {"a_root", 3},
                                                                              {"a_form", 2},
-                                                                             {"a_look", 4}}};
+                                                                             {"a_look", 4},
+                                                                             {"a_far", 4}}};
 
 Entry staged_entry(const std::string& name, const std::set<ShaderStage>& stages) {
     return {{"NAME", name},
@@ -40,6 +41,7 @@ void add_templates(Files& files, const std::string& folder, const Fields& fields
 
 Fields wrapper_fields(const Shader& shader, const AttributeSources& sources, bool tiles) {
     const bool prop = shader.geometry == Geometry::prop;
+    const bool scattered = shader.geometry == Geometry::model;
     const bool blends = !shader.surface.opacity.empty();
     Fields fields{{{"MATERIAL", shader.name},
                    {"VERTEX", shader.vertex},
@@ -54,20 +56,24 @@ Fields wrapper_fields(const Shader& shader, const AttributeSources& sources, boo
                    {"LINEAR_ALBEDO", in_linear_light(shader.surface.colour, "linear_albedo")},
                    {"NORMAL", shader.surface.normal},
                    {"ROUGHNESS", shader.surface.roughness},
+                   {"METALLIC", shader.surface.metallic},
                    {"OCCLUSION", shader.surface.occlusion},
                    {"OPACITY", blends ? shader.surface.opacity : "1.0"},
                    {"BLENDS", flag(blends)},
                    {"TWO_SIDED", flag(shader.two_sided)},
                    {"DERIVATIVES", flag(shader.derivatives)},
                    {"PROP", flag(prop)},
+                   {"SCATTERED", flag(scattered)},
+                   {"WORLD_NORMAL", flag(prop || scattered)},
+                   {"MOVES", flag(scattered || shader.geometry == Geometry::tuft)},
                    {"MORPHS", flag(tiles && is_tile_material(shader.name))},
                    {"GRASS", flag(shader.geometry == Geometry::tuft)},
                    {"PLACED", flag(shader.attributes.contains(Attribute::position))},
                    {"TURNED", flag(shader.attributes.contains(Attribute::normal))},
                    {"PAINTED", flag(shader.attributes.contains(Attribute::colour))},
                    {"ORIGIN", flag(shader.globals.contains(Global::chunk_origin))},
-                   {"MODEL", flag(prop || shader.globals.contains(Global::chunk_origin))},
-                   {"VIEW", flag(shader.globals.contains(Global::eye))},
+                   {"MODEL", flag(prop || scattered || shader.globals.contains(Global::chunk_origin))},
+                   {"VIEW", flag(scattered || shader.globals.contains(Global::eye))},
                    {"CLOCK", flag(shader.globals.contains(Global::hour))}},
                   {{"ATTRIBUTES", {}}, {"VARYINGS", {}}, {"UNIFORMS", {}}, {"SAMPLERS", {}}}};
     for (std::size_t i = 0; i < sources.size(); ++i) {

@@ -20,7 +20,7 @@ void emit_unity(Files& files, const Manifest& manifest, std::span<const Shader> 
 [[nodiscard]] std::string unity_shader(const Shader& material, bool tiles);
 
 /// Where an engine has each attribute, in the order of `Attribute`.
-using AttributeSources = std::array<const char*, 8>;
+using AttributeSources = std::array<const char*, 9>;
 
 /// Fills in each source, and adds it under its name in `folder`.
 void add_templates(Files& files, const std::string& folder, const Fields& fields,

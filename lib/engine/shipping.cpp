@@ -28,11 +28,7 @@ Shipped shipped_in_pack(const std::string& name, const Manifest& manifest) {
         name.starts_with("shaders/")) {
         return Shipped::as_it_is;
     }
-    if (!name.ends_with(".glb")) {
-        return Shipped::no;
-    }
-    return std::ranges::count(manifest.scatter, name, &Manifest::Scatter::model) > 0 ? Shipped::as_godot_model
-                                                                                     : Shipped::as_godot_mesh;
+    return name.ends_with(".glb") ? Shipped::as_godot_mesh : Shipped::no;
 }
 
 } // namespace

@@ -124,8 +124,8 @@ std::string untried_way(std::span<const FrameScene> scenes, const ScenePart& par
         return is_calls ? "lower --grass-distance" : "lower --grass-density or --grass-distance";
     case PartKind::model:
         return is_calls                                ? "give it fewer materials, or scatter fewer kinds"
-               : limit.figure == &FrameCost::gpu_bytes ? "give it smaller textures"
-                                                       : "lower its --scatter-distance or --scatter-density";
+               : limit.figure == &FrameCost::gpu_bytes ? "lower --max-texture-size"
+                                                       : "lower its --scatter-detail";
     default:
         if (scene.tiles.empty() &&
             std::ranges::all_of(scenes, [](const FrameScene& each) { return traits_of(each.engine).reads_tiles; })) {

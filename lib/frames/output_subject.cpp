@@ -53,9 +53,15 @@ FrameTexture frame_texture(const Output& output, Engine engine, const Manifest::
             stored_bytes(output.files, reads_astc ? *texture.astc_file : texture.file)};
 }
 
-/// The ground's, unless the material has a part of its own. A model of the same name comes later.
+/// The ground's, unless the material has a part of its own.
 int part_of(const FrameScene& scene, const std::string& material) {
-    const auto part = std::ranges::find(scene.parts, material, &ScenePart::name);
+    for (int index = 0; index < std::ssize(scene.scatter); ++index) {
+        if (material.starts_with(scatter_stem(index) + '_')) {
+            return scene.scatter[index].part;
+        }
+    }
+    const auto part = std::ranges::find_if(
+        scene.parts, [&](const ScenePart& one) { return one.name == material && one.kind != PartKind::model; });
     return part != scene.parts.end() ? static_cast<int>(part - scene.parts.begin()) : 0;
 }
 
@@ -221,19 +227,11 @@ void add_grass(FrameScene& scene, Output& output) {
 }
 
 void add_models(FrameScene& scene, Output& output) {
-    for (const Manifest::Scatter& entry : output.manifest.scatter) {
+    for (int index = 0; const Manifest::Scatter& entry : output.manifest.scatter) {
         output.first_files.insert(entry.model);
-        FrameScatter& scatter = scene.scatter.emplace_back(FrameScatter{entry.distance_m, entry.reach_m, entry.levels});
-        scatter.part = static_cast<int>(scene.parts.size());
+        scene.scatter.push_back(frame_scatter(output.files, entry, index++));
+        scene.scatter.back().part = static_cast<int>(scene.parts.size());
         scene.parts.push_back({entry.name, PartKind::model, static_cast<double>(entry.gpu_bytes)});
-        for (const Manifest::ScatterBlock& block : entry.blocks) {
-            try {
-                scatter.blocks.push_back(
-                    frame_block(read_output(output.files, block.file), block.place, entry.distance_m));
-                scatter.blocks.back().fetched_bytes = stored_bytes(output.files, block.file);
-            } catch (const Error&) { // NOLINT(bugprone-empty-catch): it is for `check` to find stale
-            }
-        }
     }
 }
 
@@ -250,10 +248,10 @@ FrameScene scene_in(Engine engine, const OutputFiles& files, const Manifest& man
     if (manifest.materials[0].lighting == Lighting::engine && traits_of(engine).has_scripts) {
         scene.towards_sun = sun_direction(manifest.settings.sun_degrees);
     }
+    add_models(scene, output);
     add_textures(scene, output);
     manifest.tiles.empty() ? add_chunks(scene, output) : add_tiles(scene, output);
     add_sheets(scene, output);
-    add_models(scene, output);
     if (manifest.grass) {
         add_grass(scene, output);
     }

@@ -20,6 +20,7 @@ struct Draw {
     int part = 0;
     bool casts_shadow = false;
     int tile = -1;
+    bool is_seen = true; ///< and not only in shadow maps
 };
 
 /// All round one place.
@@ -126,16 +127,25 @@ void add_grass(Surroundings& around, const FrameScene& scene, double far_m) {
     }
 }
 
-void add_scatter(Surroundings& around, const FrameScene& scene) {
-    for (const FrameScatter& scatter : scene.scatter) {
-        around.fetched_bytes += fetched_around(scatter, around.eye_m);
-        for (const ScatterBatch& batch : batches_around(scatter, around.eye_m)) {
-            const ModelLevel& lod = scatter.lods[batch.lod];
-            around.gpu_bytes[scatter.part] += batch.instances * traits_of(scene.engine).frames.model_instance_bytes;
-            around.draws.push_back({bounds_from(around.eye_m, batch.bounds_m, scatter.reach_m, false),
-                                    batch.instances * lod.triangles,
-                                    lod.draws * instanced_calls(scene.engine, batch.instances), scatter.part,
-                                    batch.lod + 1 < model_levels});
+void add_scatter(Surroundings& around, const FrameScene& scene, const FrameScatter& scatter) {
+    const FrameTraits& traits = traits_of(scene.engine).frames;
+    for (std::size_t index = 0; const MeshBatch& batch : mesh_batches(scatter.cells, scatter.rules, around.eye_m)) {
+        if (const ModelLevel& level = scatter.rules.levels[index++]; batch.instances > 0) {
+            around.gpu_bytes[scatter.part] += batch.instances * traits.model_instance_bytes;
+            around.draws.push_back({bounds_from(around.eye_m, batch.feet_m, scatter.reach_m, false),
+                                    batch.instances * level.triangles,
+                                    level.draws * instanced_calls(scene.engine, batch.instances), scatter.part,
+                                    scatter.rules.mesh_shadows});
+        }
+    }
+    const FarBatch far = far_batch(scatter.cells, scatter.rules, around.eye_m);
+    around.fetched_bytes += fetched_for(scatter, far);
+    // Both are all round the eye.
+    const CullBounds everywhere{{}, {1e6, 1e6, 1e6}};
+    for (const auto& [cards, is_shadow] : {std::pair{far.cards, false}, {far.shadow_cards, true}}) {
+        if (scatter.has_cards && cards > 0) {
+            around.gpu_bytes[scatter.part] += cards * traits.card_bytes;
+            around.draws.push_back({everywhere, 2 * cards, 1, scatter.part, is_shadow, -1, !is_shadow});
         }
     }
 }
@@ -161,7 +171,9 @@ Surroundings surroundings_of(const FrameScene& scene, const Double3& eye_m, cons
     add_meshes(around, scene);
     add_tiles(around, scene, settings.pixel_error);
     add_grass(around, scene, settings.grass_distance_m);
-    add_scatter(around, scene);
+    for (const FrameScatter& scatter : scene.scatter) {
+        add_scatter(around, scene, scatter);
+    }
     for (std::size_t i = 0; i < scene.textures.size(); ++i) {
         if (const FrameTexture& texture = scene.textures[i]; !texture.with_tiles || around.has_texture[i]) {
             around.gpu_bytes[texture.part] += texture_bytes(texture, settings);
@@ -192,7 +204,7 @@ FrameCost cost_of(const FrameScene& scene, const Surroundings& around, const Dou
         const auto is_in = [&](const Frustum& frustum) { return meets(frustum, draw.bounds); };
         const double shadow_passes =
             draw.casts_shadow ? static_cast<double>(std::ranges::count_if(shadow_maps, is_in)) : 0;
-        const double passes = shadow_passes + (is_in(view) ? 1 : 0);
+        const double passes = shadow_passes + (draw.is_seen && is_in(view) ? 1 : 0);
         calls = {calls[0] + passes * draw.calls, calls[1] + shadow_passes * draw.calls};
         triangles = {triangles[0] + passes * draw.triangles, triangles[1] + shadow_passes * draw.triangles};
     }

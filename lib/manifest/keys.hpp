@@ -9,7 +9,7 @@
 namespace terrabake {
 
 constexpr const char* manifest_format = "terrabake-manifest";
-constexpr int manifest_version = 3;
+constexpr int manifest_version = 4;
 
 // clang-format off
 constexpr auto names_of(Blend /*choice*/) { return blend_names; }
@@ -229,6 +229,7 @@ void fields(auto& io, Manifest::Texture& it) {
     io("wrap", it.wrap);
     io.newer("mipmaps", it.mipmaps);
     io.maybe("anisotropy", it.anisotropy);
+    io.maybe("nearest", it.nearest);
     io.maybe("compressed", it.compressed);
     io.maybe("astc_file", it.astc_file);
 }
@@ -302,9 +303,23 @@ void fields(auto& io, Manifest::Grass& it) {
     io.maybe("runtime", it.runtime);
 }
 
+void likeness_fields(auto& io, Likeness& it) {
+    io.newer("side_cover", it.side_cover);
+    io.newer("top_cover", it.top_cover);
+    io.newer("colour_error", it.colour_error);
+}
+
+void fields(auto& io, Manifest::ScatterImpostor& it) {
+    io("from_m", it.from_m);
+    likeness_fields(io, it.likeness);
+}
+
 void fields(auto& io, ModelLevel& it) {
     io("triangles", it.triangles);
     io("draw_calls", it.draws);
+    io.newer("from_m", it.from_m);
+    io.newer("to_m", it.to_m);
+    likeness_fields(io, it.likeness);
 }
 
 void fields(auto& io, Manifest::ScatterBlock& it) {
@@ -317,14 +332,21 @@ void fields(auto& io, Manifest::Scatter& it) {
     io("name", it.name);
     io("model", it.model);
     io("instances", it.instances);
-    io("distance_m", it.distance_m);
+    io("distance_m", it.rules.distance_m);
     io("scale", it.scale);
     io("height_m", it.height_m);
     io("reach_m", it.reach_m);
     io.maybe("collision_radius_m", it.collision_radius_m);
     io("gpu_bytes", it.gpu_bytes);
-    io("levels", it.levels);
-    io.newer("block_grid", it.block_grid);
+    io("levels", it.rules.levels);
+    io.maybe("impostor", it.impostor);
+    io.newer("step_m", it.rules.step_m);
+    io.newer("mesh_shadows", it.rules.mesh_shadows);
+    io.newer("shadow_m", it.rules.shadow_m);
+    io.newer("thinning_m", it.rules.thinning_m);
+    io.newer("far_levels", it.rules.far_levels);
+    io.newer("block_m", it.rules.block_m);
+    io.newer("block_grid", it.rules.block_grid);
     io.maybe("archive_blocks", it.archive_blocks);
     io.long_list("blocks", it.blocks);
 }

@@ -48,13 +48,19 @@ constexpr const char* instanced_grass_file = "grass.glb";
     return fmt::format("layers/layers_{}_{}.bytes", block[0], block[1]);
 }
 
-/// They count from 1, since a model's own name may not suit a URL.
-[[nodiscard]] inline std::string scatter_model_file(int index) {
-    return fmt::format("scatter/model{}.glb", index + 1);
+/// What a model's files, materials and textures are named after. They count from 1, since a model's own name may not
+/// suit a URL.
+[[nodiscard]] inline std::string scatter_stem(int index) {
+    return fmt::format("model{}", index + 1);
 }
 
-[[nodiscard]] inline std::string scatter_block_file(int index, std::array<int, 2> block) {
-    return fmt::format("scatter/model{}_{}_{}.bytes", index + 1, block[0], block[1]);
+[[nodiscard]] inline std::string scatter_model_file(int index) {
+    return fmt::format("scatter/{}.glb", scatter_stem(index));
+}
+
+[[nodiscard]] inline std::string scatter_block_file(int index, int level, std::array<int, 2> block) {
+    return fmt::format("scatter/{}{}_{}_{}.bytes", scatter_stem(index), level > 0 ? fmt::format("_far{}", level) : "",
+                       block[0], block[1]);
 }
 
 [[nodiscard]] inline std::string grass_name(ChunkId id) {
@@ -97,10 +103,10 @@ constexpr const char* archive_ending = ".escn";
     return fmt::format("{}tileset_{}_{}_{}{}", archive_folder, level, id.x / 4, id.z / 4, archive_ending);
 }
 
-/// The one that holds a block of a model that has `archive_blocks` of them along an archive's side.
-[[nodiscard]] inline std::string scatter_archive(std::array<int, 2> block, int archive_blocks) {
-    return fmt::format("{}scatter_{}_{}{}", archive_folder, block[0] / archive_blocks, block[1] / archive_blocks,
-                       archive_ending);
+/// The one that holds a block of a model that has `archive_blocks` of the finest along an archive's side.
+[[nodiscard]] inline std::string scatter_archive(int level, std::array<int, 2> block, int archive_blocks) {
+    return fmt::format("{}scatter_{}_{}{}", archive_folder, (block[0] << level) / archive_blocks,
+                       (block[1] << level) / archive_blocks, archive_ending);
 }
 
 /// An archive with a part of the manifest's long lists. No game reads it, and no engine exports that ending.

@@ -4,9 +4,8 @@
 #include "manifest/keys.hpp"
 #include "manifest/layout.hpp"
 #include "manifest/tileset.hpp"
-#include "scatter/instance.hpp"
 
-#include <set>
+#include <deque>
 
 namespace terrabake {
 namespace {
@@ -43,28 +42,28 @@ void write_long_lists(const Manifest& manifest, const FileSink& sink) {
     }
 }
 
-void write_scatter_blocks(const Manifest& manifest, const BlockInstances& instances, const FileSink& sink) {
-    using Place = std::array<int, 2>;
-    std::set<std::pair<int, Place>> filled;
-    std::map<std::string, std::vector<std::pair<int, Place>>> by_archive;
+void write_scatter_blocks(const Manifest& manifest, std::span<const ScatterBlocks> instances, const FileSink& sink) {
+    // By archive, or by file without one, and then by file. A block without instances is null.
+    std::map<std::string, std::map<std::string, const std::vector<Instance>*>> by_archive;
+    std::deque<ScatterBlocks> far;
     for (int model = 0; const Manifest::Scatter& entry : manifest.scatter) {
-        for (const Manifest::ScatterBlock& block : entry.blocks) {
-            filled.emplace(model, block.place);
-        }
-        for (int index = 0; index < entry.block_grid[0] * entry.block_grid[1]; ++index) {
-            const Place block{index % entry.block_grid[0], index / entry.block_grid[0]};
-            by_archive[entry.archive_blocks ? scatter_archive(block, *entry.archive_blocks)
-                                            : scatter_block_file(model, block)]
-                .emplace_back(model, block);
+        for (int level = 0; level <= entry.rules.far_levels; ++level) {
+            const ScatterBlocks& blocks =
+                level == 0 ? instances[model] : far.emplace_back(far_blocks(instances[model], level));
+            const int columns = blocks_at_level(entry.rules.block_grid[0], level);
+            for (int index = 0; index < columns * blocks_at_level(entry.rules.block_grid[1], level); ++index) {
+                const std::array block{index % columns, index / columns};
+                const std::string file = scatter_block_file(model, level, block);
+                by_archive[entry.archive_blocks ? scatter_archive(level, block, *entry.archive_blocks) : file][file] =
+                    blocks.contains(block) ? &blocks.at(block) : nullptr;
+            }
         }
         ++model;
     }
     for (const auto& [archive, blocks] : by_archive) {
         ArchiveFiles files;
-        for (const auto& [model, block] : blocks) {
-            const Bytes held = filled.contains({model, block}) ? instances(model, block) : Bytes();
-            files[scatter_block_file(model, block)] =
-                gathered(content_of(std::array{bytes_of(scatter_header), bytes_of(held)}));
+        for (const auto& [file, held] : blocks) {
+            files[file] = block_file(held != nullptr ? *held : std::vector<Instance>());
         }
         write_files(files, manifest.settings.archive ? archive : "", sink);
     }
@@ -72,17 +71,12 @@ void write_scatter_blocks(const Manifest& manifest, const BlockInstances& instan
 
 } // namespace
 
-void lay_out_blocks(const Manifest::Settings& settings, Manifest::Scatter& entry) {
-    const double side_m = block_m(entry.distance_m);
-    // An instance may stand on the far rim.
-    entry.block_grid = {static_cast<int>(settings.size_m[0] / side_m) + 1,
-                        static_cast<int>(settings.size_m[1] / side_m) + 1};
-    if (settings.archive) {
-        entry.archive_blocks = static_cast<int>(std::ceil(chunks_a_scatter_archive * settings.chunk_size_m / side_m));
-    }
+std::optional<int> archive_blocks(const Manifest::Settings& settings, double block_m) {
+    const auto blocks = static_cast<int>(std::ceil(chunks_a_scatter_archive * settings.chunk_size_m / block_m));
+    return settings.archive ? std::optional(blocks) : std::nullopt;
 }
 
-void write_lists(const Manifest& manifest, const BlockInstances& instances, const FileSink& sink) {
+void write_lists(const Manifest& manifest, std::span<const ScatterBlocks> instances, const FileSink& sink) {
     if (!manifest.tiles.empty()) {
         write_tileset(manifest, sink);
     }

@@ -8,15 +8,12 @@
 
 namespace terrabake {
 
-/// The instances of one of the blocks that the manifest lists for a model, without a file's header.
-using BlockInstances = std::function<Bytes(int model, std::array<int, 2> block)>;
-
-/// Sets the entry's `block_grid` and `archive_blocks`, from its distance.
-void lay_out_blocks(const Manifest::Settings& settings, Manifest::Scatter& entry);
+/// Along a side of an archive of scatter blocks; unset without --archive.
+[[nodiscard]] std::optional<int> archive_blocks(const Manifest::Settings& settings, double block_m);
 
 /// Gives the sink one file at a time, on the caller's thread. The manifest must be whole, but for what is known only of
 /// finished files: `files`, `checksums`, `import_settings`, `built_from` and `camera_places_m`.
-void write_lists(const Manifest& manifest, const BlockInstances& instances, const FileSink& sink);
+void write_lists(const Manifest& manifest, std::span<const ScatterBlocks> instances, const FileSink& sink);
 
 /// The files that hold the long lists of a manifest with --archive.
 [[nodiscard]] std::vector<std::string> list_files(const Manifest& manifest);

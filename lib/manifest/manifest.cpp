@@ -154,6 +154,9 @@ Manifest read_manifest(const fs::path& folder) {
         } else if (manifest.checksums.empty()) {
             lists_sound = false;
         }
+        if (json.at("version") < 4) {
+            upgrade_scatter(manifest);
+        }
         validate(manifest);
         if (lists_sound) {
             return manifest;

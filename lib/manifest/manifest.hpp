@@ -3,10 +3,10 @@
 // manifest.json. docs/output.md describes it; a change that is more than a new key needs a new version.
 
 #include "base/json.hpp"
-#include "gltf/model.hpp"
 #include "manifest/checksums.hpp"
 #include "manifest/provenance.hpp"
 #include "precision/texel_error.hpp"
+#include "scatter/batches.hpp"
 #include "terrabake/info.hpp"
 
 namespace terrabake {
@@ -158,6 +158,7 @@ struct Manifest {
         Wrap wrap{};
         bool mipmaps = true;
         std::optional<int> anisotropy{};
+        std::optional<bool> nearest{};          ///< set if its texels are not to be blended
         std::optional<bool> compressed{};       ///< set if engines are to compress it
         std::optional<std::string> astc_file{}; ///< for those that do not
     };
@@ -212,21 +213,26 @@ struct Manifest {
         int count = 0;
     };
 
+    struct ScatterImpostor {
+        double from_m = 0; ///< at a scale of 1
+        Likeness likeness{};
+    };
+
     /// One model, and where it stands.
     struct Scatter {
         std::string name;
         std::string model;
         std::int64_t instances = 0;
-        double distance_m = 0;
         Double2 scale{};
         double height_m = 0; ///< at a scale of 1, like the radius
         double reach_m = 0;  ///< of any instance from its foot
         std::optional<double> collision_radius_m{};
-        std::int64_t gpu_bytes = 0;
-        std::vector<ModelLevel> levels{};
-        std::vector<ScatterBlock> blocks{};  ///< those that have instances
-        std::array<int, 2> block_grid{};     ///< how many have a file, along x and z; 0 before version 3
-        std::optional<int> archive_blocks{}; ///< with --archive, along a side of each archive
+        std::int64_t gpu_bytes =
+            0; ///< of its meshes. Before version 4, its images were in the same file, and count too
+        BatchRules rules{};
+        std::optional<ScatterImpostor> impostor{}; ///< unset before version 4
+        std::vector<ScatterBlock> blocks{};        ///< those of the finest level that have instances
+        std::optional<int> archive_blocks{};       ///< with --archive, along a side of each archive
     };
 
     /// Of the layer that has the most weight.

@@ -127,7 +127,19 @@ Json report_json(const Report& report) {
         }
     }
     for (const ScatterReport& model : report.scatter) {
-        json["scatter"].push_back({{"name", model.name}, {"instances", model.instances}});
+        Json drawn = Json::array();
+        for (const ModelLevelReport& level : model.levels) {
+            drawn.push_back({{"name", level.name},
+                             {"triangles", level.triangles},
+                             {"from_m", level.from_m},
+                             {"side_cover", level.side_cover},
+                             {"top_cover", level.top_cover},
+                             {"colour_error", level.colour_error}});
+        }
+        json["scatter"].push_back({{"name", model.name},
+                                   {"instances", model.instances},
+                                   {"distance_m", model.distance_m},
+                                   {"levels", std::move(drawn)}});
     }
     for (const TileLevelReport& level : report.tile_levels) {
         json["tile_levels"].push_back({{"size_m", level.size_m},

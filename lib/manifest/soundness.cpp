@@ -39,7 +39,11 @@ void validate(const Manifest& manifest) {
         ++index;
     }
     for (const Manifest::Scatter& entry : manifest.scatter) {
-        require_sound(entry.levels.size() == model_levels && entry.distance_m >= shortest_m);
+        const BatchRules& rules = entry.rules;
+        require_sound(!rules.levels.empty() && rules.distance_m >= shortest_m && rules.block_m >= shortest_m &&
+                      rules.thinning_m >= shortest_m && rules.far_levels >= 0 && rules.far_levels < 16 &&
+                      std::ranges::min(rules.block_grid) > 0 &&
+                      1.0 * rules.block_grid[0] * rules.block_grid[1] <= most_scatter_blocks);
     }
     require_sound(!manifest.layer_map ||
                   (manifest.layer_map->block_texels > 0 && std::ranges::min(manifest.layer_map->size) > 0));

@@ -1,5 +1,7 @@
 #include "manifest/upgrade.hpp"
 
+#include "scatter/thinning.hpp"
+
 namespace terrabake {
 namespace {
 
@@ -37,6 +39,22 @@ void upgrade_version_1(const nlohmann::json& stored, Manifest& manifest) {
         for (const nlohmann::json& scroll : stored.at("materials").at(index).value("scrolls", nlohmann::json())) {
             paths.emplace_back(scrolling_path(scroll.at("tile_size_m"), scroll.at("shift"))).texels = scroll.at("size");
         }
+    }
+}
+
+void upgrade_scatter(Manifest& manifest) {
+    constexpr std::array fractions{0.0, 1.0 / 8, 1.0 / 3, 1.0};
+    for (Manifest::Scatter& entry : manifest.scatter) {
+        BatchRules& rules = entry.rules;
+        const double unscaled_m = rules.distance_m / mix(entry.scale[0], entry.scale[1], 0.5);
+        for (std::size_t level = 0; level + 1 < fractions.size(); ++level) {
+            rules.levels.at(level).from_m = fractions[level] * unscaled_m;
+            rules.levels.at(level).to_m = fractions[level + 1] * unscaled_m;
+        }
+        rules.step_m = rules.distance_m / 32;
+        rules.thinning_m = no_thinning_m;
+        rules.block_m = 4 * rules.distance_m;
+        rules.block_grid = block_grid_over(manifest.settings.size_m, rules.block_m);
     }
 }
 

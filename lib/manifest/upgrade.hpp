@@ -9,4 +9,7 @@ namespace terrabake {
 /// `manifest` has been read from `stored` by today's keys. Throws as that reading does.
 void upgrade_version_1(const nlohmann::json& stored, Manifest& manifest);
 
+/// Before version 4, a model had three meshes at fixed fractions of its distance, and no impostor.
+void upgrade_scatter(Manifest& manifest);
+
 } // namespace terrabake

@@ -18,6 +18,7 @@ struct Texture {
     Image8 image;
     bool repeats = false;
     int anisotropy = 1;
+    bool nearest = false;
 };
 
 /// Where a layer's map is kept.

@@ -12,8 +12,8 @@ namespace {
 /// How often a square looks for a place that keeps the spacing.
 constexpr int spot_rounds = 4;
 
-/// What a hash of a place is for.
-enum class HashUse : std::uint8_t { presence, rank, turn, scale, tilt, tilt_way, first_place };
+/// What a hash of a place is for. Other numbers would move the models of every project.
+enum class HashUse : std::uint8_t { presence, turn = 2, scale, tilt, tilt_way, first_place };
 
 double square_hash(const Species& species, int x, int z, HashUse use, int more = 0) {
     return hashed(x, z, species.seed * 64 + static_cast<std::uint32_t>(use) + more);
@@ -44,7 +44,7 @@ std::pair<int, int> turn_of(const Attempt& attempt) {
 
 Spot spot_of(const Species& species, const Attempt& attempt) {
     const double side_m = square_m(species);
-    const double step_m = block_m(species.distance_m) / steps_a_block;
+    const double step_m = species.block_m / steps_a_block;
     // Rounded so that it stays in its square.
     const auto steps = [&](int square, int axis) {
         const double first = std::ceil(square * side_m / step_m);
@@ -173,7 +173,7 @@ bool is_placed(Choosing& choosing, const Attempt& attempt) {
 } // namespace
 
 Double2 place_m(const Species& species, const Spot& spot) {
-    const double step_m = block_m(species.distance_m) / steps_a_block;
+    const double step_m = species.block_m / steps_a_block;
     return {spot.steps[0] * step_m, spot.steps[1] * step_m};
 }
 
@@ -212,17 +212,15 @@ Instance instance_at(const Species& species, const Spot& spot, double y_m, const
     const auto steps_of = [&](int axis) {
         return static_cast<std::int8_t>(std::lrint(127 * up[axis] / distance_m(up, {})));
     };
-    return {static_cast<std::uint16_t>(spot.steps[0] % steps_a_block),
-            static_cast<std::uint16_t>(spot.steps[1] % steps_a_block),
-            static_cast<float>(y_m),
-            static_cast<std::uint8_t>(std::lrint(256 * (turns - std::floor(turns))) % 256),
-            static_cast<std::uint8_t>(256 * spot_hash(HashUse::scale)),
-            steps_of(0),
-            steps_of(2)};
-}
-
-double rank_of(const Species& species, const Spot& spot) {
-    return square_hash(species, spot.steps[0], spot.steps[1], HashUse::rank);
+    // 256 scales and turns look as random as more, and make a smaller download.
+    return {
+        static_cast<std::uint16_t>(spot.steps[0] % steps_a_block),
+        static_cast<std::uint16_t>(spot.steps[1] % steps_a_block),
+        static_cast<float>(y_m),
+        static_cast<float>(mix(species.scale[0], species.scale[1], std::floor(256 * spot_hash(HashUse::scale)) / 255)),
+        static_cast<std::uint16_t>(std::lrint(256 * (turns - std::floor(turns))) % 256 * 256),
+        steps_of(0),
+        steps_of(2)};
 }
 
 } // namespace terrabake

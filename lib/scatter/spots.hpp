@@ -19,7 +19,7 @@ struct Species {
     Double2 turn_degrees{};
     Double2 tilt_degrees{};
     double align = 0;
-    double distance_m = 0;
+    double block_m = 0; ///< a side of one of its files
 };
 
 struct Spot {
@@ -38,14 +38,16 @@ struct ScatterGround {
 /// The side of its grid's squares.
 [[nodiscard]] double square_m(const Species& species);
 
+/// On a square metre, where the ground suits it fully.
+[[nodiscard]] inline double thickest_density(const Species& species) {
+    return 1 / (square_m(species) * square_m(species));
+}
+
 /// For each species, those within the area, its edges included. They do not depend on where the area is cut. Earlier
 /// species have the first choice of the ground.
 [[nodiscard]] std::vector<std::vector<Spot>> choose_spots(const ScatterGround& ground, std::span<const Species> all);
 
 /// Turned, scaled and tilted.
 [[nodiscard]] Instance instance_at(const Species& species, const Spot& spot, double y_m, const Double3& normal);
-
-/// From 0 to 1. The lowest of a cell are drawn furthest.
-[[nodiscard]] double rank_of(const Species& species, const Spot& spot);
 
 } // namespace terrabake

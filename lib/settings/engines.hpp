@@ -26,6 +26,7 @@ struct FrameTraits {
     int normal_bytes = 12;         ///< of a vertex on the GPU
     int tuft_bytes = 12;           ///< of an instance of grass on the GPU
     int model_instance_bytes = 64; ///< of a scattered model's matrix on the GPU
+    int card_bytes = 68;           ///< the same for its impostor, with what thins it
     /// What a tile's vertex takes on the GPU for its parent's surface: without vertex colours, and with them.
     std::array<int, 2> morph_bytes{};
     bool keeps_byte_normals = true;  ///< of a compressed or archived tile
@@ -98,6 +99,7 @@ inline constexpr std::array<EngineTraits, 5> engine_traits{{
      .frames = {.normal_bytes = 8,
                 .tuft_bytes = 80,
                 .model_instance_bytes = 48,
+                .card_bytes = 64,
                 .morph_bytes = {16, 32},
                 .keeps_byte_normals = false,
                 .keeps_grey = true,

@@ -6,8 +6,8 @@
 namespace terrabake {
 namespace {
 
-constexpr double gust_m = 13;
-constexpr double flutter_m = 3.1;
+/// How far a gale pushes a blade's tip aside, over its height.
+constexpr double gale_bend = 1.2;
 
 /// The mean colour of the layer that the grass grows on.
 Rgb ground_colour(const Material& material, std::size_t index) {
@@ -62,27 +62,20 @@ Shader grass_surface(const GrassSettings& grass, const Double3& box_m, const Sur
     add_varying(shader, "v_color", {4});
     add_varying(shader, "v_height", {1});
 
-    const auto [x, z] = around.wind.towards;
-    const double speed_m_s = around.wind.speed_m_s;
-    const double bend = speed_m_s / (speed_m_s + 4) * 1.2;
-    shader.vertex += expand_part(
-        glsl_sources::grass_glsl, "stand",
-        {{"BOX", literals(box_m)},
-         {"TALLEST", literal(tallest_m(grass))},
-         {"NEAR", literal(near_m(grass))},
-         {"FAR", literal(*grass.distance_m)},
-         {"THINNING", literal(thinning_m(grass))},
-         {"FADING", literal(fading_m(grass))},
-         {"WIND", literals(std::array{x * bend, z * bend})},
-         {"GUST", literals(std::array{x / gust_m, z / gust_m})},
-         {"FLUTTER", literals(std::array{(0.8 * x - 0.6 * z) / flutter_m, (0.8 * z + 0.6 * x) / flutter_m})},
-         {"WAVE_TURNS", literals(turns_an_hour({speed_m_s / gust_m, 0.7 * speed_m_s / flutter_m}))}});
+    Entry texts = gust_texts(around.wind, gale_bend);
+    texts.insert({{"BOX", literals(box_m)},
+                  {"TALLEST", literal(tallest_m(grass))},
+                  {"NEAR", literal(near_m(grass))},
+                  {"FAR", literal(*grass.distance_m)},
+                  {"THINNING", literal(thinning_m(grass))},
+                  {"FADING", literal(fading_m(grass))}});
+    shader.vertex += expand_part(glsl_sources::grass_glsl, "stand", texts);
     if (around.actors != nullptr) {
         shader.vertex += actor_part(around, "root_cell") + for_each_actor(shader, around, "bend", ShaderStage::vertex);
     }
-    shader.vertex +=
-        expand_part(glsl_sources::grass_glsl, "bend",
-                    {{"GLEAM", literal(0.35 * bend)}, {"MILD", flag(blades != nullptr || takes_ground_colour(grass))}});
+    shader.vertex += expand_part(glsl_sources::grass_glsl, "bend",
+                                 {{"GLEAM", literal(0.35 * (wind_strength(around.wind) * gale_bend))},
+                                  {"MILD", flag(blades != nullptr || takes_ground_colour(grass))}});
     shader.fragment += expand_part(glsl_sources::grass_glsl, "surface");
     if (blades != nullptr) {
         const std::string fetch = add_fetch(shader, *blades, add_varying(shader, "v_blade_uv", {2}, "a_splat_uv"));

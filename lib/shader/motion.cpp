@@ -12,6 +12,17 @@ Double2 turns_an_hour(const Double2& repeats_per_s) {
     return {std::round(repeats_per_s[0] * span_s), std::round(repeats_per_s[1] * span_s)};
 }
 
+Entry gust_texts(const Wind& wind, double push) {
+    constexpr double gust_m = 13;
+    constexpr double flutter_m = 3.1;
+    const auto [x, z] = wind.towards;
+    const double bend = wind_strength(wind) * push;
+    return {{"WIND", literals(std::array{x * bend, z * bend})},
+            {"GUST", literals(std::array{x / gust_m, z / gust_m})},
+            {"FLUTTER", literals(std::array{(0.8 * x - 0.6 * z) / flutter_m, (0.8 * z + 0.6 * x) / flutter_m})},
+            {"WAVE_TURNS", literals(turns_an_hour({wind.speed_m_s / gust_m, 0.7 * wind.speed_m_s / flutter_m}))}};
+}
+
 std::vector<std::string> motion_warnings(const LandscapeSettings& settings) {
     const Wind wind = wind_of(settings.weather);
     std::vector<std::string> warnings;

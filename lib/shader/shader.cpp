@@ -32,7 +32,8 @@ std::string add_uniform(Shader& shader, const std::string& name, const Rgb& valu
 
 std::string add_fetch(Shader& shader, const Texture& texture, const std::string& uv, std::optional<UvPath> path,
                       ShaderStage stage) {
-    const ShaderTexture declared{file_of(texture), texture.repeats, texture.name == "actors", texture.anisotropy > 1};
+    const ShaderTexture declared{file_of(texture), texture.repeats, texture.nearest || texture.name == "actors",
+                                 texture.anisotropy > 1};
     shader.samplers.try_emplace(sampler_of(texture), declared).first->second.stages.insert(stage);
     if (path) {
         path->texels = {texture.image.width, texture.image.height};

@@ -1,8 +1,8 @@
 #pragma once
 
 // The description of one material's shader. Its code keeps to what GLSL ES 1.00, Godot's language and HLSL share: no
-// mod, and every vector in full. It has no pow, and no branch but to cut out a texture of grass. Its colours are the
-// textures' own sRGB values.
+// mod, and every vector in full. It has no pow, and no branch but to cut out a texture of grass. Only a model's goes
+// beyond that, to ES 3. Its colours are the textures' own sRGB values.
 
 #include "material/material.hpp"
 #include "precision/texel_error.hpp"
@@ -12,11 +12,12 @@
 
 namespace terrabake {
 
-/// What it is drawn on. A prop is the user's own mesh.
-enum class Geometry { chunk, prop, tuft };
+/// What it is drawn on. A prop is the user's own mesh, and a model is one that is scattered.
+enum class Geometry { chunk, prop, tuft, model };
 
-/// The last three are an instance's: its root, its rank and turn, and its height, lean, tint and light.
-enum class Attribute { position, normal, splat_uv, detail_uv, colour, tuft_root, tuft_form, tuft_look };
+/// The last four are an instance's. A tuft has its root, its rank and turn, and its height, lean, tint and light. A
+/// model has the four bytes that thin it.
+enum class Attribute { position, normal, splat_uv, detail_uv, colour, tuft_root, tuft_form, tuft_look, instance_far };
 
 /// What an engine works out for the vertex stage: `u_chunk_origin` and `u_eye` in the terrain's own space, and `hour`,
 /// which runs from 0 to 1.
@@ -57,6 +58,7 @@ struct MaterialSurface {
     std::string shade{};     ///< baked light
     std::string sheen{};     ///< how much of the sky it takes on at grazing angles
     std::string roughness{}; ///< from 0 to 1; empty unless a map gives it
+    std::string metallic{};  ///< likewise; empty for none
     std::string occlusion{}; ///< the fraction of the sky that it sees, if that is baked
     std::string mirror{};    ///< in the place of a sheen, how much of the sky it reflects by its normal
     std::string glint{};     ///< and how much of the sun

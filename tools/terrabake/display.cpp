@@ -1,5 +1,6 @@
 #include "display.hpp"
 
+#include "scatter/batches.hpp"
 #include "settings/names.hpp"
 #include "settings/values.hpp"
 
@@ -110,6 +111,11 @@ void print_report(const Report& report) {
     }
     for (const ScatterReport& model : report.scatter) {
         fmt::print("\nscattered {}: {}", model.name, model.instances);
+        fmt::print("{}", model.distance_m < endless_m ? fmt::format(", up to {:.0f} m", model.distance_m) : "");
+        for (const ModelLevelReport& level : model.levels) {
+            fmt::print("\n  {:<8} from {:4.0f} m: {:5} triangles, cover {:.2f} from the side and {:.2f} from above",
+                       level.name, level.from_m, level.triangles, level.side_cover, level.top_cover);
+        }
     }
     fmt::print("\n");
     print_frames(report.frames);

@@ -7,7 +7,7 @@ namespace {
 
 std::string gles_stage(std::string_view source, const Shader& shader, bool es3) {
     // The program binds each attribute by its own name.
-    const AttributeSources none{"", "", "", "", "", "", "", ""};
+    const AttributeSources none{"", "", "", "", "", "", "", "", ""};
     const std::string text =
         expand(source, with(wrapper_fields(shader, none), {{"ES3", flag(es3)},
                                                            {"ATTRIBUTE", es3 ? "in" : "attribute"},

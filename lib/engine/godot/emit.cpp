@@ -12,13 +12,14 @@ namespace terrabake {
 namespace {
 
 // Godot places each instance by its own transform, so there its root is the middle of the box.
-constexpr AttributeSources godot_attributes{"VERTEX",   "NORMAL",         "UV", "UV2", "COLOR", "vec3(0.5, 0.5, 0.5)",
-                                            "COLOR.rg", "INSTANCE_CUSTOM"};
+constexpr AttributeSources godot_attributes{
+    "VERTEX", "NORMAL", "UV", "UV2", "COLOR", "vec3(0.5, 0.5, 0.5)", "COLOR.rg", "INSTANCE_CUSTOM", "INSTANCE_CUSTOM"};
 
 Fields material_fields(const Shader& material, Engine version, bool tiles = false) {
     const Shader& shader = in_engine(material);
     const bool four = version == Engine::godot4;
-    const bool turns_normal = !shader.surface.colour.empty() && shader.geometry != Geometry::prop;
+    const bool turns_normal =
+        !shader.surface.colour.empty() && shader.geometry != Geometry::prop && shader.geometry != Geometry::model;
     Fields fields = with(wrapper_fields(shader, godot_attributes, tiles),
                          {{"GODOT4", flag(four)},
                           {"AXES", flag(four && turns_normal)},

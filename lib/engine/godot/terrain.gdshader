@@ -67,6 +67,10 @@ void vertex() {
     vec3 camera = CAMERA_MATRIX[3].xyz;
 //#end
 //#end
+//#if SCATTERED
+    vec3 camera_axis = INV_VIEW_MATRIX[2].xyz;
+    float camera_is_parallel = step(abs(PROJECTION_MATRIX[2][3]), 0.5);
+//#end
 //#if CLOCK
     float hour = fract((u_time + TIME * u_time_rate) / 3600.0);
 //#end
@@ -74,7 +78,7 @@ void vertex() {
     v_east = normalize(MODELVIEW_MATRIX[0].xyz);
     v_up = normalize(MODELVIEW_MATRIX[1].xyz);
 //#end
-//#if GRASS
+//#if MOVES
 @PLACEMENT@@VERTEX@    VERTEX = @POSITION@;
 }
 //#else
@@ -82,14 +86,21 @@ void vertex() {
 //#end
 
 void fragment() {
+//#if SCATTERED
+    vec2 screen_px = FRAGCOORD.xy;
+    float facing_sign = FRONT_FACING ? 1.0 : -1.0;
+//#end
 //#if LIT
 //#if ALBEDO
 @FRAGMENT@@LINEAR_ALBEDO@    ALBEDO = mix(linear_albedo, @ALBEDO@, float(OUTPUT_IS_SRGB));
     ROUGHNESS = @ROUGHNESS@;
+//#if METALLIC
+    METALLIC = @METALLIC@;
+//#end
 //#if AXES
     NORMAL = normalize(mat3(v_east, v_up, cross(v_east, v_up)) * (@NORMAL@));
 //#else
-//#if PROP
+//#if WORLD_NORMAL
     NORMAL = normalize((@TO_VIEW@ * vec4(@NORMAL@, 0.0)).xyz);
 //#else
     NORMAL = normalize((@TO_VIEW@ * (@TO_WORLD@ * vec4(@NORMAL@, 0.0))).xyz);

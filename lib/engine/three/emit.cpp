@@ -6,8 +6,8 @@
 namespace terrabake {
 namespace {
 
-constexpr AttributeSources three_attributes{"position", "normal",    "uv",        "uv1",
-                                            "color",    "tuft_root", "tuft_form", "tuft_look"};
+constexpr AttributeSources three_attributes{"position",  "normal",    "uv",        "uv1",         "color",
+                                            "tuft_root", "tuft_form", "tuft_look", "instance_far"};
 
 std::string three_vertex(const Shader& shader) {
     return expand(shader.for_engine ? three_sources::lit_vert : three_sources::terrain_vert,

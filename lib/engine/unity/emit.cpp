@@ -26,7 +26,8 @@ constexpr AttributeSources unity_attributes{"POSITION",
                                             "COLOR",
                                             "vec3(0.5, 0.5, 0.5)",
                                             "UNITY_ACCESS_INSTANCED_PROP(Tufts, _Form).xy",
-                                            "UNITY_ACCESS_INSTANCED_PROP(Tufts, _Look)"};
+                                            "UNITY_ACCESS_INSTANCED_PROP(Tufts, _Look)",
+                                            "vec4(1.0, 1.0, 0.5, 0.5)"};
 
 /// Puts each varying, the widest first, into the first interpolator that has room for it.
 Fields with_interpolators(const Shader& shader, bool tiles) {

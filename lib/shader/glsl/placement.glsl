@@ -1,4 +1,11 @@
 //# From an engine's `model` matrix and `camera` position back to the terrain's own space, however it is turned or scaled.
+//#if SCATTERED
+//# A model's code works with the matrix itself. Only the bundle's own fog and sky ask for these.
+//#if ORIGIN
+    vec3 u_chunk_origin = model[3].xyz - u_terrain_position;
+    vec3 u_eye = camera - u_terrain_position;
+//#end
+//#else
 //#if PROP
 //# A prop may be turned any way, so it is the terrain that must not be.
     mat3 axes = mat3(model[0].xyz, model[1].xyz, model[2].xyz);
@@ -20,5 +27,6 @@
 //#end
 //#if VIEW
     vec3 u_eye = (camera - u_terrain_position) * axes;
+//#end
 //#end
 //#end
