@@ -106,7 +106,7 @@ void read_blocks(const fs::path& folder, const Json& extras, std::set<std::strin
     const Json& model = extras.at("scatter").at(0);
     for (int z = 0; z < model.at("block_grid").at(1); ++z) {
         for (int x = 0; x < model.at("block_grid").at(0); ++x) {
-            read(scatter_archive({x, z}, model.at("archive_blocks")), scatter_block_file(0, {x, z}));
+            read(scatter_archive(0, {x, z}, model.at("archive_blocks")), scatter_block_file(0, 0, {x, z}));
         }
     }
     const int side = extras.at("layer_map").at("block_texels");
