@@ -27,14 +27,6 @@ int brightest(const Image8& picture, int channel) {
     return most;
 }
 
-Image8 without_alpha(const Image8& picture) {
-    Image8 rgb = make_raster<std::uint8_t>(picture.width, picture.height, 3);
-    for (std::size_t i = 0; i < texel_count(rgb); ++i) {
-        std::copy_n(&picture.values[picture.channels * i], 3, &rgb.values[3 * i]);
-    }
-    return rgb;
-}
-
 Image8 upside_down(Image8 picture) {
     for (int y = 0; y < picture.height / 2; ++y) {
         std::uint8_t* row = texel_of(picture, 0, y).data();

@@ -18,8 +18,6 @@ struct Difference {
 
 [[nodiscard]] int brightest(const Image8& picture, int channel);
 
-[[nodiscard]] Image8 without_alpha(const Image8& picture);
-
 [[nodiscard]] Image8 upside_down(Image8 picture);
 
 } // namespace terrabake::tests

@@ -1,5 +1,6 @@
 #include "stage.hpp"
 
+#include "model/texels.hpp"
 #include "unity/stand_in.hpp"
 
 #include <nlohmann/json.hpp>

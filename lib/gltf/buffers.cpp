@@ -53,7 +53,9 @@ Bytes read_uri(const std::filesystem::path& folder, const std::string& uri) {
     if (uri.starts_with("data:")) {
         Bytes bytes;
         std::string type;
-        require_valid(tinygltf::DecodeDataURI(&bytes, type, uri, 0, false), "a data URI cannot be decoded");
+        // It knows only a few types, and WebP is none of them.
+        const std::string plain = "data:application/octet-stream" + uri.substr(std::min(uri.find(';'), uri.size()));
+        require_valid(tinygltf::DecodeDataURI(&bytes, type, plain, 0, false), "a data URI cannot be decoded");
         return bytes;
     }
     return read_file(linked_path(folder, uri));

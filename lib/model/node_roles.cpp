@@ -113,7 +113,8 @@ std::vector<NamedRole> named_roles(const GltfFile& file) {
     }
     std::vector<NamedRole> roles;
     for (std::size_t i = 0; i < visits.size(); ++i) {
-        require_valid(i < size_of(file.nodes) + listed.size(), "its nodes form a loop");
+        // A simpler level may be listed by many nodes.
+        require_valid(visits.size() <= size_of(file.nodes) + (listed.empty() ? 0 : 10'000), "its nodes form a loop");
         Visit visit = visits[i];
         const nlohmann::json node = entry_at(file.nodes, visit.index);
         const std::string name = node.value("name", "");

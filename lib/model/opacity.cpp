@@ -20,7 +20,7 @@ struct AlphaAreas {
 
 void add_alpha_areas(const MaterialDraft& draft, const ModelPart& part, AlphaAreas& areas) {
     const GltfMap& map = *draft.stated.maps[colour_slot];
-    const int samples = std::max(300'000 / static_cast<int>(part.indices.size()), 16);
+    const int samples = std::max(15'000 / static_cast<int>(part.indices.size()), 16);
     for (std::size_t first = 0; first < part.indices.size(); first += 3) {
         const auto corner = [&](int i) {
             const auto [x, y, z] = part.positions[part.indices[first + i]];
@@ -45,6 +45,16 @@ void add_alpha_areas(const MaterialDraft& draft, const ModelPart& part, AlphaAre
     }
 }
 
+double least_vertex_alpha(const MaterialDraft& draft) {
+    double least = 1;
+    for (const ModelPart* part : draft.parts) {
+        for (const std::array<float, 4>& colour : part->colours) {
+            least = std::min<double>(least, colour[3]);
+        }
+    }
+    return least;
+}
+
 /// Whether it is clear or opaque but for its edges, as leaves are. The part of an atlas that it does not use may be
 /// anything.
 bool is_cut_in_shape(const MaterialDraft& draft) {
@@ -54,18 +64,10 @@ bool is_cut_in_shape(const MaterialDraft& draft) {
     }
     const double total = areas.clear + areas.faint + areas.dense;
     const double partial = areas.faint + areas.dense - areas.solid;
-    return partial <= 1e-3 * total ||
-           (areas.faint < total / 3 && areas.faint < areas.clear && areas.faint < 5 * areas.dense);
-}
-
-double least_vertex_alpha(const MaterialDraft& draft) {
-    double least = 1;
-    for (const ModelPart* part : draft.parts) {
-        for (const std::array<float, 4>& colour : part->colours) {
-            least = std::min<double>(least, colour[3]);
-        }
+    if (areas.clear == 0) {
+        return partial <= 1e-3 * total && least_vertex_alpha(draft) >= solid_alpha;
     }
-    return least;
+    return areas.faint < total / 3 && areas.faint < areas.clear && areas.faint < 5 * areas.dense;
 }
 
 } // namespace
@@ -83,7 +85,7 @@ bool settle_opacity(MaterialDraft& draft) {
         }
         if (least * least_vertex_alpha(draft) >= solid_alpha) {
             opacity = Opacity::opaque;
-        } else if (least < stated.cutoff && most >= stated.cutoff && is_cut_in_shape(draft)) {
+        } else if (image != nullptr && most >= stated.cutoff && is_cut_in_shape(draft)) {
             opacity = Opacity::cut_out;
         }
     }

@@ -188,7 +188,7 @@ Image8 with_mirror_image(const Image8& image, int axis) {
 Image8 without_alpha(const Image8& image) {
     Image8 rgb = make_raster<std::uint8_t>(image.width, image.height, 3);
     for (std::size_t i = 0; 3 * i < rgb.values.size(); ++i) {
-        std::memcpy(&rgb.values[3 * i], &image.values[4 * i], 3);
+        std::memcpy(&rgb.values[3 * i], &image.values[image.channels * i], 3);
     }
     return rgb;
 }

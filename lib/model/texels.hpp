@@ -37,6 +37,7 @@ enum class TexelKind {
 /// Twice as long on that axis, with its mirror image beside it.
 [[nodiscard]] Image8 with_mirror_image(const Image8& image, int axis);
 
+/// This one also takes RGB.
 [[nodiscard]] Image8 without_alpha(const Image8& image);
 
 } // namespace terrabake

@@ -60,8 +60,8 @@ job_current() {
     local prefix=$cache/current
     install_packages "${build_packages[@]}"
     if [[ ! -d $prefix ]]; then
-        micromamba create -y -q -p "$prefix" -c conda-forge gxx cmake ninja pkg-config cereal cli11 fmt imath libgdal-core \
-            libgdal-jp2openjpeg libgdal-netcdf \
+        micromamba create -y -q -p "$prefix" -c conda-forge gxx cmake ninja pkg-config cereal cli11 draco fmt imath \
+            libgdal-core libgdal-jp2openjpeg libgdal-netcdf \
             libhwy libpng libtiff libwebp-base meshoptimizer nlohmann_json openexr pugixml tbb-devel tomlplusplus utfcpp \
             xxhash zlib
         # conda-forge lacks these two.
