@@ -236,7 +236,7 @@ TEST_CASE("a resource for Godot is an image that holds the bytes, and is square 
 
 TEST_CASE_FIXTURE(Lawn, "an artist's tuft is scaled to one unit, and a texture must have something to cut out") {
     GrassSettings& grass = settings.landscape.grass;
-    grass.mesh = SOURCE_DIR "/examples/island/tree.glb";
+    grass.mesh = SOURCE_DIR "/examples/island/boulder.glb";
     build(settings);
     const ChunkMesh own = read_chunks(settings.output_dir / "tuft.glb").at(0);
     CHECK(own.indices.size() == read_scene(grass.mesh).at(0).indices.size());

@@ -48,7 +48,7 @@ add_executable(bench_meshopt bench/meshopt_baseline.cpp bench/stl.cpp)
 target_link_libraries(bench_meshopt PRIVATE terrabake_support meshoptimizer::meshoptimizer)
 add_dependencies(bench bench_meshopt terrabake)
 
-add_executable(make_example example/landscape.cpp example/layers.cpp example/main.cpp example/models.cpp)
+add_executable(make_example example/fir.cpp example/landscape.cpp example/layers.cpp example/main.cpp example/models.cpp)
 target_link_libraries(make_example PRIVATE terrabake_support)
 
 add_executable(render render/main.cpp)

@@ -157,7 +157,7 @@ void store_frame(Impostor& impostor, int frame, std::vector<AtlasTexel> texels, 
 
 FrameSums bake_frame(Impostor& impostor, const ModelSource& model, const FaceMesh& mesh, double floor_m, int frame) {
     const int side = impostor.colours.width / impostor_frames_a_side;
-    const int samples = std::clamp(384 / side, 2, 4);
+    const int samples = std::clamp(256 / side, 2, 4);
     ModelView view = frame_view(frame);
     view.middle_m = {0, impostor.middle_y_m * view.up.y};
     view.half_size_m = impostor.half_size_m;

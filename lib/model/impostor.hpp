@@ -17,7 +17,8 @@ constexpr double impostor_row_degrees = 25;
 
 struct Impostor {
     Image8 colours; ///< sRGB, and in alpha the fraction of the texel that is covered
-    /// In the model's own space, from -1 at 0 to 1 at 255. If any of it glows, alpha has how much of the colour does.
+    /// In the model's own space, from -1 at 0 to 1 at 255. Each is a mean, so it is shorter where the surface is rough.
+    /// If any of the model glows, alpha has how much of the colour does.
     Image8 normals;
     double middle_y_m = 0;
     Double2 half_size_m{}; ///< of every frame, to its right and up

@@ -71,14 +71,14 @@ Likeness likeness_of(const Portrait& level, const Portrait& whole) {
             std::max(colour_error(level.side, whole.side), colour_error(level.top, whole.top))};
 }
 
-double local_difference(const Portrait& level, const Portrait& whole) {
+double local_difference(const Portrait& level, const Portrait& whole, std::span<const ModelView> views) {
     double different_m2 = 0;
-    double covered_m2 = 1e-12;
+    double blocks_m2 = 1e-12;
     for (std::size_t view = 0; view < whole.blocks.size(); ++view) {
         for (std::size_t block = 0; block < whole.blocks[view].size(); ++block) {
             const ShownSum& a = level.blocks[view][block];
             const ShownSum& b = whole.blocks[view][block];
-            covered_m2 += b.area_m2;
+            blocks_m2 += b.area_m2 > 0 ? pixel_area_m2(views[view]) * portrait_block_pixels * portrait_block_pixels : 0;
             different_m2 += std::abs(a.area_m2 - b.area_m2);
             if (const double both_m2 = std::min(a.area_m2, b.area_m2); both_m2 > 0) {
                 const double turn = (a.normal / a.area_m2 - b.normal / b.area_m2).length();
@@ -86,7 +86,7 @@ double local_difference(const Portrait& level, const Portrait& whole) {
             }
         }
     }
-    return different_m2 / covered_m2;
+    return different_m2 / blocks_m2;
 }
 
 double least_band_cover(const Portrait& level, const Portrait& whole) {
@@ -103,10 +103,13 @@ double least_band_cover(const Portrait& level, const Portrait& whole) {
     };
     const auto kept_m2 = by_band(level);
     const auto all_m2 = by_band(whole);
-    // The outer bands hold the margin of the picture, and a few pixels prove nothing.
-    const double slack_m2 = 2e-4 * std::max(whole.side.area_m2, whole.top.area_m2) + 1e-12;
+    const double whole_m2 = std::max(whole.side.area_m2, whole.top.area_m2) + 1e-12;
+    const auto widest = std::ranges::max_element(all_m2) - all_m2.begin();
     double least = 1;
+    // The outer bands hold the margin of the picture.
     for (int band = 1; band + 1 < bands; ++band) {
+        // Wisps on top may thin out, but what carries the rest may lose only a few pixels.
+        const double slack_m2 = (band < widest ? 0.02 : 2e-4) * whole_m2;
         least = std::min(least, (kept_m2[band] + slack_m2) / (all_m2[band] + slack_m2));
     }
     return least;

@@ -35,10 +35,10 @@ struct Portrait {
 /// It goes by `side` and `top` alone.
 [[nodiscard]] Likeness likeness_of(const Portrait& level, const Portrait& whole);
 
-/// How much cover, colour and shading differ place by place, as a fraction of what the whole model covers.
-[[nodiscard]] double local_difference(const Portrait& level, const Portrait& whole);
+/// How much cover, colour and shading differ place by place, as a fraction of the blocks that the whole model is in.
+[[nodiscard]] double local_difference(const Portrait& level, const Portrait& whole, std::span<const ModelView> views);
 
-/// The least fraction of its cover that any sixteenth of the height keeps. It is low if a trunk or a mast is lost.
+/// The least fraction of its cover that any sixteenth of the height keeps. It is low if a trunk is lost.
 [[nodiscard]] double least_band_cover(const Portrait& level, const Portrait& whole);
 
 } // namespace terrabake

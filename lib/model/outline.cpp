@@ -19,28 +19,41 @@ struct OutlinePull {
     double pixels = 0;
 };
 
-/// How far the whole model's outline is from a pixel on the mesh's, in a direction that leads out of the mesh.
-double pixels_to_outline(std::span<const FaceHit> hits, std::span<const std::uint8_t> mask, int x, int y,
-                         const Imath::V2d& out) {
-    const bool is_within = mask[y * silhouette_pixels + x] != 0;
-    const int first = is_within ? 1 : 0;
+/// One view of both meshes.
+struct OutlinePair {
+    std::vector<FaceHit> hits;
+    std::span<const int> whole;
+    const FaceMesh& mesh;
+    std::span<const ModelPiece> pieces;
+};
+
+/// How far the whole model's outline is from a pixel on the mesh's, in a direction that leads out of the mesh. None if
+/// there is no outline of its own to go to.
+std::optional<double> pixels_to_outline(const OutlinePair& pair, int x, int y, const Imath::V2d& out) {
+    const bool is_solid = !pair.pieces[pair.mesh.faces[pair.hits[y * silhouette_pixels + x].face].piece].can_grow;
+    const bool is_within = pair.whole[y * silhouette_pixels + x] >= 0;
     for (int run = 0; run < outline_reach_pixels; ++run) {
-        const double step = is_within ? first + run : -run;
+        const double step = is_within ? run + 1 : -run;
         const int pixel =
             static_cast<int>(y + 0.5 + out.y * step) * silhouette_pixels + static_cast<int>(x + 0.5 + out.x * step);
-        if ((mask[pixel] != 0) != is_within) {
+        const int piece = pair.whole[pixel];
+        // A branch must not swell to fill a gap between leaves.
+        if (is_solid && piece >= 0 && pair.pieces[piece].can_grow) {
+            return std::nullopt;
+        }
+        if ((piece >= 0) != is_within) {
             return is_within ? run : -run;
         }
-        // The far side of a gap, or of a spike, does half of the moving.
-        if ((hits[pixel].face >= 0) == is_within) {
-            return (is_within ? run : -run) / 2.0;
+        // The far side of a gap does half of the closing. A twig that is beside its place would shrink to nothing.
+        if ((pair.hits[pixel].face >= 0) == is_within) {
+            return is_within ? std::optional(run / 2.0) : std::nullopt;
         }
     }
     return is_within ? outline_reach_pixels : -outline_reach_pixels;
 }
 
-std::vector<OutlinePull> outline_pulls(std::span<const FaceHit> hits, std::span<const std::uint8_t> mask,
-                                       const ModelView& view) {
+std::vector<OutlinePull> outline_pulls(const OutlinePair& pair, const ModelView& view) {
+    const std::vector<FaceHit>& hits = pair.hits;
     constexpr int margin = outline_reach_pixels + 1;
     const Imath::V3d across = view.right * (silhouette_pixels / 2.0 / view.half_size_m[0]);
     const Imath::V3d down = view.up * (-silhouette_pixels / 2.0 / view.half_size_m[1]);
@@ -58,9 +71,8 @@ std::vector<OutlinePull> outline_pulls(std::span<const FaceHit> hits, std::span<
             const Imath::V2d out = Imath::V2d(2 * (clear(1, 0) - clear(-1, 0)) + falling + rising,
                                               2 * (clear(0, 1) - clear(0, -1)) + falling - rising)
                                        .normalized();
-            if (out.length2() > 0) {
-                pulls.push_back({hits[y * silhouette_pixels + x], across * out.x + down * out.y,
-                                 pixels_to_outline(hits, mask, x, y, out)});
+            if (const auto pixels = pixels_to_outline(pair, x, y, out); pixels && out.length2() > 0) {
+                pulls.push_back({hits[y * silhouette_pixels + x], across * out.x + down * out.y, *pixels});
             }
         }
     }
@@ -73,13 +85,13 @@ Silhouettes silhouettes_of(const ModelSource& model, const FaceMesh& whole) {
     const int count = static_cast<int>(silhouette_elevations_degrees.size());
     Silhouettes result;
     result.views.resize(count);
-    result.masks.resize(count);
+    result.pieces.resize(count);
     std::vector<std::vector<int>> shown_faces(count);
     parallel_for(count, [&](int index) {
         result.views[index] =
             framed(view_from(137.5 * index, silhouette_elevations_degrees[index]), whole.points, silhouette_pixels);
         for (const FaceHit& hit : draw_faces(model, whole, result.views[index])) {
-            result.masks[index].push_back(hit.face >= 0 ? 1 : 0);
+            result.pieces[index].push_back(hit.face >= 0 ? whole.faces[hit.face].piece : -1);
             if (hit.face >= 0) {
                 shown_faces[index].push_back(hit.face);
             }
@@ -109,11 +121,12 @@ Silhouettes silhouettes_of(const ModelSource& model, const FaceMesh& whole) {
     return result;
 }
 
-std::vector<Imath::V3d> nearer_to_outline(const ModelSource& model, const FaceMesh& mesh, const Silhouettes& whole) {
+std::vector<Imath::V3d> steps_to_outline(const ModelSource& model, const FaceMesh& mesh,
+                                         std::span<const ModelPiece> pieces, const Silhouettes& whole) {
     std::vector<std::vector<OutlinePull>> pulls(whole.views.size());
     parallel_for(static_cast<int>(pulls.size()), [&](int index) {
-        pulls[index] =
-            outline_pulls(draw_faces(model, mesh, whole.views[index]), whole.masks[index], whole.views[index]);
+        pulls[index] = outline_pulls({draw_faces(model, mesh, whole.views[index]), whole.pieces[index], mesh, pieces},
+                                     whole.views[index]);
     });
     // Each point takes the step that best meets its pulls, by least squares.
     std::vector<Imath::M33d> stiffness(mesh.points.size(), Imath::M33d(0.0));
@@ -130,14 +143,14 @@ std::vector<Imath::V3d> nearer_to_outline(const ModelSource& model, const FaceMe
         }
     }
     const double per_m = silhouette_pixels / model_size_m(model);
-    std::vector<Imath::V3d> points = mesh.points;
-    for (std::size_t point = 0; point < points.size(); ++point) {
-        Imath::M33d& matrix = stiffness[point];
+    std::vector<Imath::V3d> steps;
+    for (std::size_t point = 0; point < mesh.points.size(); ++point) {
+        const Imath::M33d& matrix = stiffness[point];
         // Damping holds a point that few pixels pull, and holds any in the direction that none pulls in.
         const double damping = 0.05 * (matrix[0][0] + matrix[1][1] + matrix[2][2]) + 3 * per_m * per_m;
-        points[point] += forces[point] * (matrix + Imath::M33d() * damping).inverse();
+        steps.push_back(forces[point] * (matrix + Imath::M33d() * damping).inverse());
     }
-    return points;
+    return steps;
 }
 
 } // namespace terrabake

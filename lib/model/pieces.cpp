@@ -88,6 +88,20 @@ std::vector<ModelPiece> survey_pieces(const ModelSource& model, const FaceMesh& 
     return pieces;
 }
 
+double foliage_fraction(const ModelSource& model, std::span<const ModelPiece> pieces) {
+    double all_m2 = 1e-30;
+    for (const ModelPiece& piece : pieces) {
+        all_m2 += piece.area_m2 * piece.exposure;
+    }
+    double fraction = 0;
+    for (const ModelPiece& piece : pieces) {
+        const double share = piece.area_m2 * piece.exposure / all_m2;
+        const bool is_cut_out = model.materials[piece.material].opacity == Opacity::cut_out;
+        fraction += piece.can_grow && share < (is_cut_out ? 0.1 : 0.015) ? share : 0;
+    }
+    return fraction;
+}
+
 PieceLoss loss_of_piece(std::span<const ModelPiece> pieces, int piece) {
     const ModelPiece& lost = pieces[piece];
     const double size_m = std::sqrt(lost.stands_for_m2);
@@ -125,23 +139,6 @@ void leave_out_piece(std::span<ModelPiece> pieces, int piece, int heir) {
         kept.stands_at_m += (lost.stands_at_m - kept.stands_at_m) * share;
         kept.exposure = mix(kept.exposure, lost.exposure, share);
     }
-}
-
-std::vector<Imath::V3d> grown_points(const FaceMesh& mesh, std::span<const ModelPiece> pieces, double amount) {
-    std::vector<Imath::V3d> points = mesh.points;
-    for (const ModelFace& face : mesh.faces) {
-        const ModelPiece& piece = pieces[face.piece];
-        if (!piece.can_grow) {
-            continue;
-        }
-        // A card with no legacy grows a little too, for the corners that it has lost.
-        const double full = std::sqrt(piece.stands_for_m2 / piece.area_m2) + (piece.is_card ? 0.1 : 0);
-        const Imath::V3d centre_m = piece.centre_m + (piece.stands_at_m - piece.centre_m) * std::min(amount, 1.0);
-        for (const int point : face.points) {
-            points[point] = centre_m + (mesh.points[point] - piece.centre_m) * mix(1, full, amount);
-        }
-    }
-    return points;
 }
 
 } // namespace terrabake

@@ -27,6 +27,9 @@ struct ModelPiece {
 [[nodiscard]] std::vector<ModelPiece> survey_pieces(const ModelSource& model, const FaceMesh& mesh,
                                                     std::span<const double> exposures);
 
+/// The fraction of what shows that is on leaves: cut-out cards, or a crowd of small pieces of any kind.
+[[nodiscard]] double foliage_fraction(const ModelSource& model, std::span<const ModelPiece> pieces);
+
 struct PieceLoss {
     double cost = 0; ///< for each face saved, in the units of a collapse's cost
     int heir = -1;   ///< none if negative
@@ -35,9 +38,5 @@ struct PieceLoss {
 [[nodiscard]] PieceLoss loss_of_piece(std::span<const ModelPiece> pieces, int piece);
 
 void leave_out_piece(std::span<ModelPiece> pieces, int piece, int heir);
-
-/// The mesh's points when each piece has grown. An `amount` of 1 gives it the area that it stands for.
-[[nodiscard]] std::vector<Imath::V3d> grown_points(const FaceMesh& mesh, std::span<const ModelPiece> pieces,
-                                                   double amount);
 
 } // namespace terrabake

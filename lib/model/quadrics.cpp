@@ -112,7 +112,8 @@ MeshQuadrics quadrics_of(const ModelSource& model, const FaceMesh& mesh, std::sp
         const double bend =
             opposite < 0 ? 2 : (area_vector(mesh.points, mesh.faces[opposite / 3]).normalized() - normal).length();
         const double shown_m = along.length() * exposures[side / 3];
-        const double on_plane = shown_m * bend / 4 + plane.length() * exposures[side / 3] / model_size_m(model);
+        const double on_plane =
+            shown_m * bend / (opposite < 0 ? 4 : 2) + plane.length() * exposures[side / 3] / model_size_m(model);
         const double on_line =
             shown_m * std::max(line_strength(model, mesh, quadrics, side, opposite), bend > 1.9 ? 0.5 : 0) / 2;
         for (const int end : ends) {

@@ -11,9 +11,9 @@ import { bakeHills } from './hills.js';
 import { paintedOptions, pngOf, premultiplyBitmaps } from './safari.js';
 import { makeTilesSite, publish } from './tiles_site.js';
 
-/** The example's tree, with a texture that is orange under zero alpha. */
+/** The example's boulder, with a texture that is orange under zero alpha. */
 async function writeClearModel(file) {
-  const model = await new NodeIO().read(new URL('../../examples/island/tree.glb', import.meta.url).pathname);
+  const model = await new NodeIO().read(new URL('../../examples/island/boulder.glb', import.meta.url).pathname);
   const texture = model.createTexture().setImage(pngOf(4, 4, () => [255, 128, 0, 0])).setMimeType('image/png');
   for (const part of model.getRoot().listMeshes().flatMap((mesh) => mesh.listPrimitives())) {
     const uvs = new Float32Array(2 * part.getAttribute('POSITION').getCount());

@@ -24,7 +24,7 @@ for (const options of [
   '--size 600 --height 100 --water-level 8 --lava-level 3 --grass-density 0.02 --grass-gltf',
   '--size 250 --height 40 --layer grass.png --layer rock.png --hlod',
   '--size 250 --height 40 --layer grass.png --layer rock.png --hlod --compress',
-  '--size 250 --height 40 --scatter tree.glb --scatter boulder.glb --grass-density 0.1 --grass-mesh tree.glb',
+  '--size 250 --height 40 --scatter tree.glb --scatter boulder.glb --grass-density 0.1 --grass-mesh boulder.glb',
   '--size 550 --height 100 --uv2 lightmap',
   '--size 600 --height 900 --chunk-size 600 --max-error 0.02 --effort fast',
 ]) {

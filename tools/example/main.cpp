@@ -1,3 +1,4 @@
+#include "fir.hpp"
 #include "landscape.hpp"
 #include "layers.hpp"
 #include "models.hpp"
@@ -24,7 +25,7 @@ int main(int argc, char** argv) try {
     write_png(folder / "grass.png", make_grass());
     write_png(folder / "rock.png", make_rock());
     write_png(folder / "sand.png", make_sand());
-    write_model(folder / "tree.glb", make_tree());
+    terrabake::write_file(folder / "tree.glb", terrabake::bytes_of(make_fir()));
     write_model(folder / "boulder.glb", make_boulder());
     return 0;
 } catch (const std::exception& error) {

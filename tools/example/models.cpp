@@ -75,20 +75,6 @@ ChunkMesh lathe(const char* name, const std::vector<Ring>& rings, int spokes, co
 
 } // namespace
 
-ChunkMesh make_tree() {
-    const Rgba8 bark{30, 17, 8, 255};
-    const Rgba8 shade{4, 17, 6, 255};
-    const Rgba8 needles{16, 58, 14, 255};
-    const std::vector<Ring> rings{{0, -0.6, bark},    {0.3, -0.5, bark},    {0.18, 1.7, bark}, {2.1, 1.4, needles},
-                                  {0.85, 3.3, shade}, {1.65, 3.1, needles}, {0.6, 4.9, shade}, {1.15, 4.75, needles},
-                                  {0.33, 6.4, shade}, {0.68, 6.3, needles}, {0, 8, needles}};
-    return lathe("tree", rings, 8, [](int ring, int spoke) {
-        const bool is_bough = ring >= 3 && ring % 2 == 1;
-        return is_bough ? Double2{0.82 + 0.3 * hashed(ring, spoke, 1), 0.3 * hashed(ring, spoke, 2) - 0.15}
-                        : Double2{1, 0};
-    });
-}
-
 ChunkMesh make_boulder() {
     const Rgba8 dark{40, 38, 33, 255};
     const Rgba8 light{72, 69, 62, 255};

@@ -6,9 +6,6 @@
 
 namespace terrabake::example {
 
-/// A fir, 8 m tall.
-[[nodiscard]] ChunkMesh make_tree();
-
 /// A boulder, 2 m wide.
 [[nodiscard]] ChunkMesh make_boulder();
 
