@@ -4,6 +4,8 @@
 #include "formats/gis/gdal.hpp"
 #include "formats/gis/library_names.hpp"
 
+#include <gdal_utils.h>
+
 // The tests do not link GDAL either, which would slow the start of every one.
 #define GDAL_FUNCTION(name) reinterpret_cast<decltype(&(name))>(gdal_symbol(#name))
 
@@ -104,6 +106,19 @@ void write_gis(const fs::path& path, const std::string& driver, const GisMap& ma
         driver != "GTiff" && !map.unit.empty() && text_or_empty(gdal().GDALGetRasterUnitType(band)).empty()) {
         GDAL_FUNCTION(GDALSetRasterUnitType)(band, map.unit.c_str());
     }
+}
+
+void convert_features(const fs::path& from, const fs::path& to, const char* driver, const char* crs) {
+    const GdalSession session(to);
+    std::array<std::string, 4> words{"-f", driver, "-t_srs", crs};
+    std::array<char*, 5> arguments{words[0].data(), words[1].data(), words[2].data(), words[3].data(), nullptr};
+    const auto options = owned(GDAL_FUNCTION(GDALVectorTranslateOptionsNew)(arguments.data(), nullptr),
+                               GDAL_FUNCTION(GDALVectorTranslateOptionsFree));
+    const GdalHandle source = open_vector_dataset(from);
+    GDALDatasetH dataset = source.get();
+    REQUIRE_MESSAGE(
+        own_dataset(GDAL_FUNCTION(GDALVectorTranslate)(to.c_str(), nullptr, 1, &dataset, options.get(), nullptr)),
+        session.failure);
 }
 
 void zip_folder(const fs::path& folder, const fs::path& archive) {

@@ -36,6 +36,9 @@ using Projection = std::function<Double2(Double2)>;
 
 void write_gis(const fs::path& path, const std::string& driver, const GisMap& map);
 
+/// Saves a file of points again, in another format and coordinate system.
+void convert_features(const fs::path& from, const fs::path& to, const char* driver, const char* crs);
+
 /// Moves every file of the folder into the archive.
 void zip_folder(const fs::path& folder, const fs::path& archive);
 

@@ -2,6 +2,7 @@
 
 #include "scattered.hpp"
 
+#include "bake/keys.hpp"
 #include "bake/maps.hpp"
 #include "bake/plan.hpp"
 #include "bake/shards.hpp"
@@ -27,13 +28,20 @@ struct World : ScratchFolder {
         }
         settings.material.layers[2].rule = Rule{.curvature_degrees = {1}};
         settings.landscape.scatter = {{.model = tree_file, .density = 0.01, .spacing_m = 8, .layers = {1}},
-                                      {.model = boulder_file, .density = 0.0002}};
+                                      {.model = boulder_file, .density = 0.0002, .cluster_m = 90},
+                                      {.model = boulder_file, .places = path / "places.csv"}};
+        write_places("30,30");
         apply_flags({{"--chunk-size", {"50"}},
                      {"--max-error", {"0.6"}},
                      {"--engine", {"three"}},
                      {"--water-level", {"9"}},
                      {"--grass-density", {"0.05"}}},
                     settings);
+    }
+
+    /// The first stands where four regions meet, and the second over the hole of one form.
+    void write_places(std::string_view last) const {
+        write_text(path / "places.csv", fmt::format("x,z,scale,y\n200,199,5\n780,290,1,20\n{},5\n", last));
     }
 
     void paint(const char* name, int width, const std::function<Texel(int x, int y)>& texel) const {
@@ -145,6 +153,33 @@ TEST_CASE_FIXTURE(World, "edits beside the regions' borders give the bytes of a 
     settings.material.layers[1].tint = Rgb{0, 0, 1};
     CHECK(build(settings).work.meshed_chunks == 0);
     CHECK(changed_since(clean_build()) == std::set<std::string>());
+}
+
+TEST_CASE_FIXTURE(World, "moving a place bakes again the regions that it reaches, to the bytes of a clean build") {
+    const auto keys = [&] {
+        const BuildPlan plan = make_plan(settings, read_inputs(settings, {}));
+        std::vector<Digest> all(count(plan.regions));
+        for (int index = 0; index < count(plan.regions); ++index) {
+            const ChunkId id = region_at(plan.regions, index);
+            all[index] = region_key(plan, id, area_under(plan.grid, ids_in(plan.regions, id, plan.grid)));
+        }
+        return all;
+    };
+    settings.hlod = true;
+    settings.landscape.water.level_m = {};
+    settings.landscape.scatter[0].layers.clear();
+    build(settings);
+    const std::vector<Digest> before = keys();
+    // On a border, and near enough to one that the trees it moves may crowd some beyond.
+    for (const char* place : {"399,100", "585,120"}) {
+        write_places(place);
+        CHECK(build(settings).work.meshed_chunks == 0);
+        REQUIRE(changed_since(clean_build()) == std::set<std::string>());
+    }
+    write_places("100,100");
+    const std::vector<Digest> after = keys();
+    CHECK(after[0] != before[0]);
+    CHECK(std::equal(after.begin() + 1, after.end(), before.begin() + 1));
 }
 
 TEST_CASE_FIXTURE(World, "an edit rewrites the archives of its region and of the tiles over it, and no others") {

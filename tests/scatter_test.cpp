@@ -4,6 +4,7 @@
 #include "gltf/scene.hpp"
 #include "manifest/manifest.hpp"
 #include "sample/sample.hpp"
+#include "settings/options.hpp"
 
 namespace terrabake::tests {
 namespace {
@@ -134,6 +135,34 @@ TEST_CASE_FIXTURE(Wood,
     }));
 }
 
+TEST_CASE_FIXTURE(Wood, "several layers count as one, with no gap where they blend") {
+    write_png(path / "gray.png", make_image(4, 4, [](int, int) { return Texel{128}; }));
+    write_png(path / "splat.png", make_image(300, 2, [](int x, int) {
+                  return x < 100 ? Texel{0, 255, 0} : Texel{128, 0, 127};
+              }));
+    settings.material.layers = {{path / "gray.png"}, {path / "gray.png"}, {path / "gray.png"}};
+    settings.material.splats = {path / "splat.png"};
+    set_option(settings, "--scatter-layer", {"1, 3"});
+    const std::vector<Standing> trees = grow();
+    CHECK(static_cast<double>(trees.size()) == doctest::Approx(0.02 * 200 * 200).epsilon(0.05));
+    CHECK(std::ranges::min(trees, {}, &Standing::at_m).at_m[0] > 99);
+}
+
+TEST_CASE_FIXTURE(Wood, "groves hold as many as an even spread, with clearings and thin edges") {
+    all[0] = {.model = boulder_file, .density = 0.1, .spacing_m = 0.5, .rule = Rule{}, .cluster_m = 15};
+    const std::vector<Standing> rocks = grow();
+    CHECK(static_cast<double>(rocks.size()) == doctest::Approx(0.1 * 300 * 200).epsilon(0.1));
+    // An even spread has 2.5 in each of these squares, and the middle of a grove 7.
+    std::vector<int> counts(60 * 40);
+    for (const Standing& rock : rocks) {
+        ++counts.at(std::min(static_cast<int>(rock.at_m[2] / 5), 39) * 60 +
+                    std::min(static_cast<int>(rock.at_m[0] / 5), 59));
+    }
+    CHECK(std::ranges::count(counts, 0) > 600);
+    CHECK(std::ranges::count(counts, 1) + std::ranges::count(counts, 2) > 300);
+    CHECK(std::ranges::count_if(counts, [](int count) { return count > 5; }) > 300);
+}
+
 TEST_CASE_FIXTURE(Wood, "an edit moves no model that is far from it") {
     all[0].density = 0.03;
     all[0].rule.reset();
@@ -213,6 +242,7 @@ TEST_CASE_FIXTURE(Wood, "a model or a setting that cannot be used is refused wit
     const std::string tree = fmt::format("model = '{}'\n", tree_file);
     refused(tree + "scale = [2, 1]", {"--scatter-scale", "least first"});
     refused(tree + "layer = 3", {"--scatter-layer"});
+    refused(tree + "collision = 'ball'", {"--scatter-collision", "hull"});
     refused(tree + "collision = 0.3", {"--collision"});
     refused(tree + "density = 1000\nspacing = 0", {"million"});
     refused(tree + "[output]\nengine = ['godot3']", {"Godot 3"});

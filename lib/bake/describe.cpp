@@ -106,25 +106,27 @@ Manifest describe_plan(const BuildPlan& plan) {
     const BuildSettings& settings = plan.settings;
     const Heightfield& field = terrain_of(plan);
     Manifest manifest;
-    manifest.settings = {.samples = {field.columns, field.rows},
-                         .size_m = {field.size_x_m, field.size_z_m},
-                         .heightmap = settings.heightmap,
-                         .chunk_size_m = settings.chunk_size_m,
-                         .max_error_m = max_error_m(settings),
-                         .mask_error_m =
-                             settings.detail_mask.empty() ? std::nullopt : std::optional(mask_error_m(settings)),
-                         .max_triangles = settings.max_triangles,
-                         .effort = settings.effort,
-                         .lods = settings.lods,
-                         .lod_factor = settings.lod_factor,
-                         .detail_size_m = settings.detail_size_m,
-                         .uv2 = settings.uv2,
-                         .collision = settings.collision,
-                         .split = settings.split,
-                         .compress = settings.compress,
-                         .pixel_error = settings.hlod ? std::optional(settings.pixel_error) : std::nullopt,
-                         .collision_distance_m = collision_distance_m(settings),
-                         .sun_degrees = settings.shading.sun_degrees};
+    manifest.settings = {
+        .samples = {field.columns, field.rows},
+        .size_m = {field.size_x_m, field.size_z_m},
+        .heightmap = settings.heightmap,
+        .chunk_size_m = settings.chunk_size_m,
+        .max_error_m = max_error_m(settings),
+        .mask_error_m = settings.detail_mask.empty() ? std::nullopt : std::optional(mask_error_m(settings)),
+        .max_triangles = settings.max_triangles,
+        .effort = settings.effort,
+        .lods = settings.lods,
+        .lod_factor = settings.lod_factor,
+        .detail_size_m = settings.detail_size_m,
+        .uv2 = settings.uv2,
+        .collision = settings.collision,
+        .split = settings.split,
+        .compress = settings.compress,
+        .pixel_error = settings.hlod ? std::optional(settings.pixel_error) : std::nullopt,
+        .collision_distance_m = collision_distance_m(
+            settings,
+            std::ranges::any_of(plan.models, [](const PlannedModel& model) { return !model.entry.colliders.empty(); })),
+        .sun_degrees = settings.shading.sun_degrees};
     if (settings.hlod) {
         manifest.settings.region_level = plan.regions.level;
         manifest.settings.archive = settings.archive;

@@ -12,6 +12,7 @@
 #include "material/layers.hpp"
 #include "material/pack.hpp"
 #include "model/read.hpp"
+#include "scatter/places.hpp"
 #include "settings/features.hpp"
 
 #include <mutex>
@@ -33,6 +34,19 @@ void read_tuft(const GrassSettings& grass, Inputs& inputs, const ImageReader& re
     if (!grass.mesh.empty()) {
         inputs.tuft_shape = read_tuft_shape(grass.mesh, !grass.texture.empty());
     }
+}
+
+/// It needs the heights with their holes.
+InputChecksums read_places(const BuildSettings& settings, const TerrainPlace& terrain, Inputs& inputs) {
+    InputChecksums checksums;
+    for (std::size_t index = 0; index < inputs.scatter.size(); ++index) {
+        if (const std::filesystem::path& path = settings.landscape.scatter[index].places; !path.empty()) {
+            const PlaceFile file = read_place_file(path);
+            checksums[path] = checksum_text(places_digest(file));
+            inputs.scatter[index].places = places_on(file, terrain, inputs.sources.heights, inputs.info.warnings);
+        }
+    }
+    return checksums;
 }
 
 /// For each map, when each of its files was written.
@@ -81,6 +95,9 @@ std::vector<std::filesystem::path> input_files(const BuildSettings& settings) {
     for (const std::filesystem::path& model : model_files(settings)) {
         std::ranges::copy(gltf_files(model), std::back_inserter(files));
     }
+    for (const std::filesystem::path& places : place_files(settings)) {
+        std::ranges::copy(feature_files(places), std::back_inserter(files));
+    }
     return files;
 }
 
@@ -123,6 +140,7 @@ Inputs read_inputs(const BuildSettings& settings, const Flags& overrides) {
     place_layers(std::move(layers), inputs.material);
     const SaveTimes before = map_save_times(settings);
     checksums.merge(read_ground_maps(settings, heightmap, inputs));
+    checksums.merge(read_places(settings, heightmap.place, inputs));
     inputs.provenance.settings = recorded_settings(settings, checksums);
     // A map that is not known by its texels has just been hashed from its files, which must be those that were read.
     for (const auto& [map, times] : map_save_times(settings)) {

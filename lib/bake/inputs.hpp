@@ -3,6 +3,7 @@
 #include "manifest/provenance.hpp"
 #include "material/material.hpp"
 #include "model/source.hpp"
+#include "scatter/footprints.hpp"
 #include "scatter/own_tuft.hpp"
 #include "terrabake/info.hpp"
 
@@ -14,6 +15,7 @@ namespace terrabake {
 struct ScatterInputs {
     std::string name;
     ModelSource model;
+    std::vector<Place> places{};
 };
 
 /// All that spans the terrain. A source that was not given has no `read`. Maps have sizes of their own, and their outer

@@ -1,6 +1,7 @@
 #include "bake/keys.hpp"
 
 #include "bake/input_fields.hpp"
+#include "bake/placing.hpp"
 
 #include <ostream>
 
@@ -9,6 +10,8 @@ namespace terrabake {
 TERRABAKE_FIELDS(BorderVertex, along, height)
 TERRABAKE_FIELDS(SkirtPlan, across, lowest, shift)
 TERRABAKE_FIELDS(ColourRecipe, sharpness, replaces, anchor, tiles)
+TERRABAKE_FIELDS(Clearance, radius, height, grows_under)
+TERRABAKE_FIELDS(ModelOutlines, plan, sole, heights)
 TERRABAKE_FIELDS(UvReach, any, exact)
 TERRABAKE_FIELDS(UvLimit, reach, size, anchor)
 TERRABAKE_FIELDS(UvMapping, per_m, offset, size, anchor)
@@ -91,14 +94,18 @@ Digest plan_key(const BuildPlan& plan) {
     key.add(plan.tile_levels.empty() ? Interval() : plan.tile_levels.back().grid.ranges_m.front());
     // These follow from the models' sizes.
     for (const Species& species : plan.species) {
-        key.add(species.spacing_m, species.block_m);
+        key.add(species.spacing_m, species.block_m, species.clearance);
     }
+    key.add(plan.footprints.models);
     return key.hasher.digest();
 }
 
-Digest region_key(const BuildPlan& plan, ChunkId region) {
+Digest region_key(const BuildPlan& plan, ChunkId region, const Area& habitat) {
     Key key;
     key.add(plan.key, region.x, region.z);
+    for (const PlacedModel* placed : placed_around(plan, habitat)) {
+        key.add(placed->model, placed->place);
+    }
     // Under a cap, borders go by the chunks two away, and those by their neighbours.
     add_origins(key, plan.grid, ids_in(plan.regions, region, plan.grid), plan.settings.max_triangles ? 3 : 1);
     for (int level = 1; plan.settings.hlod && level <= plan.regions.level; ++level) {

@@ -17,8 +17,8 @@ namespace terrabake {
 /// For `BuildPlan::key`.
 [[nodiscard]] Digest plan_key(const BuildPlan& plan);
 
-/// Of all that a region goes by, but for what it reads of the sources.
-[[nodiscard]] Digest region_key(const BuildPlan& plan, ChunkId region);
+/// Of all that a region goes by, but for what it reads of the sources. `habitat` is its record's.
+[[nodiscard]] Digest region_key(const BuildPlan& plan, ChunkId region, const Area& habitat);
 
 /// Of a chunk's mesh and figures at one level of detail.
 [[nodiscard]] Digest chunk_key(const Meshing& meshing, const Reference& reference, const ChunkOutline& outline);

@@ -129,11 +129,12 @@ std::optional<Paging> paging_of(const MapPlan& plan, const std::string& map) {
 }
 
 HabitatReader habitat_reader(const BuildPlan& plan, const Sources& sources, const TerrainMaps& maps) {
-    return [&sources, &maps, margin_m = shore_margin_m(plan.settings)](const Area& area) {
+    return [&plan, &sources, &maps, margin_m = shore_margin_m(plan.settings)](const Area& area) {
         const Double2 terrain_m = size_m(sources.heights.shape);
         Habitat habitat{read_over(sources.heights, area, terrain_m, curvature_reach_samples),
                         read_over(maps.weights, area, terrain_m),
-                        {}};
+                        {},
+                        plan.footprints};
         for (const Windowed<Raster<float>>& levels_m : sources.liquid_levels_m) {
             habitat.floods.push_back(make_flood(habitat.field, levels_m.read(held_window(habitat.field)), margin_m));
         }

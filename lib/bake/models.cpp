@@ -181,6 +181,7 @@ Manifest::Scatter describe_model(const BuildPlan& plan, int index, const ModelWo
             .height_m = high_m[1],
             .reach_m = std::ceil(100 * reach_m) / 100,
             .collision_radius_m = settings.collision_radius_m,
+            .colliders = has_model_collision(plan.settings) ? colliders_of(settings, source) : std::vector<Collider>(),
             .rules = std::move(rules),
             .impostor = Manifest::ScatterImpostor{card_m, work.impostor.likeness}};
 }

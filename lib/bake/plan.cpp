@@ -217,7 +217,7 @@ BuildPlan make_plan(const BuildSettings& asked, Inputs inputs) {
     plan_grids(plan, asked.chunk_size_m);
     plan_textures(plan);
     plan.grass = plan_grass(plan);
-    plan.species = plan_species(plan);
+    plan_species(plan);
     plan_shaders_and_uvs(plan);
     plan_viewer_map(plan);
     plan_models(plan);

@@ -22,6 +22,7 @@ struct BuildPlan {
     MapPlan maps{};
     std::optional<GrassField> grass{};
     std::vector<Species> species{};
+    Footprints footprints{};
     std::vector<PlannedModel> models{}; ///< for each of those
     std::vector<Look> liquids{};
     std::vector<ChunkGrid> liquid_grids{}; ///< for each of those, without --hlod

@@ -5,6 +5,7 @@
 #include "bake/reads.hpp"
 #include "check/region.hpp"
 #include "gltf/tile_file.hpp"
+#include "heightmap/area.hpp"
 #include "manifest/archive.hpp"
 #include "manifest/manifest.hpp"
 #include "output/cache.hpp"
@@ -49,6 +50,7 @@ struct RegionRecord {
     Digest key{}; ///< of the plan, as far as it bears on the region
     ReadWindows reads{};
     Digest reads_digest{};
+    Area habitat{}; ///< around all the ground that its grass and its models went by
     std::map<std::string, Digest> files{};
     std::vector<Digest> blobs{}; ///< that the files of the whole terrain take
 

@@ -5,6 +5,7 @@
 #include "bake/liquids.hpp"
 #include "bake/meshing.hpp"
 #include "bake/pages.hpp"
+#include "bake/placing.hpp"
 #include "bake/scatter.hpp"
 #include "bake/script_data.hpp"
 #include "bake/tiles.hpp"
@@ -71,13 +72,38 @@ void bake_maps(RegionWork& work) {
     bake_layer_blocks(work);
 }
 
+/// Models that are given a height may stand in a chunk that has no mesh.
+void place_over_holes(RegionWork& work, std::span<const FinishedMesh> finest) {
+    const BuildPlan& plan = work.plan;
+    const auto [columns, rows] = work.chunk_ids;
+    for (int z = rows.first; z <= rows.last && !plan.footprints.all.empty(); ++z) {
+        for (int x = columns.first; x <= columns.last; ++x) {
+            if (std::ranges::none_of(finest,
+                                     [&](const FinishedMesh& mesh) { return mesh.id.x == x && mesh.id.z == z; })) {
+                const Heightfield field = read_over(work.sources.heights, area_under(plan.grid, only_id({x, z})),
+                                                    size_m(terrain_of(plan)), curvature_reach_samples);
+                place_on_chunk(plan, {x, z}, field, nullptr, work.baked.record.instances);
+            }
+        }
+    }
+}
+
 /// What stands on each chunk's finest mesh.
 void plant_chunks(RegionWork& work, std::span<const FinishedMesh> finest) {
     const BuildPlan& plan = work.plan;
     if (!plan.grass && plan.species.empty()) {
         return;
     }
-    const HabitatReader read_habitat = habitat_reader(plan, work.sources, work.maps);
+    RegionRecord& record = work.baked.record;
+    record.habitat = area_under(plan.grid, work.chunk_ids);
+    std::mutex mutex;
+    const HabitatReader read_habitat = [&, read = habitat_reader(plan, work.sources, work.maps)](const Area& area) {
+        {
+            const std::scoped_lock lock(mutex);
+            record.habitat = joined(record.habitat, area);
+        }
+        return read(area);
+    };
     std::vector<ChunkGrass> grass(finest.size());
     std::vector<std::vector<std::vector<BlockInstance>>> instances(finest.size());
     parallel_for(static_cast<int>(finest.size()), [&](int i) {
@@ -96,8 +122,8 @@ void plant_chunks(RegionWork& work, std::span<const FinishedMesh> finest) {
                                     work.sources.scatter_masks};
         instances[i] = timed(work.run.times, "scatter", [&] { return scatter_on_chunk(plan, id, scatter, ground); });
     });
-    RegionRecord& record = work.baked.record;
     record.instances.resize(plan.species.size());
+    place_over_holes(work, finest);
     for (std::size_t i = 0; i < finest.size(); ++i) {
         if (plan.grass) {
             add_grass(work, record.chunks[i], std::move(grass[i]));
@@ -129,7 +155,7 @@ BakedRegion bake_region(RegionRun& run, ChunkId id, std::vector<Earlier<RegionRe
     record.files = digests_of(work.baked.files);
     record.chunk_digests =
         plan.settings.hlod ? chunk_digests(work.sources, plan.grid, work.chunk_ids) : std::vector<ChunkDigests>();
-    record.key = region_key(plan, id);
+    record.key = region_key(plan, id, record.habitat);
     record.reads = log.windows;
     record.reads_digest = digest_of(plan.inputs.sources, record.reads);
     return std::move(work.baked);
@@ -138,7 +164,7 @@ BakedRegion bake_region(RegionRun& run, ChunkId id, std::vector<Earlier<RegionRe
 /// Unset if the region would not come out as it did, or if some of that is gone.
 std::optional<BakedRegion> reused_region(const RegionRun& run, ChunkId id, Earlier<RegionRecord>& earlier) {
     const RegionRecord& record = earlier.record;
-    if (earlier.build != run.build && (record.key != region_key(run.plan, id) ||
+    if (earlier.build != run.build && (record.key != region_key(run.plan, id, record.habitat) ||
                                        record.reads_digest != digest_of(run.plan.inputs.sources, record.reads))) {
         return std::nullopt;
     }

@@ -1,5 +1,6 @@
 #include "bake/scatter.hpp"
 
+#include "bake/placing.hpp"
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
 #include "manifest/layout.hpp"
@@ -7,6 +8,7 @@
 #include "material/rules.hpp"
 #include "mesh/lattice.hpp"
 #include "model/read.hpp"
+#include "scatter/groves.hpp"
 #include "scatter/ranges.hpp"
 #include "scatter/thinning.hpp"
 
@@ -25,7 +27,10 @@ constexpr double cards_in_reach = 24'000;
 /// would be too many.
 double block_side_m(const BuildPlan& plan, const Species& species) {
     constexpr double widest_m = 1600;
-    const double wanted_m = std::min(std::numbers::sqrt2 * 8 * cells_a_block * square_m(species), widest_m);
+    // Places keep to a few millimetres, and no edit of them changes the blocks.
+    constexpr double placed_m = 512;
+    const double wanted_m =
+        species.has_places ? placed_m : std::min(std::numbers::sqrt2 * 8 * cells_a_block * square_m(species), widest_m);
     double side_m = plan.settings.chunk_size_m * floor_power_of_two(wanted_m / plan.settings.chunk_size_m);
     const auto too_many = [&] {
         const auto [columns, rows] = block_grid_over(size_m(terrain_of(plan)), side_m);
@@ -42,8 +47,7 @@ Species species_of(const BuildPlan& plan, std::size_t index) {
     const ScatterInputs& inputs = plan.inputs.scatter[index];
     const Heightfield& field = terrain_of(plan);
     const Double2 scale = settings.scale.value();
-    check_units_and_origin(inputs.model, settings.model, scale);
-    Species species{.density = settings.density.value(),
+    Species species{.density = settings.density.value() / (settings.cluster_m ? mean_grove_presence : 1),
                     .spacing_m = settings.spacing_m.value_or(inputs.model.width_m * scale[1]),
                     .layers = settings.layers,
                     .rule = with_fades(settings.rule.value(), plan.inputs.material.heights_m),
@@ -51,7 +55,16 @@ Species species_of(const BuildPlan& plan, std::size_t index) {
                     .scale = scale,
                     .turn_degrees = settings.turn_degrees.value(),
                     .tilt_degrees = settings.tilt_degrees.value(),
-                    .align = settings.align.value()};
+                    .align = settings.align.value(),
+                    .cluster_m = settings.cluster_m,
+                    .has_places = !settings.places.empty()};
+    species.block_m = block_side_m(plan, species);
+    if (species.has_places) {
+        species.spacing_m = 0;
+        return species;
+    }
+    check_units_and_origin(inputs.model, settings.model, scale);
+    species.clearance = {inputs.model.width_m / 2 * scale[1], inputs.model.bounds_m.max[1] * scale[1]};
     const auto squares_of = [&](double side_m) {
         return (field.size_x_m / side_m + 1) * (field.size_z_m / side_m + 1);
     };
@@ -59,9 +72,8 @@ Species species_of(const BuildPlan& plan, std::size_t index) {
         bad_input(
             "--scatter-density {} has room for {:.0f} million of {}, and the limit is {:.0f} million; lower it, or "
             "use grass for what is so small",
-            species.density, squares / 1e6, settings.model.filename().string(), most_squares / 1e6);
+            settings.density.value(), squares / 1e6, settings.model.filename().string(), most_squares / 1e6);
     }
-    species.block_m = block_side_m(plan, species);
     return species;
 }
 
@@ -108,16 +120,20 @@ std::vector<std::string> scatter_warnings(const Manifest::Scatter& entry, const 
                                           const ModelSource& model) {
     std::vector<std::string> warnings = model.warnings;
     if (entry.instances == 0) {
-        warnings.push_back(fmt::format("no {} is placed; raise its density, or give a layer, rule and mask that leave "
-                                       "dry ground",
-                                       entry.name));
+        warnings.push_back(fmt::format(
+            "no {} is placed; {}", entry.name,
+            species.has_places ? "add some to its file of places"
+                               : "raise its density, or give a layer, rule and mask that leave dry ground"));
     }
     // Points that are thrown at random jam at about half of what a grid holds.
-    if (const double most = 0.5 / (species.spacing_m * species.spacing_m); species.density > most) {
+    if (const double area_m2 = species.spacing_m * species.spacing_m; species.density * area_m2 > 0.5) {
+        const double in_groves = species.cluster_m ? mean_grove_presence : 1;
         warnings.push_back(fmt::format(
-            "{} is up to {:.3g} m large, and a spacing of {:.3g} m leaves room for about {:.2g} on a square metre, not "
-            "{}; lower its scale or its spacing for more",
-            entry.name, model_size_m(model) * species.scale[1], species.spacing_m, most, species.density));
+            "{} is up to {:.3g} m large, and a spacing of {:.3g} m leaves room for about {:.2g} on a square metre{}, "
+            "not "
+            "{:g}; lower its scale or its spacing for more",
+            entry.name, model_size_m(model) * species.scale[1], species.spacing_m, 0.5 / area_m2 * in_groves,
+            species.cluster_m ? " with clearings between the groves" : "", species.density * in_groves));
     }
     if (const int triangles = triangles_of(model.levels[0]); triangles > heavy_triangles) {
         warnings.push_back(
@@ -138,12 +154,19 @@ std::vector<std::string> scatter_warnings(const Manifest::Scatter& entry, const 
 
 } // namespace
 
-std::vector<Species> plan_species(const BuildPlan& plan) {
-    std::vector<Species> all(plan.inputs.scatter.size());
-    for (std::size_t index = 0; index < all.size(); ++index) {
-        all[index] = species_of(plan, index);
+void plan_species(BuildPlan& plan) {
+    const auto count = static_cast<int>(plan.inputs.scatter.size());
+    for (int index = 0; index < count; ++index) {
+        plan.species.push_back(species_of(plan, index));
     }
-    return all;
+    plan.footprints = plan_footprints(plan);
+    for (int index = 0; index < count; ++index) {
+        if (Species& species = plan.species[index]; species.has_places) {
+            fit_to_places(species, index, plan.footprints);
+            check_units_and_origin(plan.inputs.scatter[index].model, plan.settings.landscape.scatter[index].model,
+                                   {species.scale[1], species.scale[1]});
+        }
+    }
 }
 
 std::vector<std::vector<BlockInstance>> scatter_on_chunk(const BuildPlan& plan, ChunkId id,
@@ -161,11 +184,11 @@ std::vector<std::vector<BlockInstance>> scatter_on_chunk(const BuildPlan& plan, 
             if (owner.x == id.x && owner.z == id.z && y_m &&
                 !is_flooded(scatter.habitat, {x_m, origin[1] + *y_m, z_m})) {
                 const auto [x, y, z] = normal_at(scatter.habitat.field, x_m, z_m);
-                instances.push_back({{spot.steps[0] / steps_a_block, spot.steps[1] / steps_a_block},
-                                     instance_at(species, spot, origin[1] + *y_m, {x, y, z})});
+                instances.push_back({block_of(spot), instance_at(species, spot, origin[1] + *y_m, {x, y, z})});
             }
         }
     }
+    place_on_chunk(plan, id, scatter.habitat.field, &ground, all);
     return all;
 }
 

@@ -6,8 +6,9 @@
 
 namespace terrabake {
 
-/// One for each model. Throws a bad-input error if its instances would be too many.
-[[nodiscard]] std::vector<Species> plan_species(const BuildPlan& plan);
+/// Gives the plan its species and its footprints.
+/// Throws a bad-input error if its instances would be too many.
+void plan_species(BuildPlan& plan);
 
 /// For each model, the instances that stand on a chunk's finest mesh.
 [[nodiscard]] std::vector<std::vector<BlockInstance>>

@@ -27,6 +27,19 @@ struct Area {
            inner.z_m.high <= outer.z_m.high;
 }
 
+[[nodiscard]] inline Area point_at(Double2 at_m) {
+    return {{at_m[0], at_m[0]}, {at_m[1], at_m[1]}};
+}
+
+[[nodiscard]] inline bool touch(const Area& a, const Area& b) {
+    return a.x_m.low <= b.x_m.high && b.x_m.low <= a.x_m.high && a.z_m.low <= b.z_m.high && b.z_m.low <= a.z_m.high;
+}
+
+[[nodiscard]] inline Area joined(const Area& a, const Area& b) {
+    return {{std::min(a.x_m.low, b.x_m.low), std::max(a.x_m.high, b.x_m.high)},
+            {std::min(a.z_m.low, b.z_m.low), std::max(a.z_m.high, b.z_m.high)}};
+}
+
 /// Columns and rows.
 [[nodiscard]] inline std::array<int, 2> sides_of(const Heightfield& field) {
     return {field.columns, field.rows};

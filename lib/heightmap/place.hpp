@@ -13,4 +13,7 @@ struct TerrainPlace {
     std::optional<GeoGrid> own_grid;        ///< instead of that, the heightmap's cells if the samples are others
 };
 
+/// Changes points of a system into x and z on a terrain of that grid and size. One that cannot be mapped is no number.
+void to_terrain_m(std::span<Double2> points, const Crs& crs, const GeoGrid& terrain, Double2 size_m);
+
 } // namespace terrabake

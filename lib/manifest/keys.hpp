@@ -14,6 +14,7 @@ constexpr int manifest_version = 4;
 // clang-format off
 constexpr auto names_of(Blend /*choice*/) { return blend_names; }
 constexpr auto names_of(Channel /*choice*/) { return channel_names; }
+constexpr auto names_of(ColliderShape /*choice*/) { return collider_shape_names; }
 constexpr auto names_of(Effort /*choice*/) { return effort_names; }
 constexpr auto names_of(Encoding /*choice*/) { return encoding_names; }
 constexpr auto names_of(Engine /*choice*/) { return engine_names; }
@@ -322,6 +323,12 @@ void fields(auto& io, ModelLevel& it) {
     likeness_fields(io, it.likeness);
 }
 
+void fields(auto& io, Collider& it) {
+    io("shape", it.shape);
+    io("points", it.points);
+    io("triangles", it.triangles);
+}
+
 void fields(auto& io, Manifest::ScatterBlock& it) {
     io("file", it.file);
     io("place", it.place);
@@ -337,6 +344,7 @@ void fields(auto& io, Manifest::Scatter& it) {
     io("height_m", it.height_m);
     io("reach_m", it.reach_m);
     io.maybe("collision_radius_m", it.collision_radius_m);
+    io.maybe("colliders", it.colliders);
     io("gpu_bytes", it.gpu_bytes);
     io("levels", it.rules.levels);
     io.maybe("impostor", it.impostor);

@@ -5,6 +5,7 @@
 #include "base/json.hpp"
 #include "manifest/checksums.hpp"
 #include "manifest/provenance.hpp"
+#include "model/collider.hpp"
 #include "precision/texel_error.hpp"
 #include "scatter/batches.hpp"
 #include "terrabake/info.hpp"
@@ -227,6 +228,7 @@ struct Manifest {
         double height_m = 0; ///< at a scale of 1, like the radius
         double reach_m = 0;  ///< of any instance from its foot
         std::optional<double> collision_radius_m{};
+        std::vector<Collider> colliders{};
         std::int64_t gpu_bytes =
             0; ///< of its meshes. Before version 4, its images were in the same file, and count too
         BatchRules rules{};

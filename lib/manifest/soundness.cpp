@@ -44,6 +44,10 @@ void validate(const Manifest& manifest) {
                       rules.thinning_m >= shortest_m && rules.far_levels >= 0 && rules.far_levels < 16 &&
                       std::ranges::min(rules.block_grid) > 0 &&
                       1.0 * rules.block_grid[0] * rules.block_grid[1] <= most_scatter_blocks);
+        for (const Collider& collider : entry.colliders) {
+            require_sound(!collider.triangles.empty() && collider.triangles.size() % 3 == 0 &&
+                          std::ranges::max(collider.triangles) < collider.points.size());
+        }
     }
     require_sound(!manifest.layer_map ||
                   (manifest.layer_map->block_texels > 0 && std::ranges::min(manifest.layer_map->size) > 0));

@@ -22,6 +22,15 @@ bool any_hole(const Heightfield& field, SampleSpan columns, SampleSpan rows) {
     return false;
 }
 
+bool is_near_hole(const Heightfield& field, Double2 at_m, double radius_m) {
+    const auto span = [&](double middle_m, double spacing_m, int samples) {
+        return SampleSpan{static_cast<int>(std::max(std::floor((middle_m - radius_m) / spacing_m), 0.0)),
+                          static_cast<int>(std::min(std::ceil((middle_m + radius_m) / spacing_m), samples - 1.0))};
+    };
+    return any_hole(field, span(at_m[0], spacing_x_m(field), field.columns),
+                    span(at_m[1], spacing_z_m(field), field.rows));
+}
+
 bool borders_hole(const Heightfield& field, int column, int row) {
     return !field.holes.empty() && !is_hole(field, column, row) &&
            any_hole(field, {column - 1, column + 1}, {row - 1, row + 1});

@@ -10,6 +10,9 @@ namespace terrabake {
 /// The spans may reach beyond the field.
 [[nodiscard]] bool any_hole(const Heightfield& field, SampleSpan columns, SampleSpan rows);
 
+/// Whether a hole takes any cell under the square around a place on the terrain.
+[[nodiscard]] bool is_near_hole(const Heightfield& field, Double2 at_m, double radius_m);
+
 /// Whether the sample is ground, with a hole among its eight neighbours.
 [[nodiscard]] bool borders_hole(const Heightfield& field, int column, int row);
 

@@ -5,8 +5,6 @@
 #include "model/source.hpp"
 #include "terrabake/landscape.hpp"
 
-#include <span>
-
 namespace terrabake {
 
 /// All but `mesh` are convex and closed.

@@ -43,6 +43,17 @@ bool is_beside_flood(const Image8& flooded, int column, int row) {
     return false;
 }
 
+/// Whether a game would blend this texel into any place that a placed model takes.
+bool is_beside_model(const GrassField& grass_field, const GrassChunk& chunk, int steps, int column, int row) {
+    const Heightfield& field = chunk.habitat.field;
+    const double step_m = grass_field.box_m[0] / steps;
+    const double x_m = std::clamp(chunk.origin_m[0] + (column - steps / 2.0) * step_m, 0.0, field.size_x_m);
+    const double z_m = std::clamp(chunk.origin_m[2] + (row - steps / 2.0) * step_m, 0.0, field.size_z_m);
+    Clearance clearance = tuft_clearance(grass_field.grass);
+    clearance.radius_m += std::numbers::sqrt2 * step_m;
+    return is_taken(chunk.habitat.footprints, {x_m, surface_m(field, x_m, z_m), z_m}, clearance);
+}
+
 std::vector<GrassCell> count_cells(const GrassField& grass_field, const Image8& map, const Ground& ground,
                                    double origin_y_m, int side) {
     const int steps = map.width - 1;
@@ -72,14 +83,21 @@ std::vector<GrassCell> count_cells(const GrassField& grass_field, const Image8& 
 } // namespace
 
 ChunkCover cover_of(const GrassField& grass_field, const GrassChunk& chunk, int cells_a_side, bool with_light) {
-    const Raster<float> fine = cover_and_light(grass_field, chunk, most_cover_steps - 1);
+    const Area around = with_margin(point_at({chunk.origin_m[0], chunk.origin_m[2]}),
+                                    grass_field.box_m[0] / 2 + tuft_clearance(grass_field.grass).radius_m);
+    // On a map of few samples, coarse texels would leave a field bare around each hut.
+    const bool has_models = !footprints_in(chunk.habitat.footprints, around).empty();
+    const Raster<float> fine =
+        cover_and_light(grass_field, chunk, {has_models ? most_cover_steps - 1.0 : 0, most_cover_steps - 1});
     const int side = fine.width;
     const Image8 flooded = flooded_texels(grass_field, chunk, side - 1);
     Image8 map = make_raster<std::uint8_t>(side, with_light ? 2 * side : side, 1);
     for (int row = 0; row < side; ++row) {
         for (int column = 0; column < side; ++column) {
             const std::span texel = texel_of(fine, column, row);
-            texel_of(map, column, row)[0] = is_beside_flood(flooded, column, row) ? 0 : coarse_byte(texel[0], 15);
+            const bool is_bare = is_beside_flood(flooded, column, row) ||
+                                 (has_models && is_beside_model(grass_field, chunk, side - 1, column, row));
+            texel_of(map, column, row)[0] = is_bare ? 0 : coarse_byte(texel[0], 15);
             if (with_light) {
                 texel_of(map, column, side + row)[0] = coarse_byte(texel[1], 31);
             }

@@ -4,6 +4,7 @@
 
 #include "heightmap/area.hpp"
 #include "liquid/flood.hpp"
+#include "scatter/footprints.hpp"
 
 namespace terrabake {
 
@@ -11,6 +12,7 @@ struct Habitat {
     Heightfield field; ///< with the margin that a rule's curvature reads
     Image8 weights;    ///< empty without layers
     std::vector<Flood> floods;
+    const Footprints& footprints; ///< of the whole terrain
 };
 
 using HabitatReader = std::function<Habitat(const Area&)>;

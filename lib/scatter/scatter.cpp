@@ -54,7 +54,7 @@ Area grass_area(const GrassField& field, const Double3& origin_m, const Heightfi
     return with_margin({{origin_m[0], origin_m[0]}, {origin_m[2], origin_m[2]}}, field.box_m[0] / 2 + texel_m);
 }
 
-Raster<float> cover_and_light(const GrassField& grass_field, const GrassChunk& chunk, double most_steps) {
+Raster<float> cover_and_light(const GrassField& grass_field, const GrassChunk& chunk, Interval steps) {
     const double chunk_size_m = grass_field.box_m[0];
     const Heightfield& field = chunk.habitat.field;
     const Double3& origin_m = chunk.origin_m;
@@ -62,7 +62,7 @@ Raster<float> cover_and_light(const GrassField& grass_field, const GrassChunk& c
     const Double3 sun = grass_field.sun.value_or(Double3{});
     const double finest_m =
         std::min({spacing_x_m(field), spacing_z_m(field), field.size_x_m / (chunk.habitat.weights.width + 1)});
-    const int cells = 1 + static_cast<int>(std::min(chunk_size_m / finest_m, most_steps));
+    const int cells = 1 + static_cast<int>(std::clamp(chunk_size_m / finest_m, steps.low, steps.high));
 
     Raster<float> map = make_raster<float>(cells + 1, cells + 1, 2);
     for (int row = 0; row <= cells; ++row) {
@@ -121,7 +121,7 @@ std::vector<Float2> even_places(std::size_t count) {
 
 std::vector<Tuft> scatter(const GrassField& grass_field, const GrassChunk& chunk) {
     const Double3& origin = chunk.origin_m;
-    const Raster<float> map = cover_and_light(grass_field, chunk, std::sqrt(grass_field.places.size()));
+    const Raster<float> map = cover_and_light(grass_field, chunk, {0, std::sqrt(grass_field.places.size())});
     const double last_texel = map.width - 1;
     const auto count = static_cast<int>(grass_field.places.size());
     std::vector<std::pair<double, Tuft>> found;
@@ -137,7 +137,8 @@ std::vector<Tuft> scatter(const GrassField& grass_field, const GrassChunk& chunk
         const double x_m = origin[0] + local_m[0];
         const double z_m = origin[2] + local_m[2];
         const double y_m = ground_at(chunk.ground, local_m[0], local_m[2]).value_or(HUGE_VAL);
-        if (std::abs(y_m) > grass_field.box_m[1] / 2 || is_flooded(chunk.habitat, {x_m, origin[1] + y_m, z_m})) {
+        if (std::abs(y_m) > grass_field.box_m[1] / 2 || is_flooded(chunk.habitat, {x_m, origin[1] + y_m, z_m}) ||
+            is_taken(chunk.habitat.footprints, {x_m, origin[1] + y_m, z_m}, tuft_clearance(grass_field.grass))) {
             continue;
         }
         tuft.root[1] = word_of(y_m / grass_field.box_m[1] + 0.5);

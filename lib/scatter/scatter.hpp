@@ -27,8 +27,14 @@ struct GrassChunk {
 /// All that the grass of the chunk with this origin looks at.
 [[nodiscard]] Area grass_area(const GrassField& field, const Double3& origin_m, const Heightfield& terrain);
 
-/// The fraction of the full density, and the light, over a whole chunk. Neighbours agree along their border.
-[[nodiscard]] Raster<float> cover_and_light(const GrassField& grass_field, const GrassChunk& chunk, double most_steps);
+/// What a tuft needs beside a placed model, so that its blades do not come through a wall.
+[[nodiscard]] inline Clearance tuft_clearance(const GrassSettings& grass) {
+    return {grass.height_m.value() / 4, grass.height_m.value(), true};
+}
+
+/// The fraction of the full density, and the light, over a whole chunk. Neighbours agree along their border. It has a
+/// step for each sample, within those bounds.
+[[nodiscard]] Raster<float> cover_and_light(const GrassField& grass_field, const GrassChunk& chunk, Interval steps);
 
 /// A chunk wide, and tall enough for ground that is up to `reach_m` from its chunk's origin. Small edits leave it as
 /// it is.

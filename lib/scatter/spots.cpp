@@ -3,6 +3,7 @@
 #include "base/noise.hpp"
 #include "material/rules.hpp"
 #include "mesh/holes.hpp"
+#include "scatter/groves.hpp"
 
 #include <map>
 
@@ -58,6 +59,9 @@ Spot spot_of(const Species& species, const Attempt& attempt) {
 
 /// Calls `visit` with each attempt of a species' squares under an area, until it returns true.
 bool any_attempt(const Choosing& choosing, int species, const Area& area, const auto& visit) {
+    if (choosing.species[species].has_places) {
+        return false;
+    }
     const double side_m = square_m(choosing.species[species]);
     const Double2 terrain_m = size_m(choosing.ground.habitat.field);
     const auto span = [&](Interval range_m, int axis) {
@@ -77,19 +81,6 @@ bool any_attempt(const Choosing& choosing, int species, const Area& area, const 
     return false;
 }
 
-Area point_at(Double2 at_m) {
-    return {{at_m[0], at_m[0]}, {at_m[1], at_m[1]}};
-}
-
-bool is_near_hole(const Heightfield& field, Double2 at_m, double radius_m) {
-    const auto span = [&](double middle_m, double spacing_m, int samples) {
-        return SampleSpan{static_cast<int>(std::max(std::floor((middle_m - radius_m) / spacing_m), 0.0)),
-                          static_cast<int>(std::min(std::ceil((middle_m + radius_m) / spacing_m), samples - 1.0))};
-    };
-    return any_hole(field, span(at_m[0], spacing_x_m(field), field.columns),
-                    span(at_m[1], spacing_z_m(field), field.rows));
-}
-
 /// The layers count as one, so that no gap opens where two of them meet.
 double layers_presence(const Habitat& habitat, std::span<const int> layers, Double2 at_m) {
     if (layers.empty() || habitat.weights.values.empty()) {
@@ -107,11 +98,16 @@ double layers_presence(const Habitat& habitat, std::span<const int> layers, Doub
 bool suits(const Habitat& habitat, const Image8& mask, const Species& species, Double2 at_m, double least_presence) {
     const Heightfield& field = habitat.field;
     const auto [x_m, z_m] = at_m;
-    const double presence =
-        layers_presence(habitat, species.layers, at_m) * (mask.values.empty() ? 1 : map_at(field, mask, 0, x_m, z_m));
-    return presence > least_presence && presence * rule_presence(field, species.rule, x_m, z_m) > least_presence &&
-           !is_flooded(habitat, {x_m, surface_m(field, x_m, z_m), z_m}) &&
-           (field.holes.empty() || !is_near_hole(field, at_m, species.spacing_m / 2));
+    const double presence = layers_presence(habitat, species.layers, at_m) *
+                            (mask.values.empty() ? 1 : map_at(field, mask, 0, x_m, z_m)) *
+                            (species.cluster_m ? grove_presence(at_m, *species.cluster_m, species.seed) : 1);
+    if (presence <= least_presence || presence * rule_presence(field, species.rule, x_m, z_m) <= least_presence) {
+        return false;
+    }
+    const Double3 ground_m{x_m, surface_m(field, x_m, z_m), z_m};
+    return !is_flooded(habitat, ground_m) &&
+           (field.holes.empty() || !is_near_hole(field, at_m, species.spacing_m / 2)) &&
+           !is_taken(habitat.footprints, ground_m, species.clearance);
 }
 
 /// Whether the ground there takes the model, whatever stands around it.
@@ -175,6 +171,14 @@ bool is_placed(Choosing& choosing, const Attempt& attempt) {
 Double2 place_m(const Species& species, const Spot& spot) {
     const double step_m = species.block_m / steps_a_block;
     return {spot.steps[0] * step_m, spot.steps[1] * step_m};
+}
+
+Spot spot_near(const Species& species, Double2 at_m, Double2 terrain_m) {
+    const double step_m = species.block_m / steps_a_block;
+    const auto steps = [&](int axis) {
+        return static_cast<int>(std::min(std::round(at_m[axis] / step_m), terrain_m[axis] / step_m));
+    };
+    return {{steps(0), steps(1)}};
 }
 
 double square_m(const Species& species) {

@@ -10,7 +10,7 @@ namespace terrabake {
 
 /// One [[scatter]], with nothing left to a default.
 struct Species {
-    double density = 0;
+    double density = 0; ///< where they stand thickest, as deep in a grove
     double spacing_m = 0;
     std::vector<int> layers; ///< from 1; empty means any
     Rule rule;
@@ -20,6 +20,9 @@ struct Species {
     Double2 tilt_degrees{};
     double align = 0;
     double block_m = 0; ///< a side of one of its files
+    std::optional<double> cluster_m{};
+    Clearance clearance{};   ///< from placed models
+    bool has_places = false; ///< so none of it is scattered
 };
 
 struct Spot {
@@ -34,6 +37,13 @@ struct ScatterGround {
 };
 
 [[nodiscard]] Double2 place_m(const Species& species, const Spot& spot);
+
+/// The nearest that is on the terrain.
+[[nodiscard]] Spot spot_near(const Species& species, Double2 at_m, Double2 terrain_m);
+
+[[nodiscard]] inline std::array<int, 2> block_of(const Spot& spot) {
+    return {spot.steps[0] / steps_a_block, spot.steps[1] / steps_a_block};
+}
 
 /// The side of its grid's squares.
 [[nodiscard]] double square_m(const Species& species);

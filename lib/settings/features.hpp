@@ -2,6 +2,7 @@
 
 // What follows from several settings together.
 
+#include "settings/engines.hpp"
 #include "terrabake/settings.hpp"
 
 #include <algorithm>
@@ -28,14 +29,22 @@ constexpr int default_shadow_cascades = 2;
     return settings.budgets.target ? settings.max_error_m : std::nullopt;
 }
 
-[[nodiscard]] inline bool asks_for_collider(const ScatterSettings& scatter) {
-    return scatter.collision ? scatter.collision != ScatterCollision::none : scatter.collision_radius_m.has_value();
+/// Whether any engine gets the colliders of scattered models.
+[[nodiscard]] inline bool has_model_collision(const BuildSettings& settings) {
+    return settings.collision || any_engine(settings.engines, &EngineTraits::hands_over_colliders);
 }
 
 /// Unset where all the ground has collision from the start.
-[[nodiscard]] inline std::optional<double> collision_distance_m(const BuildSettings& settings) {
-    const bool is_too_much = settings.hlod || std::ranges::any_of(settings.landscape.scatter, asks_for_collider);
-    return is_too_much ? settings.collision_distance_m.value_or(50) : settings.collision_distance_m;
+[[nodiscard]] inline std::optional<double> collision_distance_m(const BuildSettings& settings, bool has_solid_models) {
+    return settings.hlod || has_solid_models ? settings.collision_distance_m.value_or(50)
+                                             : settings.collision_distance_m;
+}
+
+[[nodiscard]] inline std::vector<std::filesystem::path> place_files(const BuildSettings& settings) {
+    std::vector<std::filesystem::path> files;
+    std::ranges::transform(settings.landscape.scatter, std::back_inserter(files), &ScatterSettings::places);
+    std::erase(files, std::filesystem::path());
+    return files;
 }
 
 /// The glTF files that it names.

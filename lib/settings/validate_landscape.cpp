@@ -72,9 +72,9 @@ void validate_scatter(const BuildSettings& settings, const ScatterSettings& scat
         }
     }
     require(!scatter.collision || !scatter.collision_radius_m, "--scatter-collision is a radius or a shape, not both");
-    require(settings.collision || any_engine(settings.engines, &EngineTraits::hands_over_colliders) ||
-                !asks_for_collider(scatter),
-            "--scatter-collision needs --collision");
+    const bool is_solid =
+        scatter.collision_radius_m || scatter.collision.value_or(ScatterCollision::none) != ScatterCollision::none;
+    require(!is_solid || has_model_collision(settings), "--scatter-collision needs --collision");
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "settings/values.hpp"
 
+#include "base/number.hpp"
 #include "base/text.hpp"
 
 #include <charconv>
@@ -46,12 +47,11 @@ void read_value(Text flag, Text text, std::int64_t& value) {
 }
 
 void read_value(Text flag, Text text, double& value) {
-    // Apple's library has no from_chars for doubles.
-    std::istringstream stream(text);
-    stream.imbue(std::locale::classic());
-    if (!(stream >> value) || !stream.eof()) {
+    const std::optional<double> number = parsed_number(text);
+    if (!number) {
         bad_input("{}: \"{}\" is not a number; write it like 12.5, with no unit", flag, text);
     }
+    value = *number;
 }
 
 void read_value(Text flag, Text text, std::array<double, 2>& value) {

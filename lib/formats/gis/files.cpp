@@ -11,22 +11,6 @@ namespace terrabake {
 namespace fs = std::filesystem;
 namespace {
 
-/// Each ending in the place of the file's extension or after it, in lower or upper case.
-std::vector<fs::path> files_beside(const fs::path& path, const std::vector<std::string>& endings) {
-    std::vector<fs::path> found;
-    for (const std::string& ending : endings) {
-        for (const fs::path& start : std::set{fs::path(path).replace_extension(), path}) {
-            for (const fs::path& name : {fs::path(start) += ending, fs::path(start) += upper_case(ending)}) {
-                if (std::error_code absent; name != path && fs::is_regular_file(name, absent)) {
-                    found.push_back(name);
-                    break;
-                }
-            }
-        }
-    }
-    return found;
-}
-
 std::vector<std::string> world_file_endings(const fs::path& path) {
     const std::string own = extension_of(path);
     return own.size() < 3 ? std::vector<std::string>{".wld"}
@@ -70,6 +54,21 @@ bool is_placed_picture(const fs::path& file, const std::set<std::string>& lower_
 }
 
 } // namespace
+
+std::vector<fs::path> files_beside(const fs::path& path, const std::vector<std::string>& endings) {
+    std::vector<fs::path> found;
+    for (const std::string& ending : endings) {
+        for (const fs::path& start : std::set{fs::path(path).replace_extension(), path}) {
+            for (const fs::path& name : {fs::path(start) += ending, fs::path(start) += upper_case(ending)}) {
+                if (std::error_code absent; name != path && fs::is_regular_file(name, absent)) {
+                    found.push_back(name);
+                    break;
+                }
+            }
+        }
+    }
+    return found;
+}
 
 bool has_gis_extension(const fs::path& path) {
     static const std::set<std::string> extensions{".tif", ".tiff", ".asc", ".bil",  ".bip", ".bsq", ".flt", ".xyz",

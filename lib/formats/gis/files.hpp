@@ -12,6 +12,10 @@ namespace terrabake {
 /// Beside heights, a JPEG is a preview. Among pictures it is a tile, if a sidecar places it.
 enum class GisContent { heights, pictures };
 
+/// Each ending in the place of the file's extension or after it, in lower or upper case.
+[[nodiscard]] std::vector<std::filesystem::path> files_beside(const std::filesystem::path& path,
+                                                              const std::vector<std::string>& endings);
+
 /// That of a file of heights which a folder or an archive may hold among others.
 [[nodiscard]] bool has_gis_extension(const std::filesystem::path& path);
 

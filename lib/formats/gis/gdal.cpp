@@ -17,6 +17,15 @@ constexpr std::array<const char*, 23> allowed_drivers{
     "USGSDEM", "Terragen", "BT",          "GSAG", "GSBG",    "GS7BG",          "netCDF", "SAGA",
     "HF2",     "XYZ",      "JP2OpenJPEG", "JPEG", "ENVI",    "EHdr",           nullptr};
 
+/// Of points and lines, each with the name that it is registered by. GML and LIBKML follow links to other files.
+constexpr std::array<std::array<const char*, 2>, 7> vector_drivers{{{"GeoJSON", "GeoJSON"},
+                                                                    {"GeoJSONSeq", "GeoJSONSeq"},
+                                                                    {"GPKG", "GeoPackage"},
+                                                                    {"ESRI Shapefile", "Shape"},
+                                                                    {"FlatGeobuf", "FlatGeobuf"},
+                                                                    {"KML", "KML"},
+                                                                    {"GPX", "GPX"}}};
+
 constexpr std::array<std::array<const char*, 2>, 9> session_options{{
     {"GTIFF_REPORT_COMPD_CS", "YES"},
     {"GTIFF_POINT_GEO_IGNORE", "NO"},
@@ -60,13 +69,19 @@ void register_allowed_drivers(const Gdal& api, void* library) {
     // needs it.
     const auto add_plugin = reinterpret_cast<CPLErr (*)(const char*)>(find_symbol(library, "GDALRegisterPlugin"));
     api.CPLPushErrorHandlerEx([](CPLErr, CPLErrorNum, const char*) {}, nullptr);
-    for (const char* driver : allowed_drivers) {
-        const std::string name = driver == nullptr ? "MEM" : driver == std::string_view("AIG") ? "AIGrid" : driver;
-        if (void* add = find_symbol(library, ("GDALRegister_" + name).c_str())) {
+    const auto add_driver = [&](const std::string& function, const std::string& name) {
+        if (void* add = find_symbol(library, function.c_str())) {
             reinterpret_cast<void (*)()>(add)();
         } else if (add_plugin != nullptr) {
             add_plugin(name.c_str());
         }
+    };
+    for (const char* driver : allowed_drivers) {
+        const std::string name = driver == nullptr ? "MEM" : driver == std::string_view("AIG") ? "AIGrid" : driver;
+        add_driver("GDALRegister_" + name, name);
+    }
+    for (const auto& [driver, name] : vector_drivers) {
+        add_driver(std::string("RegisterOGR") + name, driver);
     }
     api.CPLPopErrorHandler();
     // The first mosaic in memory would register the driver of VRT files, unless one that opens nothing has its name.
@@ -144,8 +159,8 @@ const Gdal& gdal() {
 
 GdalSession::GdalSession(const std::string& file) {
     if (!loaded_gdal().fault.empty()) {
-        bad_input("{}: reading it needs the GDAL library, which cannot be loaded ({}); install GDAL, or convert the "
-                  "file to a 16-bit PNG",
+        bad_input("{}: reading it needs the GDAL library, which cannot be loaded ({}); install GDAL, or convert "
+                  "a map to a 16-bit PNG",
                   file, loaded_gdal().fault);
     }
     for (const auto& [key, value] : session_options) {
@@ -177,6 +192,13 @@ GdalHandle own_dataset(GDALDatasetH dataset) {
 GdalHandle open_dataset(const std::string& gdal_name) {
     return own_dataset(gdal().GDALOpenEx(gdal_name.c_str(), GDAL_OF_RASTER | GDAL_OF_READONLY, allowed_drivers.data(),
                                          nullptr, nullptr));
+}
+
+GdalHandle open_vector_dataset(const std::string& gdal_name) {
+    std::array<const char*, vector_drivers.size() + 1> drivers{};
+    std::ranges::transform(vector_drivers, drivers.begin(), [](const auto& names) { return names[0]; });
+    return own_dataset(
+        gdal().GDALOpenEx(gdal_name.c_str(), GDAL_OF_VECTOR | GDAL_OF_READONLY, drivers.data(), nullptr, nullptr));
 }
 
 GdalHandle dataset_over(std::span<float> values, int width, int height, int channels, int stride) {

@@ -4,10 +4,12 @@
 // Only this folder includes this.
 
 #include <cpl_conv.h>
+#include <cpl_csv.h>
 #include <cpl_http.h>
 #include <gdal.h>
 #include <gdal_vrt.h>
 #include <gdalwarper.h>
+#include <ogr_api.h>
 #include <ogr_srs_api.h>
 
 #include <filesystem>
@@ -45,7 +47,13 @@
     F(GDALCreateWarpOperation) F(GDALDestroyWarpOperation) F(GDALWarpRegion) F(OSRExportToProj4)                      \
     F(GDALCreateDriver) F(GDALSetDescription) F(GDALRegisterDriver) F(GDALGetGCPCount)                                 \
     F(OCTNewCoordinateTransformationOptions) F(OCTDestroyCoordinateTransformationOptions)                              \
-    F(OCTCoordinateTransformationOptionsSetAreaOfInterest) F(OCTNewCoordinateTransformationEx)
+    F(OCTCoordinateTransformationOptionsSetAreaOfInterest) F(OCTNewCoordinateTransformationEx)                        \
+    F(CSVReadParseLine3L) F(GDALDatasetGetLayerCount) F(GDALDatasetGetLayer) F(OGR_L_GetName) F(OGR_L_GetGeomType)     \
+    F(OGR_L_GetSpatialRef) F(OGR_L_GetLayerDefn) F(OGR_L_GetNextFeature) F(OGR_FD_GetFieldCount)                       \
+    F(OGR_FD_GetFieldDefn) F(OGR_Fld_GetNameRef) F(OGR_F_Destroy) F(OGR_F_IsFieldSetAndNotNull)                        \
+    F(OGR_F_GetFieldAsString) F(OGR_F_GetGeometryRef) F(OGR_GT_Flatten) F(OGR_GT_IsSubClassOf) F(OGR_G_IsEmpty)        \
+    F(OGR_G_GetGeometryType) F(OGR_G_GetGeometryCount) F(OGR_G_GetGeometryRef) F(OGR_G_GetPointCount) F(OGR_G_GetX)    \
+    F(OGR_G_GetY)
 // clang-format on
 
 namespace terrabake {
@@ -92,6 +100,9 @@ template <typename Object, typename Release>
 
 /// With the allowed drivers only. Null if none can read it.
 [[nodiscard]] GdalHandle open_dataset(const std::string& gdal_name);
+
+/// The same, for a file of points and lines.
+[[nodiscard]] GdalHandle open_vector_dataset(const std::string& gdal_name);
 
 /// A raster whose memory is the interleaved values, which must outlast it. `stride` counts the cells from one row to
 /// the next, if they are more than its width.
