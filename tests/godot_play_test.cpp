@@ -71,8 +71,10 @@ struct Level : Flights {
         add("navigation", terrain,
             {{"cameras", {{0, 50, 0, 1, 0, 0}}}, {"size", stage_size_m}, {"ends", {{5, 5}, {112, 82}}}},
             [=, this](const Json& found) {
-                const std::int64_t finest = read_manifest(folder_of(terrain)).levels[0].triangles;
-                CHECK(found.at("faces") == finest);
+                const Manifest manifest = read_manifest(folder_of(terrain));
+                const std::int64_t finest = manifest.levels[0].triangles;
+                const Manifest::Scatter& trees = manifest.scatter[0];
+                CHECK(found.at("faces") == finest + trees.instances * std::ssize(trees.colliders[0].triangles) / 3);
                 CHECK(found.at("grouped") == (has_group ? finest : 0));
                 CHECK(found.at("short") < 1.5);
             });
@@ -94,6 +96,37 @@ struct Level : Flights {
                 }
                 CHECK(std::abs(found.at("radius").get<double>() - 0.4 * distance_m(found.at("matrices")[0][2], {})) <
                       0.02);
+            });
+    }
+
+    /// A tree with a cylinder, and a boulder with each other kind of collider.
+    void bake_obstacles(const std::string& terrain) const {
+        std::string flags = "--height 4 --engine godot4 --collision";
+        for (int index = 0; const std::string shape : {"1.5", "box", "hull", "model"}) {
+            const std::string places = fmt::format("{}.csv", index);
+            write_text(scratch.path / places,
+                       fmt::format("x,z,scale\n{},{},{}\n", 20 + 26 * index, 18 + 16 * index, index == 0 ? 2 : 4));
+            flags += fmt::format(" --scatter {} --scatter-places {} --scatter-collision {}",
+                                 index == 0 ? tree_file : boulder_file, places, shape);
+            ++index;
+        }
+        bake(terrain, flags);
+    }
+
+    void add_obstacles(const std::string& terrain, bool moved) {
+        add("obstacles", terrain,
+            {{"cameras", {{0, 50, 0, 1, 0, 0}}}, {"size", stage_size_m}, {"reach", 12}, {"moved", moved}},
+            [](const Json& found) {
+                INFO(found.dump());
+                REQUIRE(found.size() == 4);
+                CHECK(std::abs(found[0].at("hit").get<double>() - 3) < 0.01);
+                CHECK(found[1].at("hit") >= found[2].at("hit"));
+                CHECK(found[2].at("hit") >= found[3].at("hit").get<double>() - 0.1);
+                for (const Json& each : found) {
+                    CHECK(each.at("hit") > 2);
+                    CHECK(each.at("nearest") > 2);
+                    CHECK(each.at("short") < 1);
+                }
             });
     }
 
@@ -176,6 +209,8 @@ TEST_CASE("godot4 plays a level") {
         level.add_tufts(terrain);
         level.add_prediction(terrain);
     }
+    level.bake_obstacles("obstacles");
+    level.add_obstacles("obstacles", true);
     level.add_walk("long", "--collision-distance 50");
     level.add_walk("long_tiles", "--hlod --archive");
     level.play_as(Export::desktop);
@@ -204,6 +239,8 @@ TEST_CASE("godot4 exports for a server and for the web") {
     level.add_models("chunks");
     level.add_models("tiles");
     level.add_models("packed");
+    level.bake_obstacles("obstacles");
+    level.add_obstacles("obstacles", false);
     level.play_as(Export::server);
 
     level.add_queries("chunks", false);

@@ -1,4 +1,5 @@
 ## Finds the chunks, which are the tiles of level 0, by descending the tileset. It keeps the subtrees that it used last.
+@tool
 extends RefCounted
 
 const Data := preload("data.gd")

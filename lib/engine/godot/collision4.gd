@@ -78,11 +78,7 @@ func _forget(node: Node) -> void:
 func _followed() -> Array:
 	if _terrain.collision_bodies:
 		return _terrain.collision_bodies
-//#if PIXEL_ERROR
 	return _movers.keys() + _terrain.cameras + [get_viewport().get_camera_3d()]
-//#else
-	return _movers.keys() + [get_viewport().get_camera_3d()]
-//#end
 
 
 func _follow() -> void:

@@ -26,6 +26,8 @@ Fields material_fields(const Shader& material, Engine version, bool tiles = fals
                           {"CULLING", shader.two_sided ? "cull_disabled" : "cull_back"},
                           {"TO_WORLD", four ? "MODEL_MATRIX" : "WORLD_MATRIX"},
                           {"TO_VIEW", four ? "VIEW_MATRIX" : "INV_CAMERA_MATRIX"}});
+    // terrain.gdshader chooses it among the viewers of a split screen.
+    std::erase_if(fields.lists.at("UNIFORMS"), [](const Entry& uniform) { return uniform.at("NAME") == "u_viewer"; });
     for (int id = 1; Entry & sampler : fields.lists.at("SAMPLERS")) {
         const ShaderTexture& texture = shader.samplers.at(sampler.at("NAME"));
         sampler.insert({{"FILE", texture.file},
@@ -115,7 +117,7 @@ std::vector<std::string> preloaded_scripts(const Manifest& manifest) {
         names.emplace_back("tufts");
     }
     if (!manifest.scatter.empty()) {
-        names.emplace_back("scatter_block");
+        names.insert(names.end(), {"scatter_block", "scatter_colliders", "scatter_files", "scatter_gather"});
     }
     if (!manifest.tiles.empty()) {
         names.insert(names.end(), {"chunks", "loaded_tile", "tile_load", "tile_materials", "tile_mesh", "tileset"});

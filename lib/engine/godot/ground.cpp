@@ -11,7 +11,11 @@ namespace {
 
 void add_scatter(Files& files, const Manifest& manifest, const std::string& folder) {
     add_templates(files, folder, script_fields(manifest),
-                  {{"scatter.gd", godot_sources::scatter4_gd}, {"scatter_block.gd", godot_sources::scatter_block4_gd}});
+                  {{"scatter.gd", godot_sources::scatter4_gd},
+                   {"scatter_block.gd", godot_sources::scatter_block4_gd},
+                   {"scatter_colliders.gd", godot_sources::scatter_colliders4_gd},
+                   {"scatter_files.gd", godot_sources::scatter_files4_gd},
+                   {"scatter_gather.gd", godot_sources::scatter_gather4_gd}});
     Manifest brief;
     brief.scatter = manifest.scatter;
     for (Manifest::Scatter& entry : brief.scatter) {

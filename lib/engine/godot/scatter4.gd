@@ -1,153 +1,198 @@
-## Draws one scattered model around the camera, in at most 20 batches. They are those of gather.js for three.js.
+## Draws one scattered model: a batch for each of its meshes, one of impostors, and one of cards that only cast shadows.
+@tool
 extends Node3D
 
-const Data := preload("data.gd")
-const ScatterBlock := preload("scatter_block.gd")
+const Colliders := preload("scatter_colliders.gd")
+const Gather := preload("scatter_gather.gd")
+const ScatterFiles := preload("scatter_files.gd")
 
-## Times the distance to which it is drawn, like the next.
-const _KEPT_WITHIN: float = 2
-const _GATHER_AFTER: float = 1.0 / 32
+## Of each frame, for all the models together.
+const _GATHERING_USEC: float = 1500
+## The length of `u_viewers` in the shaders.
+const _MOST_CAMERAS: int = 4
+## The projection's scale at a field of view of 60 degrees, for which the bake gives its distances.
+const _PLAIN_ZOOM: float = 1.732
 
 ## The scene that holds the mesh of each level.
 @export var model: PackedScene
 ## Its place in the bake's list.
 @export var index: int
+## Times the distances at which its levels change and its forest is thinned.
+@export_range(0.25, 4, 0.01, "or_greater") var detail: float = 1.0
 
 var _folder: String = get_script().resource_path.get_base_dir().get_base_dir().get_base_dir()
-var _entry: Dictionary = {}
-var _meshes: Array[Mesh] = []
-## By place.
-var _blocks: Dictionary = {}
-## By level and direction.
+## Made when first needed, like the next, since the terrain answers questions before it is in a tree.
+var _files: ScatterFiles:
+	get:
+		if _files == null:
+			_files = ScatterFiles.new(get_node("../.."), index)
+		return _files
+var _colliders: Colliders:
+	get:
+		if _colliders == null:
+			_colliders = Colliders.new(_files)
+		return _colliders
+## By the kind of gather: its batches, the gather that they show, and the one that is under way.
 var _batches: Dictionary = {}
-var _gathered_at := Vector3.INF
+var _shown: Dictionary = {}
+var _running: Dictionary = {}
+## Of the cameras, in the terrain's own space.
+var _eyes := PackedVector3Array()
+var _zoom: float = 1
+var _baked_at: int = 0
+
+@onready var _terrain: Node3D = get_node("../..")
 
 
 func _ready() -> void:
-	var bytes: PackedByteArray = Data.read_resource(_folder, "scatter/list.res")
-	if bytes.is_empty():
-		push_error(Data.MISSING % "the list of scattered models")
-		set_process(false)
-		return
-	_entry = JSON.parse_string(bytes.get_string_from_utf8()).scatter[index]
-	var scene: Node = model.instantiate()
-	for level: int in _entry.levels.size():
-		_meshes.append(scene.get_node("lod%d" % level).mesh)
-	scene.free()
-	# An export as a dedicated server has nothing to draw.
-	set_process(not _meshes[0] is PlaceholderMesh)
+	# After the game has moved its camera, and also while it is paused.
+	process_priority = 1000
+	process_mode = PROCESS_MODE_ALWAYS
+	_start_over()
+	if Engine.is_editor_hint():
+		Engine.get_singleton(&"EditorInterface").get_resource_filesystem().filesystem_changed.connect(_follow_bake, CONNECT_DEFERRED)
 
 
 func _process(_delta: float) -> void:
-	var camera: Camera3D = get_viewport().get_camera_3d()
-	if camera and to_local(camera.global_position).distance_to(_gathered_at) >= _GATHER_AFTER * _entry.distance_m:
-		_gathered_at = to_local(camera.global_position)
-		_gather(_gathered_at, _entry.distance_m)
+	if is_visible_in_tree():
+		# Like the grass, it is whole in its first frame.
+		_update(_GATHERING_USEC if _shown else INF)
+
+
+func load_now() -> void:
+	_running.clear()
+	_update(INF)
+
+
+## Whether it shows all that the cameras need.
+func is_complete() -> bool:
+	return _running.is_empty() and _shown.values().all(func(gather: Gather) -> bool: return gather.found_all)
 
 
 ## The instances whose feet are in [param area], which is x and z in the terrain's own space.
 func transforms_in(area: Rect2) -> Array[Transform3D]:
-	var found: Array[Transform3D] = []
-	for cell: ScatterBlock.Cell in _cells_in(area):
-		for each: Transform3D in cell.transforms():
-			if area.has_point(Vector2(each.origin.x, each.origin.z)):
-				found.append(each)
-	return found
+	return _files.transforms_in(area)
 
 
-## An upright cylinder for each of those, if the model has collision.
+## The colliders that reach into such an area.
 func shapes_in(area: Rect2) -> Array[CollisionShape3D]:
-	var shapes: Array[CollisionShape3D] = []
-	if not _entry.has("collision_radius_m"):
-		return shapes
-	for each: Transform3D in transforms_in(area):
-		var shape := CollisionShape3D.new()
-		var size: float = each.basis.y.length()
-		var sunk_m: float = _entry.collision_radius_m
-		shape.shape = CylinderShape3D.new()
-		shape.shape.radius = _entry.collision_radius_m * size
-		# It reaches into the ground, so that a slope leaves no gap under it.
-		shape.shape.height = (maxf(_entry.height_m, 0) + sunk_m) * size
-		shape.transform = Transform3D(each.basis.orthonormalized(), each * (Vector3.UP * (_entry.height_m - sunk_m) / 2))
-		shapes.append(shape)
-	return shapes
+	return _colliders.shapes_in(area)
 
 
-func _cells_in(area: Rect2) -> Array[ScatterBlock.Cell]:
-	var cells: Array[ScatterBlock.Cell] = []
-	if _entry.is_empty():
-		return cells
-	var side_m: float = ScatterBlock.side_m(_entry)
-	var first := Vector2i((area.position / side_m).floor()).maxi(0)
-	var last := Vector2i((area.end / side_m).floor()).min(Vector2i(_entry.block_grid[0] - 1, _entry.block_grid[1] - 1))
-	for z: int in range(first.y, last.y + 1):
-		for x: int in range(first.x, last.x + 1):
-			var block: ScatterBlock = _block_at(Vector2i(x, z))
-			if block:
-				cells.append_array(block.cells_in(area))
-	return cells
+## The corners of those colliders' triangles.
+func faces_in(area: Rect2) -> PackedVector3Array:
+	return _colliders.faces_in(area)
 
 
-## Null if its file is missing or damaged.
-func _block_at(place: Vector2i) -> ScatterBlock:
-	if _blocks.has(place):
-		return _blocks[place]
-	var file: String = "%s_%d_%d.bytes" % [_entry.model.get_basename(), place.x, place.y]
-	var in_archives: Vector2i = place / int(_entry.get("archive_blocks", 1))
-	var archive: String = Data.archive_named("scatter_%d_%d" % [in_archives.x, in_archives.y])
-//#if PIXEL_ERROR
-	var bytes: Variant = get_node("../..").baked_ground.chunks.try_reading(file, archive, Data.read.bind(_folder, file, archive))
-	if not bytes:
-		# It is tried again in the next frame, even if the camera stands still.
-		_gathered_at = Vector3.INF
-		return null
-//#else
-	var bytes: PackedByteArray = Data.read(_folder, file, archive)
-	if not bytes:
-		push_error(Data.MISSING % file)
-//#end
-	_blocks[place] = ScatterBlock.new(_entry, place, bytes)
-	return _blocks[place]
+func _follow_bake() -> void:
+	if _baked_at != FileAccess.get_modified_time(_folder.path_join("manifest.json")):
+		_files = null
+		_start_over()
 
 
-func _gather(eye: Vector3, far: float) -> void:
-	var around := Rect2(eye.x, eye.z, 0, 0)
-	for place: Vector2i in _blocks.keys():
-		if not _blocks[place].area.intersects(around.grow(_KEPT_WITHIN * far)):
-			_blocks.erase(place)
-	var buffers: Dictionary = {}
-	var boxes: Dictionary = {}
-	for cell: ScatterBlock.Cell in _cells_in(around.grow(far)):
-		var distance: float = Data.distance_to(cell.box, eye)
-		if distance >= far:
-			continue
-		var level: int = 0 if distance < far / 8 else 1 if distance < far / 3 else 2
-		var way: Vector3 = cell.box.get_center() - eye
-		var key: int = 8 * level + int(way.x > 0) + 2 * int(way.z > 0) + 4 * int(level > 0 and absf(way.x) > absf(way.z))
-		if not buffers.has(key):
-			buffers[key] = PackedFloat32Array()
-			boxes[key] = cell.box
-		buffers[key].append_array(cell.buffer().slice(0, 12 * ceili(cell.count * minf((far - distance) / (0.4 * far), 1))))
-		boxes[key] = boxes[key].merge(cell.box)
-	for key: int in _batches:
-		_batches[key].visible = false
-	for key: int in buffers:
-		_show(key, buffers[key], boxes[key])
+func _start_over() -> void:
+	for batches: Array in _batches.values():
+		for batch: MultiMeshInstance3D in batches:
+			batch.free()
+	_batches.clear()
+	_shown.clear()
+	_running.clear()
+	_baked_at = FileAccess.get_modified_time(_folder.path_join("manifest.json")) if Engine.is_editor_hint() else 0
+	# An export as a dedicated server has no materials, and nothing to draw.
+	if _terrain.material == null or _files.entry.is_empty():
+		return
+	var scene: Node = model.instantiate()
+	var meshes_cast := int(_files.entry.mesh_shadows) as GeometryInstance3D.ShadowCastingSetting
+	_batches[Gather.Kind.MESHES] = range(_files.entry.levels.size()).map(func(level: int) -> MultiMeshInstance3D:
+		return _add_batch(scene.get_node("lod%d" % level), meshes_cast, false))
+	_batches[Gather.Kind.SHADOWS] = [_add_batch(scene.get_node("shadow"), GeometryInstance3D.SHADOW_CASTING_SETTING_SHADOWS_ONLY, true)]
+	_batches[Gather.Kind.IMPOSTORS] = [_add_batch(scene.get_node("impostor"), GeometryInstance3D.SHADOW_CASTING_SETTING_OFF, true)]
+	scene.free()
 
 
-func _show(key: int, buffer: PackedFloat32Array, box: AABB) -> void:
-	if not _batches.has(key):
-		var made := MultiMeshInstance3D.new()
-		made.multimesh = MultiMesh.new()
-		made.multimesh.transform_format = MultiMesh.TRANSFORM_3D
-		made.multimesh.mesh = _meshes[key >> 3]
-		if key >> 3 == 2:
-			made.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_OFF
-		add_child(made)
-		_batches[key] = made
-	var batch: MultiMeshInstance3D = _batches[key]
-	@warning_ignore("integer_division")
-	batch.multimesh.instance_count = buffer.size() / 12
-	batch.multimesh.buffer = buffer
-	batch.custom_aabb = box.grow(_entry.reach_m)
-	batch.visible = true
+## It has no owner, so the editor does not save it.
+func _add_batch(source: MeshInstance3D, casts: GeometryInstance3D.ShadowCastingSetting, is_card: bool) -> MultiMeshInstance3D:
+	for surface: int in source.mesh.get_surface_count():
+		var wanted: String = source.mesh.surface_get_material(surface).resource_name
+		for material: Material in _terrain.other_materials:
+			if material and material.resource_name == wanted:
+				source.mesh.surface_set_material(surface, material)
+	var batch := MultiMeshInstance3D.new()
+	batch.name = source.name
+	batch.multimesh = MultiMesh.new()
+	batch.multimesh.transform_format = MultiMesh.TRANSFORM_3D
+	batch.multimesh.use_custom_data = is_card
+	batch.multimesh.mesh = source.mesh
+	batch.cast_shadow = casts
+	batch.gi_mode = GeometryInstance3D.GI_MODE_DISABLED
+	# Each gather puts other instances in the buffer's places.
+	batch.physics_interpolation_mode = PHYSICS_INTERPOLATION_MODE_OFF
+	batch.visible = false
+	add_child(batch)
+	return batch
+
+
+func _update(budget_usec: float) -> void:
+	if _batches.is_empty() or not is_inside_tree() or not _look():
+		return
+	for kind: Gather.Kind in _batches:
+		if not _running.has(kind) and not (_shown.has(kind) and _shown[kind].serves(_eyes, _zoom)):
+			_running[kind] = Gather.new(kind, _files, _eyes, _zoom)
+	var all_running: int = 0
+	for sibling: Node in get_parent().get_children() if _running else []:
+		all_running += sibling._running.size()
+	for kind: Gather.Kind in _running.keys():
+		if _running[kind].advance(Time.get_ticks_usec() + budget_usec / all_running):
+			_shown[kind] = _running[kind]
+			_running.erase(kind)
+			_show(kind)
+	_tell_shaders()
+
+
+## False if there is no camera.
+func _look() -> bool:
+	var cameras: Array = _terrain.cameras if _terrain.cameras else [get_viewport().get_camera_3d()]
+	if Engine.is_editor_hint():
+		cameras = [Engine.get_singleton(&"EditorInterface").get_editor_viewport_3d().get_camera_3d()]
+	_eyes = PackedVector3Array()
+	_zoom = 0
+	for camera: Variant in cameras.slice(0, _MOST_CAMERAS):
+		if is_instance_valid(camera) and camera.is_inside_tree():
+			var is_orthogonal: bool = camera.projection == Camera3D.PROJECTION_ORTHOGONAL
+			var own_zoom: float = 1.0 if is_orthogonal else clampf(absf(camera.get_camera_projection().y.y) / _PLAIN_ZOOM, 0.5, 2)
+			_eyes.append(to_local(camera.get_camera_transform().origin))
+			_zoom = maxf(_zoom, own_zoom * maxf(detail, 0.01))
+	return not _eyes.is_empty()
+
+
+func _show(kind: Gather.Kind) -> void:
+	var gather: Gather = _shown[kind]
+	# The shader widens the cards that thinning leaves.
+	var margin_m: float = _files.entry.distance_m if kind == Gather.Kind.IMPOSTORS else _files.entry.reach_m
+	for i: int in gather.buffers.size():
+		var batch: MultiMeshInstance3D = _batches[kind][i]
+		batch.visible = not gather.buffers[i].is_empty()
+		# With this, Godot does not go through the instances for their box.
+		batch.multimesh.custom_aabb = gather.boxes[i].grow(margin_m)
+		@warning_ignore("integer_division")
+		batch.multimesh.instance_count = gather.buffers[i].size() / (16 if batch.multimesh.use_custom_data else 12)
+		if batch.visible:
+			batch.multimesh.buffer = gather.buffers[i]
+	gather.buffers.clear()
+
+
+## While the meshes lag behind a camera, so does its viewer. Else a card would give way to a mesh that is not there yet.
+func _tell_shaders() -> void:
+	var near: Gather = _shown[Gather.Kind.MESHES]
+	var viewers := PackedVector3Array()
+	for slot: int in _MOST_CAMERAS:
+		var i: int = mini(slot, near.eyes.size() - 1)
+		viewers.append(to_global(near.eyes[i].move_toward(_eyes[mini(i, _eyes.size() - 1)], near.step_m)))
+	var size: float = global_basis.y.length()
+	var distances := Vector3(near.zoom, _files.entry.thinning_m * near.zoom * size, _files.entry.distance_m * size)
+	for batch: MultiMeshInstance3D in _batches[Gather.Kind.MESHES] + _batches[Gather.Kind.IMPOSTORS]:
+		for surface: int in batch.multimesh.mesh.get_surface_count():
+			# Past the resource, which the editor would save.
+			var material: RID = batch.multimesh.mesh.surface_get_material(surface).get_rid()
+			RenderingServer.material_set_param(material, &"u_viewers", viewers)
+			RenderingServer.material_set_param(material, &"u_detail", distances)

@@ -20,6 +20,9 @@ uniform sampler2D @NAME@;
 //#each UNIFORMS
 uniform vec3 @NAME@ = vec3(@VALUE@);
 //#end
+//#if SCATTERED
+uniform vec3 u_viewers[4];
+//#end
 //#if MODEL
 uniform vec3 u_terrain_position = vec3(0.0, 0.0, 0.0);
 //#end
@@ -70,6 +73,12 @@ void vertex() {
 //#if SCATTERED
     vec3 camera_axis = INV_VIEW_MATRIX[2].xyz;
     float camera_is_parallel = step(abs(PROJECTION_MATRIX[2][3]), 0.5);
+    // Each camera of a split screen takes its own, in its shadows too. Any other, such as a mirror's, takes the nearest.
+    vec3 u_viewer = u_viewers[0];
+    for (int i = 1; i < 4; i++) {
+        vec3 main_camera = MAIN_CAM_INV_VIEW_MATRIX[3].xyz;
+        u_viewer = distance(u_viewers[i], main_camera) < distance(u_viewer, main_camera) ? u_viewers[i] : u_viewer;
+    }
 //#end
 //#if CLOCK
     float hour = fract((u_time + TIME * u_time_rate) / 3600.0);

@@ -41,9 +41,9 @@ const Surface := preload("surface.gd")
 @export_range(1, 1000, 1, "or_greater") var memory_budget_mb: float = 48.0
 ## How long a tile takes to change between its parent's shape and its own.
 @export_range(0, 2, 0.01) var morph_seconds: float = 0.4
-## Those that the tiles are chosen for, as in a split screen. Without any, it is the viewport's.
-@export var cameras: Array[Camera3D] = []
 //#end
+## Those that tiles, models and colliders are loaded for, as in a split screen. Without any, it is the viewport's.
+@export var cameras: Array[Camera3D] = []
 ## What the scripts load, since an export of chosen scenes takes only what a scene lists.
 @export var baked_resources: Array = []
 
@@ -128,8 +128,8 @@ func layer_at(place: Vector3) -> int:
 	return baked_ground.layer_at(local.x, local.z) if baked_ground.find(local.x, local.z) else 0
 
 
-## The corners of the finest triangles over and under [param area], and of some around it, for a navigation bake.
-## Both are in world space.
+## The corners of the finest triangles and of the models' colliders over and under [param area], and of some around it,
+## for a navigation bake. Both are in world space.
 func faces_in(area: AABB) -> PackedVector3Array:
 	var local: AABB = _to_world().affine_inverse() * area
 	var faces := PackedVector3Array()
@@ -139,6 +139,10 @@ func faces_in(area: AABB) -> PackedVector3Array:
 			var corner: Vector3 = local.position - surface.origin
 			var own: PackedVector3Array = surface.faces_in(Rect2(corner.x, corner.z, local.size.x, local.size.z))
 			faces.append_array(_to_world().translated_local(surface.origin) * own)
+//#if SCATTER
+	for scatter: Node in $Scatter.get_children():
+		faces.append_array(_to_world() * scatter.faces_in(Rect2(local.position.x, local.position.z, local.size.x, local.size.z)))
+//#end
 	return faces
 
 
@@ -151,13 +155,22 @@ func load_now() -> void:
 //#if PIXEL_ERROR
 	$Tiles.load_now()
 //#end
+//#if SCATTER
+	for scatter: Node in $Scatter.get_children():
+		scatter.load_now()
+//#end
 	if _collision:
 		_collision.load_now()
 //#if PIXEL_ERROR
 
 
-## Whether the last frame had every tile that it needed, and none was morphing.
+## Whether the last frame had every tile and model that it needed, and no tile was morphing.
 func is_complete() -> bool:
+//#if SCATTER
+	for scatter: Node in $Scatter.get_children():
+		if not scatter.is_complete():
+			return false
+//#end
 	return $Tiles.is_complete
 
 

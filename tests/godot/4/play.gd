@@ -1,5 +1,5 @@
 # The trials of a game that is played: questions about the ground, bodies, paths, models and grass.
-extends "res://fly.gd"
+extends "res://forest.gd"
 
 
 # Each answer in the terrain's own space.
@@ -52,33 +52,49 @@ func _walk(trial):
 
 # A path over a mesh baked from faces_in, and the triangles that a bake of the group would see.
 func _navigation(trial):
-	var source = NavigationMeshSourceGeometryData3D.new()
-	source.add_faces(_terrain.faces_in(AABB(Vector3(0, -100, 0), Vector3(trial.size[0], 300, trial.size[1]))), Transform3D.IDENTITY)
-	var mesh = NavigationMesh.new()
-	mesh.agent_max_slope = 60
-	mesh.agent_max_climb = 1
-	NavigationServer3D.bake_from_source_geometry_data(mesh, source)
-	var region = NavigationRegion3D.new()
-	region.navigation_mesh = mesh
-	_viewport.add_child(region)
-	_viewport.render_target_update_mode = SubViewport.UPDATE_DISABLED
-	var ends = trial.ends.map(func(end): return Vector3(end[0], _terrain.height_at(Vector3(end[0], 0, end[1])), end[1]))
-	var path = PackedVector3Array()
-	var deadline = Time.get_ticks_msec() + 60000
-	while path.is_empty() and Time.get_ticks_msec() < deadline:
-		await physics_frame
-		if NavigationServer3D.map_get_iteration_id(region.get_navigation_map()) > 0:
-			path = NavigationServer3D.map_get_path(region.get_navigation_map(), ends[0], ends[1], true)
+	var faces = _terrain.faces_in(AABB(Vector3(0, -100, 0), Vector3(trial.size[0], 300, trial.size[1])))
+	var region = await _add_region(faces)
+	var ends = trial.ends.map(func(end): return _on_ground(Vector3(end[0], 0, end[1])))
+	var path = NavigationServer3D.map_get_path(region.get_navigation_map(), ends[0], ends[1], true)
 	var grouped = NavigationMesh.new()
 	grouped.geometry_source_geometry_mode = NavigationMesh.SOURCE_GEOMETRY_GROUPS_EXPLICIT
 	grouped.geometry_source_group_name = "terrabake_ground"
 	var parsed = NavigationMeshSourceGeometryData3D.new()
 	NavigationServer3D.parse_source_geometry_data(grouped, parsed, region)
 	return {
-		"faces": source.get_indices().size() / 3,
+		"faces": faces.size() / 3,
 		"grouped": parsed.get_indices().size() / 3,
 		"short": path[-1].distance_to(ends[1]) if path else INF,
 	}
+
+
+# For the one instance of each model: how near to its axis a path to its other side comes, how far short that ends, and
+# how far from the axis a level ray meets it. All is in the terrain's own metres.
+func _obstacles(trial):
+	var area = Rect2(0, 0, trial.size[0], trial.size[1])
+	var region = await _add_region(_terrain.faces_in(_terrain.global_transform * AABB(Vector3.ZERO, Vector3(area.size.x, 50, area.size.y))))
+	var metre = _terrain.scale.x
+	var found = []
+	for scatter in _terrain.get_node("Scatter").get_children():
+		var foot = _terrain.to_global(scatter.transforms_in(area)[0].origin)
+		var way = _terrain.global_basis.x * trial.reach
+		var path = NavigationServer3D.map_get_path(region.get_navigation_map(), _on_ground(foot - way), _on_ground(foot + way), true)
+		var nearest = INF
+		for i in path.size() - 1:
+			var flat = [foot, path[i], path[i + 1]].map(func(at): return Vector2(at.x, at.z))
+			nearest = minf(nearest, flat[0].distance_to(Geometry2D.get_closest_point_to_segment(flat[0], flat[1], flat[2])))
+		var middle = foot + Vector3.UP * metre
+		_camera.position = middle + way
+		_terrain.load_now()
+		for step in 2:
+			await physics_frame
+		var hit = _hit(middle + way, middle)
+		found.append({
+			"nearest": nearest / metre,
+			"short": path[-1].distance_to(_on_ground(foot + way)) / metre,
+			"hit": hit.position.distance_to(middle) / metre if hit else 0.0,
+		})
+	return found
 
 
 # Each instance of the first model, and how far from its axis a level ray meets the one nearest to the camera.
@@ -163,6 +179,28 @@ func _files_in(folder):
 	for inner in DirAccess.get_directories_at(folder):
 		files.append_array(_files_in(folder.path_join(inner)))
 	return files
+
+
+# Once paths can be found in it.
+func _add_region(faces):
+	var source = NavigationMeshSourceGeometryData3D.new()
+	source.add_faces(faces, Transform3D.IDENTITY)
+	var mesh = NavigationMesh.new()
+	mesh.agent_max_slope = 60
+	mesh.agent_max_climb = 1
+	NavigationServer3D.bake_from_source_geometry_data(mesh, source)
+	var region = NavigationRegion3D.new()
+	region.navigation_mesh = mesh
+	_viewport.add_child(region)
+	_viewport.render_target_update_mode = SubViewport.UPDATE_DISABLED
+	var map = region.get_navigation_map()
+	while NavigationServer3D.map_get_iteration_id(map) == 0 or not NavigationServer3D.map_get_closest_point_owner(map, Vector3.ZERO):
+		await physics_frame
+	return region
+
+
+func _on_ground(place):
+	return Vector3(place.x, _terrain.height_at(place), place.z)
 
 
 func _add_body(body, shape):
