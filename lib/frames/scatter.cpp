@@ -7,14 +7,7 @@
 namespace terrabake {
 
 FrameScatter frame_scatter(const OutputFiles& files, const Manifest::Scatter& entry, int index) {
-    ScatterBlocks blocks;
-    for (const Manifest::ScatterBlock& block : entry.blocks) {
-        try {
-            blocks[block.place] = read_block(read_output(files, block.file), entry.scale);
-        } catch (const std::exception&) {
-            blocks.erase(block.place);
-        }
-    }
+    const ScatterBlocks blocks = read_scatter_blocks(files, entry);
     FrameScatter scatter{entry.rules, entry.reach_m, entry.impostor.has_value(), scatter_cells(blocks, entry.rules)};
     for (int level = 0; level <= entry.rules.far_levels; ++level) {
         for (int z = 0; z < blocks_at_level(entry.rules.block_grid[1], level); ++z) {

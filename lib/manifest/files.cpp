@@ -57,6 +57,18 @@ double stored_bytes(const OutputFiles& files, const std::string& name) {
     return entry != nullptr ? entry->range.stored_bytes : file_bytes(files.folder / name);
 }
 
+ScatterBlocks read_scatter_blocks(const OutputFiles& files, const Manifest::Scatter& entry) {
+    ScatterBlocks blocks;
+    for (const Manifest::ScatterBlock& block : entry.blocks) {
+        try {
+            blocks[block.place] = read_block(read_output(files, block.file), entry.scale);
+        } catch (const std::exception&) {
+            blocks.erase(block.place);
+        }
+    }
+    return blocks;
+}
+
 Bytes read_output(const OutputFiles& files, const std::string& name) {
     const std::filesystem::path holder = files.folder / holder_of(files, name);
     const OutputFiles::Entry* entry = find_entry(files, name);

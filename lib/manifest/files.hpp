@@ -33,6 +33,9 @@ struct OutputFiles {
 /// As it lies on the disk, and is fetched; 0 if it is missing.
 [[nodiscard]] double stored_bytes(const OutputFiles& files, const std::string& name);
 
+/// Those of the finest level, without any that is missing or damaged, which is for `check` to find stale.
+[[nodiscard]] ScatterBlocks read_scatter_blocks(const OutputFiles& files, const Manifest::Scatter& entry);
+
 // These throw a bad-input error for a file that is missing or damaged.
 
 [[nodiscard]] Bytes read_output(const OutputFiles& files, const std::string& name);

@@ -25,7 +25,6 @@ constexpr int map_side = 1000;
 
 /// A page takes a third more, as text.
 constexpr double most_tile_bytes = 45e6;
-constexpr std::int64_t most_shown_instances = 1'000'000;
 
 struct Lod {
     std::vector<Part> parts;
@@ -132,7 +131,8 @@ Json page_manifest(Manifest manifest) {
 }
 
 /// The shaders, textures and instances, each by its name in the folder. `tiles` are those that the page carries.
-Json add_files(Assets& assets, const OutputFiles& files, const Manifest& manifest, const Json& tiles) {
+Json add_files(Assets& assets, const OutputFiles& files, const Manifest& manifest, const Json& tiles,
+               const PageModels& models) {
     std::set<std::string> names;
     for (const Manifest::Material& material : manifest.materials) {
         for (const char* stage : {"vert", "frag"}) {
@@ -149,14 +149,6 @@ Json add_files(Assets& assets, const OutputFiles& files, const Manifest& manifes
             names.insert(page.get<std::string>());
         }
     }
-    for (const Manifest::Scatter& entry : manifest.scatter) {
-        // Of very many, as much as fits from the terrain's corner on.
-        for (std::int64_t instances = 0; const Manifest::ScatterBlock& block : entry.blocks) {
-            if (std::exchange(instances, instances + block.count) < most_shown_instances) {
-                names.insert(block.file);
-            }
-        }
-    }
     Json ids;
     for (const Manifest::Chunk& chunk : manifest.chunks) {
         if (!chunk.grass || !(tiles.empty() || tiles.contains(chunk.name))) {
@@ -168,6 +160,10 @@ Json add_files(Assets& assets, const OutputFiles& files, const Manifest& manifes
         } else {
             names.insert(file);
         }
+    }
+    for (const auto& [name, bytes] : models.files) {
+        ids[name] = add_asset(assets, bytes_of(bytes));
+        names.erase(name);
     }
     for (const std::string& name : names) {
         ids[name] = add_asset(assets, bytes_of(read_output(files, name)));
@@ -201,7 +197,7 @@ std::vector<fs::path> write_preview(const CheckRequest& request, const fs::path&
     }
     const Frame frame = make_frame(found.manifest->settings.size_m, map_side);
 
-    const Manifest& manifest = *found.manifest;
+    Manifest manifest = *found.manifest;
     const OutputFiles files = open_output(folder, manifest);
     const std::vector<bool> carried = manifest.tiles.empty()
                                           ? std::vector<bool>()
@@ -222,10 +218,7 @@ std::vector<fs::path> write_preview(const CheckRequest& request, const fs::path&
         meshes.push_back(tiles.empty() ? add_meshes(assets, lod.parts)
                                        : add_tiles(assets, files, manifest, tiles, landscape));
     }
-    Json models = Json::array();
-    for (const Manifest::Scatter& entry : manifest.scatter) {
-        models.push_back(add_model(assets, folder / entry.model));
-    }
+    const PageModels models = add_models(assets, files, manifest);
     const std::string start = page_start({{"name", fs::canonical(output).filename().string()},
                                           {"manifest", page_manifest(manifest)},
                                           {"tiles", tiles},
@@ -236,9 +229,9 @@ std::vector<fs::path> write_preview(const CheckRequest& request, const fs::path&
                                           {"warnings", all_warnings(found, folder)},
                                           {"meshes", meshes},
                                           {"errors", errors},
-                                          {"files", add_files(assets, files, manifest, tiles)},
+                                          {"files", add_files(assets, files, manifest, tiles, models)},
                                           {"landscape", landscape},
-                                          {"models", models},
+                                          {"models", models.parts},
                                           {"errors_by_sample", found.heights.has_value()},
                                           {"heat_colours", heat_colours}});
     std::vector parts{bytes_of(start)};

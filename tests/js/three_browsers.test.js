@@ -29,7 +29,7 @@ async function writeClearModel(file) {
 async function firstTexels(name) {
   const game = await start(name);
   await game.settle({ eye: [5, 300, 5], turn: 0 });
-  const textures = { pages: new Set(), models: new Set(game.terrain.scatter[0].parts.flat().map(({ material }) => material.map)) };
+  const textures = { pages: new Set(), models: [game.terrain.materials.model1_1.uniforms.u_model1_image1.value] };
   game.terrain.traverse(({ material }) => material?.uniforms?.u_splat && textures.pages.add(material.uniforms.u_splat.value));
   const gl = game.renderer.getContext();
   const texelOf = (texture) => {

@@ -5,6 +5,10 @@
 namespace terrabake {
 namespace {
 
+bool needs_es3(const Shader& shader) {
+    return shader.geometry == Geometry::model;
+}
+
 std::string gles_stage(std::string_view source, const Shader& shader, bool es3) {
     // The program binds each attribute by its own name.
     const AttributeSources none{"", "", "", "", "", "", "", "", ""};
@@ -19,12 +23,15 @@ std::string gles_stage(std::string_view source, const Shader& shader, bool es3) 
 } // namespace
 
 std::string gles_fragment(const Shader& shader) {
-    return gles_stage(gles_sources::terrain_frag, shader, false);
+    return gles_stage(gles_sources::terrain_frag, shader, needs_es3(shader));
 }
 
 void emit_gles(Files& files, const Manifest& manifest, std::span<const Shader> shaders) {
     for (const Shader& shader : shaders) {
         for (const bool es3 : {false, true}) {
+            if (!es3 && needs_es3(shader)) {
+                continue;
+            }
             const std::string stem = "shaders/gles/" + shader.name + (es3 ? "_es3" : "");
             files.push_back({stem + ".vert", gles_stage(gles_sources::terrain_vert, shader, es3)});
             files.push_back({stem + ".frag", gles_stage(gles_sources::terrain_frag, shader, es3)});

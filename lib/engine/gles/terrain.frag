@@ -6,7 +6,11 @@
 #extension GL_OES_standard_derivatives : require
 //#end
 //#end
+//#if SCATTERED
+precision highp float;
+//#else
 precision mediump float;
+//#end
 //#each SAMPLERS
 //#if IN_FRAGMENT
 uniform sampler2D @NAME@;
@@ -30,6 +34,10 @@ precision highp float;
 //#end
 
 void main() {
+//#if SCATTERED
+    vec2 screen_px = gl_FragCoord.xy;
+    float facing_sign = gl_FrontFacing ? 1.0 : -1.0;
+//#end
 //#if ES3
 @FRAGMENT@    pixel = vec4(@COLOR@, @OPACITY@);
 //#else

@@ -14,6 +14,11 @@ std::string three_vertex(const Shader& shader) {
                   wrapper_fields(in_engine(shader), three_attributes));
 }
 
+bool has_astc(const Manifest::Material& material) {
+    return std::ranges::any_of(material.textures,
+                               [](const Manifest::Texture& texture) { return texture.astc_file.has_value(); });
+}
+
 } // namespace
 
 std::string three_fragment(const Shader& shader) {
@@ -22,13 +27,15 @@ std::string three_fragment(const Shader& shader) {
 }
 
 void emit_three(Files& files, const Manifest& manifest, std::span<const Shader> shaders) {
-    const bool astc = std::ranges::any_of(
-        manifest.materials[0].textures, [](const Manifest::Texture& texture) { return texture.astc_file.has_value(); });
+    const bool astc = std::ranges::any_of(manifest.materials, has_astc);
+    const bool lit = std::ranges::any_of(shaders, [](const Shader& shader) { return shader.for_engine != nullptr; });
     const bool tiles = !manifest.tiles.empty();
-    Fields fields = with(script_fields(manifest),
-                         {{"ASTC", flag(astc)}, {"TILES", flag(tiles)}, {"ARCHIVE_ENDING", archive_ending}});
+    Fields fields = with(
+        script_fields(manifest),
+        {{"ASTC", flag(astc)}, {"ANY_LIT", flag(lit)}, {"TILES", flag(tiles)}, {"ARCHIVE_ENDING", archive_ending}});
     for (const Shader& shader : shaders) {
         fields.lists["SHADERS"].push_back({{"NAME", shader.name},
+                                           {"LIT", flag(shader.for_engine != nullptr)},
                                            {"THREE_VERTEX", three_vertex(shader)},
                                            {"THREE_FRAGMENT", three_fragment(shader)}});
     }
@@ -45,7 +52,9 @@ void emit_three(Files& files, const Manifest& manifest, std::span<const Shader> 
           {"tufts.js", three_sources::tufts_js, manifest.grass.has_value()},
           {"grass.js", three_sources::grass_js, manifest.grass.has_value()},
           {"ground.js", three_sources::ground_js, true},
-          {"light.js", three_sources::light_js, shaders.front().for_engine != nullptr},
+          {"light.js", three_sources::light_js, lit},
+          {"batch.js", three_sources::batch_js, !manifest.scatter.empty()},
+          {"blocks.js", three_sources::blocks_js, !manifest.scatter.empty()},
           {"gather.js", three_sources::gather_js, !manifest.scatter.empty()},
           {"scatter.js", three_sources::scatter_js, !manifest.scatter.empty()},
           {"lru_cache.js", three_sources::lru_cache_js, true},

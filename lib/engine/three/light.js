@@ -9,6 +9,7 @@ const additions = {
     diffuseColor *= terrain.albedo;
     totalEmissiveRadiance += terrain.emission;`,
   roughnessmap_fragment: 'roughnessFactor *= terrain.roughness;',
+  metalnessmap_fragment: 'metalnessFactor = max(metalnessFactor, terrain.metallic);',
   normal_fragment_maps: 'normal = nonPerturbedNormal = terrain.normal;',
   // Without an environment, water would have no sky to mirror.
   lights_fragment_maps: `#if defined(TERRAIN_MIRRORS) && !defined(USE_ENVMAP)
@@ -21,14 +22,20 @@ const additions = {
     #endif`,
 };
 
+/** The same for the shaders that draw into shadow maps. They need the surface only for what it discards. */
+const shadowAdditions = { begin_vertex: additions.begin_vertex, alphatest_fragment: 'terrain_surface();' };
+
 /**
- * @param {string} standard one stage of three.js's shader
- * @param {string} own the declarations and functions that the additions call
+ * @param {THREE.WebGLProgramParametersWithUniforms} shader one of three.js's
+ * @param {LitMaterial} material whose stages have the declarations and functions that the additions call
+ * @param {Record<string, string>} added by chunk
  */
-function extended(standard, own) {
-  let text = standard;
-  for (const [chunk, code] of Object.entries(additions)) text = text.replace(`#include <${chunk}>`, `$&\n${code}\n`);
-  return text.replace('void main() {', (main) => `${own}\n${main}`);
+function extend(shader, { stages, uniforms }, added) {
+  Object.assign(shader.uniforms, uniforms);
+  for (const stage of /** @type {const} */ (['vertexShader', 'fragmentShader'])) {
+    for (const [chunk, code] of Object.entries(added)) shader[stage] = shader[stage].replace(`#include <${chunk}>`, `$&\n${code}\n`);
+    shader[stage] = shader[stage].replace('void main() {', (main) => `${stages[stage]}\n${main}`);
+  }
 }
 
 export class LitMaterial extends THREE.MeshStandardMaterial {
@@ -43,6 +50,8 @@ export class LitMaterial extends THREE.MeshStandardMaterial {
     this.uniforms = { ...uniforms, u_backdrop: { value: new THREE.Color(0) } };
     // For a prop without vertex colours.
     this.defaultAttributeValues = { color: [1, 1, 1] };
+    /** @type {{ customDepthMaterial: THREE.Material, customDistanceMaterial: THREE.Material } | undefined} */
+    this.forShadows = undefined;
   }
 
   /**
@@ -55,13 +64,26 @@ export class LitMaterial extends THREE.MeshStandardMaterial {
 
   /** @param {THREE.WebGLProgramParametersWithUniforms} shader */
   onBeforeCompile(shader) {
-    Object.assign(shader.uniforms, this.uniforms);
-    shader.vertexShader = extended(shader.vertexShader, this.stages.vertexShader);
-    shader.fragmentShader = extended(shader.fragmentShader, this.stages.fragmentShader);
+    extend(shader, this, additions);
   }
 
   customProgramCacheKey() {
     return this.stages.vertexShader + this.stages.fragmentShader;
+  }
+
+  /** The members of a mesh with which its shadow moves and has holes as the material does. */
+  shadowMaterials() {
+    /** @param {THREE.Material} plain */
+    const extended = (plain) => {
+      plain.onBeforeCompile = (shader) => extend(shader, this, shadowAdditions);
+      plain.customProgramCacheKey = () => this.customProgramCacheKey();
+      this.addEventListener('dispose', () => plain.dispose());
+      return Object.assign(plain, { defaultAttributeValues: this.defaultAttributeValues });
+    };
+    return (this.forShadows ??= {
+      customDepthMaterial: extended(new THREE.MeshDepthMaterial()),
+      customDistanceMaterial: extended(new THREE.MeshDistanceMaterial()),
+    });
   }
 
   /** @param {THREE.Scene} scene whose plain background, or else whose fog, stands in for a sky */

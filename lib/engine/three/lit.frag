@@ -22,14 +22,18 @@ uniform vec3 @NAME@;
 in @TYPE@ @NAME@;
 //#end
 @HOOK@
-struct TerrainSurface { vec4 albedo; vec3 emission; vec3 normal; float roughness; float occlusion; };
+struct TerrainSurface { vec4 albedo; vec3 emission; vec3 normal; float roughness; float metallic; float occlusion; };
 
 TerrainSurface terrain_surface() {
-@FRAGMENT@@LINEAR_ALBEDO@@LINEAR@    TerrainSurface result = TerrainSurface(vec4(0.0, 0.0, 0.0, @OPACITY@), vec3(0.0), vec3(0.0, 0.0, 1.0), 1.0, 1.0);
+//#if SCATTERED
+    vec2 screen_px = gl_FragCoord.xy;
+    float facing_sign = gl_FrontFacing ? 1.0 : -1.0;
+//#end
+@FRAGMENT@@LINEAR_ALBEDO@@LINEAR@    TerrainSurface result = TerrainSurface(vec4(0.0, 0.0, 0.0, @OPACITY@), vec3(0.0), vec3(0.0, 0.0, 1.0), 1.0, 0.0, 1.0);
 //#if ALBEDO
     result.albedo.rgb = linear_albedo;
     result.roughness = @ROUGHNESS@;
-//#if PROP
+//#if WORLD_NORMAL
     result.normal = normalize(mat3(viewMatrix) * (@NORMAL@));
 //#else
     result.normal = normalize(normalMatrix * (@NORMAL@));
@@ -37,6 +41,9 @@ TerrainSurface terrain_surface() {
 //#end
 //#if COLOR
     result.emission = linear_color;
+//#end
+//#if METALLIC
+    result.metallic = @METALLIC@;
 //#end
 //#if OCCLUSION
     result.occlusion = @OCCLUSION@;

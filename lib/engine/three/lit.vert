@@ -22,6 +22,9 @@ in vec3 tuft_root;
 in vec2 tuft_form;
 in vec4 tuft_look;
 //#end
+//#if SCATTERED
+in vec4 instance_far;
+//#end
 //#each VARYINGS
 out @TYPE@ @NAME@;
 //#end
@@ -40,8 +43,13 @@ vec3 terrain_vertex() {
 #endif
     vec3 camera = cameraPosition;
 //#end
+//#if SCATTERED
+    vec3 camera_axis = normalize(vec3(viewMatrix[0].z, viewMatrix[1].z, viewMatrix[2].z));
+//# A depth material is not told `isOrthographic`.
+    float camera_is_parallel = float(projectionMatrix[2].w == 0.0);
+//#end
 @PLACEMENT@@VERTEX@
-//#if GRASS
+//#if MOVES
     return @POSITION@;
 //#else
     return position;

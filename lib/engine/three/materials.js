@@ -5,12 +5,12 @@ import * as THREE from 'three';
 import { hasAstc, loadAstc } from './astc.js';
 //#end
 import { loadInTurn } from './downloads.js';
-//#if ENGINE_LIGHT
+//#if ANY_LIT
 import { LitMaterial } from './light.js';
 //#end
 
 /**
- * @typedef {{ vertexShader: string, fragmentShader: string }} Shader
+ * @typedef {{ vertexShader: string, fragmentShader: string, lit?: boolean }} Shader
  * @typedef {import('./terrain.js').MaterialEntry} MaterialEntry
  * @typedef {import('./terrain.js').Terrain} Terrain
  * @typedef {import('./terrain.js').TerrainMaterial} TerrainMaterial
@@ -41,6 +41,7 @@ async function loadTexture(entry, base) {
   const texture = await requestTexture(entry, base);
   texture.anisotropy = anisotropy;
   texture.flipY = false;
+  if (entry.nearest) texture.minFilter = texture.magFilter = THREE.NearestFilter;
   texture.wrapS = texture.wrapT = wrap === 'repeat' ? THREE.RepeatWrapping : THREE.ClampToEdgeWrapping;
   return texture;
 }
@@ -71,13 +72,12 @@ void main() {
 /**
  * @param {Shader} shader
  * @param {Record<string, THREE.IUniform>} uniforms
- * @param {string} [lighting]
  * @returns {TerrainMaterial}
  */
-function makeMaterial(shader, uniforms, lighting) {
+function makeMaterial(shader, uniforms) {
   const { vertexShader, fragmentShader } = shader;
-//#if ENGINE_LIGHT
-  if (lighting === 'engine') return new LitMaterial(shader, uniforms);
+//#if ANY_LIT
+  if (shader.lit) return new LitMaterial(shader, uniforms);
 //#end
   return new THREE.RawShaderMaterial({ vertexShader, fragmentShader: withLogDepth(fragmentShader), glslVersion: THREE.GLSL3, uniforms });
 }
@@ -102,7 +102,8 @@ export async function loadMaterials(entries, shaders, base) {
         if (texture.uniform) uniforms[texture.uniform] = { value: await (textures[texture.file] ??= loadTexture(texture, base)) };
       }),
     );
-    const material = Object.assign(makeMaterial(shaders[entry.name], uniforms, entries[0].lighting), {
+    const material = Object.assign(makeMaterial(shaders[entry.name], uniforms), {
+      name: entry.name,
       side: entry.two_sided ? THREE.DoubleSide : THREE.FrontSide,
       // Else what blends and has two sides would be drawn twice.
       forceSinglePass: true,
@@ -147,6 +148,15 @@ export function requireWebGl(renderer) {
 }
 
 /**
+ * @param {TerrainMaterial} material
+ * @param {Terrain} terrain
+ */
+export function placeAndTime({ uniforms }, terrain) {
+  uniforms.u_time.value = (terrain.time ?? performance.now() / 1000) % 3600;
+  uniforms.u_terrain_position.value.setFromMatrixPosition(terrain.matrixWorld);
+}
+
+/**
  * Tells a material what three.js tells only its own.
  * @param {TerrainMaterial} material
  * @param {Terrain} terrain
@@ -154,12 +164,11 @@ export function requireWebGl(renderer) {
  * @param {THREE.Scene} scene
  */
 export function prepare(material, terrain, renderer, scene) {
-  material.uniforms.u_time.value = (terrain.time ?? performance.now() / 1000) % 3600;
-  material.uniforms.u_terrain_position.value.setFromMatrixPosition(terrain.matrixWorld);
+  placeAndTime(material, terrain);
+  if (!(material instanceof THREE.RawShaderMaterial)) return material.takeBackdrop(scene);
 //#if FOLLOWS_SUN
   if (terrain.sun) follow(material.uniforms, terrain, terrain.sun);
 //#end
-  if (!(material instanceof THREE.RawShaderMaterial)) return material.takeBackdrop(scene);
   // three.js keeps its render targets in linear light, and the canvas in the output colour space.
   const target = renderer.getRenderTarget();
   const space = !target ? renderer.outputColorSpace : 'isXRRenderTarget' in target && target.texture.colorSpace;

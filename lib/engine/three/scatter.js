@@ -1,39 +1,51 @@
-// Draws one scattered model around the camera, in at most 20 batches.
+// Draws one scattered model: a batch for each level of its mesh, one of impostors, and one of cards that cast shadows.
 
 import * as THREE from 'three';
-import { boxOf, meetsBox } from './culling.js';
-import { archiveName } from './files.js';
-import { blockSize, cellsIn, copyMatrices, gather, headerBytes, instanceBytes } from './gather.js';
-import { LruCache } from './lru_cache.js';
+import { Batch } from './batch.js';
+import { Blocks } from './blocks.js';
+import { cellsAround, farStep, gatherImpostors, gatherMeshes, gatherShadows, zoomOf } from './gather.js';
+import { placeAndTime } from './materials.js';
 
 /**
  * @typedef {import('./gather.js').ScatterEntry} ScatterEntry
- * @typedef {import('./gather.js').Cell} Cell
+ * @typedef {import('./gather.js').Viewer} Viewer
+ *
+ * @typedef {object} Range batches that are gathered together
+ * @property {Batch[]} batches
+ * @property {number} step by which the eye must move for that
+ * @property {(blockAt: import('./gather.js').BlockAt, viewer: Viewer) => import('./gather.js').Run[][]} gather
+ * @property {Viewer & { asked: import('./blocks.js').Asked }} [last]
+ *
+ * @typedef {{ shape: string, positions: Float32Array, indices: Uint32Array }} Collider turned and scaled, around the instance's position
+ * @typedef {{ matrix: THREE.Matrix4, position: THREE.Vector3, height: number, radius: number, colliders: Collider[] }} Instance
  */
 
-const blockMark = 0x43534254;
+/** The fraction by which the zoom must change for the batches to be gathered again. */
+const zoomStep = 0.03;
 
-// These two are times the distance to which the model is drawn.
-const loadWithin = 1.25;
-const gatherAfter = 1 / 32;
-
-class BatchMesh extends THREE.InstancedMesh {
-  /**
-   * @param {THREE.Mesh} part of the model, with one material
-   * @param {number} room
-   */
-  constructor({ geometry, material }, room) {
-    super(geometry, material, room);
-    this.box = new THREE.Box3();
-  }
-
-  /** @param {THREE.Frustum | THREE.FrustumArray} frustum */
-  intersectsFrustum(frustum) {
-    return meetsBox(frustum, this.box, this.matrixWorld);
-  }
-
-  /** Rays go to the ground, and `near` finds the instances. */
-  raycast() {}
+/**
+ * @param {ScatterEntry} entry
+ * @param {THREE.Matrix4} matrix to the world
+ * @returns {Instance}
+ */
+function instanceOf({ height_m: height, collision_radius_m: radius = 0, colliders = [] }, matrix) {
+  const scale = matrix.getMaxScaleOnAxis();
+  /** @type {Collider[] | undefined} */
+  let placed;
+  return {
+    matrix,
+    position: new THREE.Vector3().setFromMatrixPosition(matrix),
+    height: scale * height,
+    radius: scale * radius,
+    // They are made when they are read, since most games never do.
+    get colliders() {
+      return (placed ??= colliders.map(({ shape, points, triangles }) => {
+        const positions = new Float32Array(points.flat());
+        new THREE.BufferAttribute(positions, 3).applyMatrix4(matrix.clone().setPosition(0, 0, 0));
+        return { shape, positions, indices: new Uint32Array(triangles) };
+      }));
+    },
+  };
 }
 
 /**
@@ -42,58 +54,33 @@ class BatchMesh extends THREE.InstancedMesh {
  */
 export class Scatter extends THREE.LOD {
   /**
+   * @param {import('./terrain.js').Terrain} terrain
    * @param {ScatterEntry} entry
    * @param {import('./files.js').Files} files
-   * @param {THREE.Object3D} model with its levels
+   * @param {(name: string) => THREE.Object3D} nodeOf the model, with the terrain's materials
    */
-  constructor(entry, files, model) {
+  constructor(terrain, entry, files, nodeOf) {
     super();
     this.name = entry.name;
+    this.terrain = terrain;
     this.entry = entry;
-    this.files = files;
-    /** By level: a mesh for each material. */
-    this.parts = model.children.map((level) => /** @type {THREE.Mesh[]} */ (level.getObjectsByProperty('isMesh', true)));
-    /** @type {LruCache<Cell[]>} */
-    this.blocks = new LruCache(4);
-    /** @type {Map<number, BatchMesh[]>} */
-    this.batches = new Map();
-    this.gatheredAt = new THREE.Vector3(Infinity, 0, 0);
-    /** @type {Cell[][]} */
-    this.gatheredFrom = [];
-  }
-
-  /**
-   * @param {number} x in the terrain's own space, like the next
-   * @param {number} z
-   * @param {number} radius
-   * @returns {(Cell[] | Promise<Cell[] | null | undefined>)[]}
-   */
-  blocksAround(x, z, radius) {
-    const size = blockSize(this.entry);
-    /** @type {(at: number, count: number) => number[]} */
-    const along = (at, count) => {
-      const [first, last] = [Math.max(Math.ceil((at - radius) / size) - 1, 0), Math.min(Math.floor((at + radius) / size), count - 1)];
-      return Array.from({ length: last - first + 1 }, (_, i) => first + i);
-    };
-    /** @type {(block: number, at: number) => number} */
-    const away = (block, at) => Math.max(block * size - at, at - (block + 1) * size, 0);
-    const [columns, rows] = this.entry.block_grid;
-    return along(z, rows)
-      .flatMap((row) => along(x, columns).map((column) => [column, row]))
-      .filter(([column, row]) => Math.hypot(away(column, x), away(row, z)) <= radius)
-      .map((place) => this.blocks.get(place.join()) ?? this.blocks.load(place.join(), () => this.loadBlock(place)));
-  }
-
-  /** @param {number[]} place x and z, in blocks */
-  loadBlock(place) {
-    const { model, archive_blocks: side } = this.entry;
-    const archive = side ? archiveName('scatter', ...place.map((block) => Math.floor(block / side))) : undefined;
-    return this.files.load(model.replace('.glb', `_${place.join('_')}.bytes`), archive, async (response) => {
-      const bytes = await response.arrayBuffer();
-      if (bytes.byteLength % instanceBytes !== headerBytes || new Uint32Array(bytes)[0] !== blockMark) throw new Error('it holds no instances');
-      queueMicrotask(() => this.dispatchEvent({ type: 'change' }));
-      return cellsIn(this.entry, place, bytes);
-    });
+    /** Multiplies the distances at which the levels change and the forest thins. */
+    this.detail = 1;
+    this.blocks = new Blocks(entry, files, () => this.dispatchEvent({ type: 'change' }));
+    const meshes = entry.levels.map((_, i) => new Batch(this, nodeOf(`lod${i}`), { castsShadows: entry.mesh_shadows }));
+    const impostors = new Batch(this, nodeOf('impostor'), { cards: true });
+    const shadows = new Batch(this, nodeOf('shadow'), { cards: true, castsShadows: true, onlyShadows: true });
+    this.batches = [...meshes, impostors, shadows];
+    this.materials = new Set(this.batches.flatMap(({ parts }) => parts.map(({ material }) => material)));
+    /** @type {Range[]} */
+    this.ranges = [
+      { batches: meshes, step: entry.step_m, gather: (blockAt, viewer) => gatherMeshes(entry, blockAt, viewer) },
+      {
+        batches: [impostors, shadows],
+        step: farStep(entry),
+        gather: (blockAt, viewer) => [gatherImpostors(entry, blockAt, viewer), gatherShadows(entry, blockAt, viewer)],
+      },
+    ];
   }
 
   /**
@@ -101,19 +88,17 @@ export class Scatter extends THREE.LOD {
    * @param {number} x in world space, like the next two and the result
    * @param {number} z
    * @param {number} radius
-   * @returns {Promise<{ matrix: THREE.Matrix4, position: THREE.Vector3, height: number, radius: number }[]>}
+   * @returns {Promise<Instance[]>}
    */
   async near(x, z, radius) {
-    const place = this.worldToLocal(new THREE.Vector3(x, 0, z));
+    const place = this.worldToLocal(new THREE.Vector3(x, 0, z)).toArray();
     const reach = radius / this.matrixWorld.getMaxScaleOnAxis();
     const found = [];
-    for (const cell of (await Promise.all(this.blocksAround(place.x, place.z, reach))).flatMap((cells) => cells ?? [])) {
-      if (boxOf(cell).distanceToPoint(place.setY(cell.min[1])) > reach) continue;
-      for (let i = 0; i < cell.count; i++) {
-        const matrix = new THREE.Matrix4().fromArray(cell.matrices(), 16 * i).premultiply(this.matrixWorld);
-        const [position, scale] = [new THREE.Vector3().setFromMatrixPosition(matrix), matrix.getMaxScaleOnAxis()];
-        if (Math.hypot(position.x - x, position.z - z) > radius) continue;
-        found.push({ matrix, position, height: scale * this.entry.height_m, radius: scale * (this.entry.collision_radius_m ?? 0) });
+    for (const { cell } of await this.blocks.searchAll((blockAt) => [...cellsAround(this.entry, blockAt, place, reach)])) {
+      const { matrices } = cell.instances();
+      for (let at = 0; at < matrices.length; at += 16) {
+        if (Math.hypot(matrices[at + 12] - place[0], matrices[at + 14] - place[2]) > reach) continue;
+        found.push(instanceOf(this.entry, new THREE.Matrix4().fromArray(matrices, at).premultiply(this.matrixWorld)));
       }
     }
     return found;
@@ -124,60 +109,53 @@ export class Scatter extends THREE.LOD {
    * @param {THREE.Camera} camera
    */
   async loadView(camera) {
-    const { x, z } = this.worldToLocal(camera.getWorldPosition(new THREE.Vector3()));
-    await Promise.all(this.blocksAround(x, z, loadWithin * this.entry.distance_m));
+    camera.updateWorldMatrix(true, false);
+    const viewer = this.viewerOf(camera);
+    await Promise.all(this.ranges.map(({ gather }) => this.blocks.searchAll((blockAt) => gather(blockAt, viewer))));
+    for (const range of this.ranges) this.refill(range, viewer);
+  }
+
+  /**
+   * @param {THREE.Camera} camera
+   * @returns {Viewer}
+   */
+  viewerOf({ matrixWorld, projectionMatrix: { elements } }) {
+    const eye = this.worldToLocal(new THREE.Vector3().setFromMatrixPosition(matrixWorld)).toArray();
+    const hasPerspective = elements[11] !== 0;
+    return { eye, zoom: this.detail * (hasPerspective ? zoomOf(elements[5]) : 1) };
+  }
+
+  /**
+   * @param {Range} range
+   * @param {Viewer} viewer
+   */
+  refill(range, viewer) {
+    const { found, asked } = this.blocks.search((blockAt) => range.gather(blockAt, viewer), range.last?.asked);
+    range.batches.forEach((batch, i) => batch.fill(found[i], this.entry.reach_m));
+    range.last = { ...viewer, asked };
   }
 
   /** @param {THREE.Camera} camera */
   update(camera) {
-    const { distance_m: far } = this.entry;
-    const eye = this.worldToLocal(new THREE.Vector3().setFromMatrixPosition(camera.matrixWorld));
-    const blocks = this.blocksAround(eye.x, eye.z, loadWithin * far).filter((block) => Array.isArray(block));
-    if (eye.distanceTo(this.gatheredAt) < gatherAfter * far && blocks.every((block) => this.gatheredFrom.includes(block))) return;
-    [this.gatheredAt, this.gatheredFrom] = [eye, blocks];
-    for (const mesh of this.children) mesh.visible = false;
-    for (const [key, batch] of gather(blocks.flat(), eye.toArray(), far)) {
-      const meshes = this.meshesFor(key, batch);
-      const { instanceMatrix } = meshes[0];
-      copyMatrices(batch, /** @type {Float32Array} */ (instanceMatrix.array));
-      instanceMatrix.needsUpdate = true;
-      for (const mesh of meshes) {
-        const box = boxOf(batch).expandByScalar(this.entry.reach_m);
-        Object.assign(mesh, { visible: true, count: batch.count, box, boundingSphere: box.getBoundingSphere(new THREE.Sphere()) });
-        Object.assign(mesh, { castShadow: this.castShadow && batch.level < 2, receiveShadow: this.receiveShadow });
-        mesh.layers.mask = this.layers.mask;
-      }
+    const viewer = this.viewerOf(camera);
+    for (const range of this.ranges) {
+      const { last } = range;
+      const moved = !last || Math.hypot(...viewer.eye.map((at, axis) => at - last.eye[axis])) >= range.step;
+      if (moved || Math.abs(viewer.zoom - last.zoom) > zoomStep * last.zoom || this.blocks.hasArrived(last.asked)) this.refill(range, viewer);
+      this.blocks.request(range.last?.asked);
+    }
+    for (const batch of this.batches) batch.follow();
+    // The shadows are drawn before any material is told of the frame.
+    const scale = this.matrixWorld.getMaxScaleOnAxis();
+    for (const material of this.materials) {
+      placeAndTime(material, this.terrain);
+      material.uniforms.u_viewer?.value.setFromMatrixPosition(camera.matrixWorld);
+      material.uniforms.u_detail?.value.set(viewer.zoom, this.entry.thinning_m * viewer.zoom * scale, this.entry.distance_m * scale);
     }
   }
 
-  /**
-   * @param {number} key
-   * @param {import('./gather.js').Batch} batch
-   * @returns {BatchMesh[]} which share their matrices
-   */
-  meshesFor(key, { level, count }) {
-    const old = this.batches.get(key) ?? [];
-    if (old[0]?.instanceMatrix.count >= count) return old;
-    for (const mesh of old) mesh.removeFromParent().dispose();
-    const meshes = this.parts[level].map((part) => new BatchMesh(part, Math.ceil(1.5 * count)));
-    for (const mesh of meshes) {
-      mesh.instanceMatrix = meshes[0].instanceMatrix;
-      this.add(mesh);
-      mesh.updateMatrixWorld(true);
-    }
-    this.batches.set(key, meshes);
-    return meshes;
-  }
-
-  /** Frees what it holds on the GPU. */
+  /** Frees its instances on the GPU. */
   dispose() {
-    for (const mesh of [...this.batches.values()].flat()) mesh.dispose();
-    for (const { geometry, material } of this.parts.flat()) {
-      geometry.dispose();
-      for (const each of [material].flat()) {
-        for (const value of Object.values(each)) if (value instanceof THREE.Texture) value.dispose();
-        each.dispose();
-      }
-    }
+    for (const mesh of this.batches.flatMap(({ meshes }) => meshes)) mesh.dispose();
   }
 }

@@ -27,7 +27,13 @@ import { chunksOf, loadTiles } from './tiles.js';
 /** @type {Record<string, import('./materials.js').Shader>} by material */
 const shaders = {
 //#each SHADERS
-  '@NAME@': { vertexShader: `@THREE_VERTEX@`, fragmentShader: `@THREE_FRAGMENT@` },
+  '@NAME@': {
+    vertexShader: `@THREE_VERTEX@`,
+    fragmentShader: `@THREE_FRAGMENT@`,
+//#if LIT
+    lit: true,
+//#end
+  },
 //#end
 };
 
@@ -39,14 +45,13 @@ const shaders = {
  * @typedef {{ file: string, offset: number, count: number, cells: number[][] }} Tufts
  * @typedef {{ file: string, switch_distance_m: number }} Level
  * @typedef {{ name: string, origin_m: number[], bounds_m: Bounds, levels: Level[], grass?: Tufts, material?: string }} Chunk
- * @typedef {{ file: string, uniform: string | null, wrap: string, anisotropy?: number, astc_file?: string }} TextureEntry
+ * @typedef {{ file: string, uniform: string | null, wrap: string, anisotropy?: number, nearest?: boolean, astc_file?: string }} TextureEntry
  * @typedef {object} MaterialEntry
  * @property {string} name
  * @property {TextureEntry[]} textures
  * @property {Record<string, number[]>} uniforms
  * @property {{ name: string, tints?: number[][], shift?: number[] }[]} [palettes]
  * @property {{ name: string }[]} [layers]
- * @property {string} [lighting]
  * @property {boolean} [blends]
  * @property {boolean} [two_sided]
  * @typedef {object} Manifest
@@ -253,24 +258,17 @@ export class Terrain extends THREE.Group {
 
 /** @param {Manifest} manifest */
 async function makeLoader(manifest) {
-  // The glTF's own material is for viewers, and loading it would fetch its texture for nothing.
-  const loader = new GLTFLoader().register(() => ({ name: 'terrabake', loadMaterial: async () => new THREE.Material() }));
+  // The glTF's own materials are for viewers, and loading them would fetch their textures for nothing.
+  const loader = new GLTFLoader().register(({ json }) => ({
+    name: 'terrabake',
+    loadMaterial: async (index) => Object.assign(new THREE.Material(), { name: json.materials[index].name }),
+  }));
   if (manifest.settings.compress) {
     loader.setMeshoptDecoder((await import('three/addons/libs/meshopt_decoder.module.js')).MeshoptDecoder);
   }
   return loader;
 }
 
-//#if SCATTER
-/** It takes image elements for a model's textures. Safari's ImageBitmaps are black under zero alpha, which fringes leaves. */
-function makeModelLoader() {
-  return new GLTFLoader().register((parser) => {
-    parser.textureLoader = new THREE.TextureLoader();
-    return { name: 'terrabake' };
-  });
-}
-
-//#end
 /**
  * @param {Manifest} manifest
  * @param {URL} base
@@ -279,7 +277,8 @@ function makeModelLoader() {
 async function loadMeshes(manifest, base) {
   const loader = await makeLoader(manifest);
   const entries = [...manifest.chunks.flatMap((chunk) => chunk.levels), ...(manifest.liquids ?? [])];
-  const files = new Set([...entries.map((entry) => entry.file), ...(manifest.grass ? [manifest.grass.mesh] : [])]);
+  const models = (manifest.scatter ?? []).map((entry) => entry.model);
+  const files = new Set([...entries.map((entry) => entry.file), ...models, ...(manifest.grass ? [manifest.grass.mesh] : [])]);
   const meshes = new Map();
   await Promise.all(
     [...files].map(async (file) => {
@@ -373,8 +372,14 @@ export async function loadTerrain(manifestUrl = new URL(/* @vite-ignore */ '../.
 //#end
 //#if SCATTER
   for (const entry of manifest.scatter ?? []) {
-    const { scene } = await files.load(entry.model, undefined, async (response) => makeModelLoader().parseAsync(await response.arrayBuffer(), ''));
-    terrain.scatter.push(new Scatter(entry, files, scene));
+    /** @param {string} name */
+    const nodeOf = (name) => {
+      const node = meshes.get(entry.model)?.get(name);
+      if (!node) throw new Error(`${entry.model} has no ${name}; bake the terrain again`);
+      node.traverse((part) => part instanceof THREE.Mesh && (part.material = materials[part.material.name]));
+      return node;
+    };
+    terrain.scatter.push(new Scatter(terrain, entry, files, nodeOf));
   }
   terrain.add(...terrain.scatter);
 //#end

@@ -25,8 +25,9 @@
  * @typedef {object} Material
  * @property {string} name
  * @property {boolean} [blends]
+ * @property {boolean} [two_sided]
  * @property {unknown[]} [layers]
- * @property {{ file: string, uniform: string | null, wrap: string, anisotropy?: number }[]} textures
+ * @property {{ file: string, uniform: string | null, wrap: string, anisotropy?: number, nearest?: boolean }[]} textures
  * @property {Record<string, number[]>} uniforms
  * @property {{ name: string, tints?: number[][], shift?: number[] }[]} [palettes] tints for the ground, a shift for the rest
  * @typedef {object} Manifest
@@ -72,7 +73,7 @@
  * @property {string[]} warnings
  * @property {Record<string, MeshEntry>[]} meshes by level and chunk; every tile is with level 0
  * @property {Record<string, MeshEntry>} landscape the tuft and the sheets, by name
- * @property {(MeshEntry & { level: number, colour: number[], cutoff: number, image?: string })[][]} models the parts of each scattered one
+ * @property {(MeshEntry & { node: string, material: string })[][]} models the parts of each scattered one
  * @property {Record<string, string>} files the asset of each
  * @property {string[]} errors the asset of each level
  * @property {boolean} errors_by_sample

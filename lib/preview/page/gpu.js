@@ -30,16 +30,16 @@ import { attributes, makePrograms } from 'preview/programs.js';
  * @property {WebGLTexture[]} errors by level of detail
  * @property {Map<string, Mesh>} meshes those that have been drawn
  * @property {Map<string, WebGLBuffer>} tufts by file
+ * @property {Map<string, { key: string, batches: import('preview/scatter.js').Batch[] }>} scatter by model, for the last view
  * @typedef {(name: string) => WebGLUniformLocation | null} Uniforms
  */
 
 /**
  * @param {WebGL2RenderingContext} gl
  * @param {string} id
- * @param {boolean} repeats
- * @param {number} [anisotropy]
+ * @param {{ wrap?: string, anisotropy?: number, nearest?: boolean }} [sampler]
  */
-async function loadTexture(gl, id, repeats, anisotropy = 1) {
+async function loadTexture(gl, id, { wrap, anisotropy = 1, nearest } = {}) {
   // An element keeps the colours under zero alpha, which an ImageBitmap loses in Safari.
   const image = Object.assign(new Image(), { src: URL.createObjectURL(new Blob([asset(id)])) });
   await image.decode().finally(() => URL.revokeObjectURL(image.src));
@@ -47,11 +47,12 @@ async function loadTexture(gl, id, repeats, anisotropy = 1) {
   gl.bindTexture(gl.TEXTURE_2D, texture);
   gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, image);
   gl.generateMipmap(gl.TEXTURE_2D);
-  gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR_MIPMAP_LINEAR);
+  gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, nearest ? gl.NEAREST : gl.LINEAR_MIPMAP_LINEAR);
+  gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAG_FILTER, nearest ? gl.NEAREST : gl.LINEAR);
   const anisotropic = gl.getExtension('EXT_texture_filter_anisotropic');
   if (anisotropic) gl.texParameterf(gl.TEXTURE_2D, anisotropic.TEXTURE_MAX_ANISOTROPY_EXT, anisotropy);
   for (const axis of [gl.TEXTURE_WRAP_S, gl.TEXTURE_WRAP_T]) {
-    gl.texParameteri(gl.TEXTURE_2D, axis, repeats ? gl.REPEAT : gl.CLAMP_TO_EDGE);
+    gl.texParameteri(gl.TEXTURE_2D, axis, wrap === 'repeat' ? gl.REPEAT : gl.CLAMP_TO_EDGE);
   }
   return texture;
 }
@@ -69,23 +70,21 @@ export async function makeRenderer(canvas) {
   gl.enable(gl.POLYGON_OFFSET_FILL);
   gl.blendFunc(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA);
   const textures = new Map();
-  for (const { file, uniform, wrap, anisotropy } of data.manifest.materials.flatMap((material) => material.textures)) {
-    if (uniform && !textures.has(file)) textures.set(file, await loadTexture(gl, data.files[file], wrap === 'repeat', anisotropy));
+  for (const { file, uniform, ...sampler } of data.manifest.materials.flatMap((material) => material.textures)) {
+    if (uniform && !textures.has(file)) textures.set(file, await loadTexture(gl, data.files[file], sampler));
   }
   for (const [uniform, file] of tiles.flatMap(({ maps }) => Object.entries(maps ?? {}))) {
     const { anisotropy } = data.manifest.materials[0].textures.find((texture) => texture.uniform === uniform) ?? {};
-    if (!textures.has(file)) textures.set(file, await loadTexture(gl, data.files[file], false, anisotropy));
-  }
-  for (const { image } of data.models.flat()) {
-    if (image && !textures.has(image)) textures.set(image, await loadTexture(gl, image, true));
+    if (!textures.has(file)) textures.set(file, await loadTexture(gl, data.files[file], { anisotropy }));
   }
   return {
     gl,
     programs: [makePrograms(gl, false), makePrograms(gl, true)],
     textures,
-    errors: await Promise.all(data.errors.map((id) => loadTexture(gl, id, false))),
+    errors: await Promise.all(data.errors.map((id) => loadTexture(gl, id))),
     meshes: new Map(),
     tufts: new Map(),
+    scatter: new Map(),
   };
 }
 

@@ -12,7 +12,7 @@ export function drawLandscape(renderer, view) {
   const { grass, materials } = data.manifest;
   const sheets = sheetsWith(view.shown);
   if (grass) drawGrass(renderer, view, grass);
-  drawScatter(renderer, view);
+  drawScatter(renderer, view, false);
   for (const { name, blends } of materials.slice(1)) {
     const uniform = useProgram(renderer, view, name);
     if (blends) gl.enable(gl.BLEND);
@@ -22,4 +22,9 @@ export function drawLandscape(renderer, view) {
     }
     gl.disable(gl.BLEND);
   }
+  gl.enable(gl.BLEND);
+  gl.depthMask(false);
+  drawScatter(renderer, view, true);
+  gl.depthMask(true);
+  gl.disable(gl.BLEND);
 }

@@ -1,7 +1,7 @@
 import { data, shaderOf } from 'preview/data.js';
 
 /** Their places in this list are their locations in every program. */
-export const attributes = ['a_position', 'a_splat_uv', 'a_detail_uv', 'a_normal', 'a_color', 'a_root', 'a_form', 'a_look', 'a_matrix'];
+export const attributes = ['a_position', 'a_splat_uv', 'a_detail_uv', 'a_normal', 'a_color', 'a_root', 'a_form', 'a_look', 'a_far', 'a_matrix'];
 
 // Towards zero, which is the worse of the ways that engines convert.
 const stored = `
@@ -22,40 +22,6 @@ void main() {
     v_world = a_position + u_chunk_origin;
     v_light = 0.6 + 0.5 * max(dot(a_normal, vec3(-0.5, 0.707, -0.5)), 0.0);
     gl_Position = u_view_projection * vec4(v_world, 1.0);
-}`;
-
-const scatterVertex = `#version 300 es
-uniform mat4 u_view_projection;
-in vec3 a_position;
-in vec2 a_splat_uv;
-in vec3 a_normal;
-in vec4 a_color;
-in mat4 a_matrix;
-out vec2 v_uv;
-out vec4 v_colour;
-out float v_light;
-void main() {
-    v_uv = a_splat_uv;
-    v_colour = a_color;
-    v_light = 0.6 + 0.5 * max(dot(normalize(mat3(a_matrix) * a_normal), vec3(-0.5, 0.707, -0.5)), 0.0);
-    gl_Position = u_view_projection * a_matrix * vec4(a_position, 1.0);
-}`;
-
-// glTF's factors and vertex colours are in linear light, and its images are not.
-const scatterFragment = `#version 300 es
-precision highp float;
-uniform sampler2D u_image;
-uniform vec4 u_colour;
-uniform float u_textured, u_cutoff;
-in vec2 v_uv;
-in vec4 v_colour;
-in float v_light;
-out vec4 pixel;
-void main() {
-    vec4 colour = u_colour * v_colour;
-    colour = vec4(pow(colour.rgb, vec3(1.0 / 2.2)), colour.a) * mix(vec4(1.0), texture(u_image, v_uv), u_textured);
-    if (colour.a < u_cutoff) discard;
-    pixel = vec4(colour.rgb * v_light, 1.0);
 }`;
 
 /** Each follows the same declarations. */
@@ -115,11 +81,12 @@ export function makePrograms(gl, half) {
   const start = '#version 300 es\nprecision highp float; precision highp int; in vec3 v_world; in float v_light;\n';
   const materials = data.manifest.materials.map(({ name }) => {
     const [vertex, fragment] = [shaderOf(name, 'vert'), shaderOf(name, 'frag')];
+    // No budget holds a model's precision.
+    if (data.models.flat().some(({ material }) => material === name)) return [name, link(gl, vertex, fragment)];
     return [name, link(gl, vertexOf(vertex), half ? wrapped(fragment, rounded, /\bv_\w*uv\w*/g, 'rounded') : fragment)];
   });
   return Object.fromEntries([
     ...materials,
-    ...(data.models.length > 0 ? [['scatter', link(gl, scatterVertex, scatterFragment)]] : []),
     ...Object.entries(overlays).map(([name, text]) => [name, link(gl, vertexOf(overlayVertex), start + text)]),
   ]);
 }
