@@ -10,33 +10,9 @@
 #include "scatter/tuft.hpp"
 
 #include <numbers>
-#include <sstream>
 
 namespace terrabake::tests {
 namespace {
-
-/// What Tiles.cs or Level.cs prints, by its first word.
-using Printed = std::map<std::string, std::vector<std::string>>;
-
-/// A block starts at each line "camera".
-std::vector<Printed> printed_blocks(const std::string& text) {
-    std::vector<Printed> blocks(1);
-    std::istringstream lines(text);
-    for (std::string word, rest; lines >> word && std::getline(lines, rest);) {
-        blocks.resize(blocks.size() + (word == "camera" ? 1 : 0));
-        blocks.back()[word].push_back(rest.substr(1));
-    }
-    return blocks;
-}
-
-std::vector<double> numbers_in(const std::string& line) {
-    std::vector<double> numbers;
-    std::istringstream words(line);
-    for (std::string word; words >> word;) {
-        numbers.push_back(std::stod(word));
-    }
-    return numbers;
-}
 
 void check_roots(const fs::path& folder, const std::vector<std::string>& lines) {
     CHECK(lines.size() > 100);
@@ -49,37 +25,6 @@ void check_roots(const fs::path& folder, const std::vector<std::string>& lines) 
         wrong += std::abs(numbers_in(lines[i++])[1] - under.height_m) > 0.02 || under.water_depth_m > 0 ? 1 : 0;
     }
     CHECK(wrong == 0);
-}
-
-/// Each line has a foot, an up and an x axis.
-void check_instances(const std::vector<Standing>& all, const std::vector<std::string>& lines) {
-    CHECK(lines.size() > 10);
-    for (const std::string& line : lines) {
-        const std::vector<double> at = numbers_in(line);
-        const auto away_m = [&](const Standing& each) { return distance_m(each.at_m, {at[0], at[1], at[2]}); };
-        const Standing& own = *std::ranges::min_element(all, {}, away_m);
-        const double turn = own.turn_degrees / degrees_per_radian;
-        CHECK(away_m(own) < 0.001);
-        CHECK(distance_m({at[3] / own.scale, at[4] / own.scale, at[5] / own.scale}, own.up) < 0.001);
-        CHECK(distance_m({at[6] / own.scale, at[7] / own.scale, at[8] / own.scale},
-                         {std::cos(turn), 0, -std::sin(turn)}) < 0.12);
-    }
-}
-
-/// Compiles the bake's scripts and the program that plays them, unless the project has them already.
-void compile_player(const fs::path& project, const fs::path& folder, const std::string& program) {
-    if (fs::exists(project / "Assets/TerrabakeScripts")) {
-        return;
-    }
-    fs::copy(folder / "shaders/unity/Scripts~", project / "Assets/TerrabakeScripts", fs::copy_options::recursive);
-    compile_stubs(project);
-    compile_project(project, true);
-    use_tool(project, {"mcs", "-out:Play.exe", "-r:UnityEngine.dll", "-r:UnityEditor.dll", "-r:Terrabake.dll",
-                       stub_file(program.c_str()), stub_file("Project.cs"), stub_file("Importer.cs")});
-}
-
-std::string place_text(const Double3& at_m) {
-    return fmt::format("{},{},{}", at_m[0], at_m[1], at_m[2]);
 }
 
 /// The meshes in the tiles of an open output, by name.
@@ -235,11 +180,7 @@ void check_tuft_answers(const std::vector<std::string>& lines, const Manifest& m
     }
 }
 
-void check_models_and_colliders(Printed& printed, const std::vector<Standing>& trees) {
-    CHECK(printed["lod0"].size() + printed["lod1"].size() + printed["lod2"].size() == trees.size());
-    check_instances(trees, printed["lod0"]);
-    // Or its materials would stay those of another pipeline.
-    CHECK(printed["import"] == ToolArguments{"Assets/level/scatter/model1.glb"});
+void check_colliders(Printed& printed, const std::vector<Standing>& trees) {
     REQUIRE(printed["collider"].size() == 1);
     // Its object and its mesh.
     CHECK(printed["destroy"] == ToolArguments(2, printed["collider"][0]));
@@ -304,7 +245,7 @@ TEST_CASE("Unity loads the tiles that the answers name, draws each with its mate
     }
 }
 
-TEST_CASE("Unity gives the answers for the ground and the grass, and has models and colliders around the camera") {
+TEST_CASE("Unity gives the answers for the ground and the grass, and has colliders around the camera") {
     const Stage stage;
     const fs::path project = stage.scratch.path / "project";
     const fs::path folder = project / "Assets/level";
@@ -344,7 +285,7 @@ TEST_CASE("Unity gives the answers for the ground and the grass, and has models 
         check_place_answers(printed["answer"], answers.at("places"), platform == "web");
         check_tuft_answers(printed["tuft"], manifest, answers.at("cells"));
         check_roots(stage.folder_of("level"), printed["tuft"]);
-        check_models_and_colliders(printed, trees);
+        check_colliders(printed, trees);
         CHECK(printed["warning"].empty());
     }
 }

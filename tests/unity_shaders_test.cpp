@@ -1,5 +1,6 @@
 // Unity's ShaderLab and HLSL, as far as they can be tried without Unity.
 
+#include "scattered.hpp"
 #include "unity/project.hpp"
 
 #include <regex>
@@ -72,6 +73,34 @@ TEST_CASE("Unity's shaders borrow no pass for shadows and depth, and their own l
             }
             compiled("vert", caster + "vert", "-DTERRABAKE_BUILT_IN_CASTER");
             compiled("vert", caster + "vert", "-DTERRABAKE_URP_CASTER");
+        }
+    }
+}
+
+TEST_CASE("Unity lights models under any lighting, and each of their passes is instanced and leaves out what fades") {
+    const Stage stage;
+    stage.bake("wood", "--engine unity --lighting lambert --scatter " + tree_file);
+    const fs::path folder = stage.folder_of("wood") / "shaders/unity";
+    const fs::path library = folder / "Packages/com.unity.render-pipelines.universal/ShaderLibrary";
+    fs::create_directories(library);
+    write_text(library / "Lighting.hlsl", "");
+    for (const std::string name : {"Model1_1", "Model1_impostor"}) {
+        for (const std::string pipeline : {"BuiltIn", "URP"}) {
+            INFO(name, pipeline);
+            const std::string shader = read_text(folder / (name + pipeline + ".shader"));
+            const std::ptrdiff_t passes = matches(shader, R"(\bPass \{)");
+            CHECK(passes == (pipeline == "URP" ? 4 : 3));
+            CHECK(matches(shader, "pragma target 3.5") == passes);
+            CHECK(matches(shader, "multi_compile_instancing") == (name == "Model1_1" ? passes : 0));
+            write_text(folder / "pass.hlsl", fmt::format("{}#include \"{}.hlsl\"\n#include \"Light{}.hlsl\"\n",
+                                                         read_text(stub_file("stand_in.hlsl")), name, pipeline));
+            for (const std::string entry : {"shadow_vert", "shadow_frag", "depth_frag", "normals_frag"}) {
+                const std::string code = use_tool(
+                    folder, {"glslangValidator", "-D", "-V", "-H", "--hlsl-dx9-compatible", "-S",
+                             entry.substr(entry.size() - 4), "-e", entry, "--auto-map-bindings", "--auto-map-locations",
+                             "-DTERRABAKE_SHADOWS", "-DUNITY_UV_STARTS_AT_TOP=1", "pass.hlsl"});
+                CHECK_MESSAGE((code.find(" Kill\n") != std::string::npos) == entry.ends_with("frag"), entry);
+            }
         }
     }
 }

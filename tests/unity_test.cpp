@@ -64,7 +64,6 @@ TEST_CASE("Unity follows a change of pipeline, waits for the end of Play mode, a
         std::istringstream lines(use_tool(project, {"mono", "Session.exe"}, steps));
         for (std::string line; std::getline(lines, line);) {
             told += line.starts_with("step ")                           ? line.substr(5) + ' '
-                    : line == "reload"                                  ? "RELOADS "
                     : line.starts_with("failed terrabake: Assets/hill") ? "FAILS "
                     : line.ends_with("scripts; bake it again.")         ? "REFUSES "
                     : line.starts_with("terrabake:")                    ? "MAKES "
@@ -75,7 +74,7 @@ TEST_CASE("Unity follows a change of pipeline, waits for the end of Play mode, a
     CHECK(session({"play", "load", "tick", "stop", "tick", "tick", "build"}) ==
           "play load tick stop tick MAKES tick build ");
     CHECK(session({"load", "tick", "urp", "tick", "tick", "load", "tick", "tick"}) ==
-          "load tick MAKES urp tick RELOADS tick load tick MAKES tick ");
+          "load tick MAKES urp tick MAKES tick load tick MAKES tick ");
     CHECK(session({"load", "play", "urp", "tick"}) == "load play urp tick ");
 
     nlohmann::json old = bake_json(project / "Assets/hill");

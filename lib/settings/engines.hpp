@@ -32,7 +32,7 @@ struct FrameTraits {
     bool keeps_byte_normals = true;  ///< of a compressed or archived tile
     bool keeps_grey = false;         ///< the others widen every texture to RGBA
     bool has_byte_colours = false;   ///< whatever the file has
-    int instances_a_call = 0;        ///< 0 for any number
+    int instances_a_call = 0;        ///< of grass and of a model's meshes; 0 for any number
     bool culls_by_sphere = false;    ///< chunks and sheets that are in no tile
     bool has_grass_cells = true;     ///< whether baked grass is drawn cell by cell
     double grass_fetched_within = 1; ///< times the grass's distance
@@ -58,7 +58,6 @@ struct EngineTraits {
     bool reads_astc = false;            ///< the others compress textures themselves
     bool needs_float_colours = false;
     bool needs_whole_texture_blocks = false;
-    bool needs_plain_models = false;    ///< with no WebP, and no required extension
     bool imports_linked_images = false; ///< that a mesh names, even if it is told to skip them
 
     // How a game gets the files.
@@ -108,8 +107,8 @@ inline constexpr std::array<EngineTraits, 5> engine_traits{{
     // Unity
     {.has_physics = true,
      .needs_meshopt_package = true,
-     .needs_plain_models = true,
      .frames = {.tuft_bytes = 96,
+                .card_bytes = 152,
                 .morph_bytes = {8, 12},
                 .instances_a_call = 500,
                 .cascade_ends = {{{1.0 / 3, 1}, {0.1, 0.3, 1}, {0.067, 0.2, 0.467, 1}}}}},

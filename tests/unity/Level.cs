@@ -1,25 +1,24 @@
-// Plays the ground, the grass and the models of a bake on a platform, which are its first two arguments. Each further one is
-// ask:X,Y,Z for the ground's answers, grass:X,Y,Z for the tufts around a camera, or stand:X,Y,Z for the models and colliders.
+// Plays the ground and the grass of a bake on a platform, which are its first two arguments. Each further one is
+// ask:X,Y,Z for the ground's answers, grass:X,Y,Z for the tufts around a camera, or stand:X,Y,Z for the colliders.
 
 using System;
 using System.Collections.Generic;
 using System.Linq;
 using Terrabake;
 using UnityEngine;
+using UnityEngine.Rendering;
 
 static class Level
 {
     static readonly List<string> Frame = new List<string>();
 
-    static void Draw(Mesh mesh, Matrix4x4[] matrices, MaterialPropertyBlock properties)
+    static void Draw(Mesh mesh, Material material, Matrix4x4[] matrices, MaterialPropertyBlock properties, ShadowCastingMode casting)
     {
-        // Of the tufts, only the first of each batch.
-        for (int i = 0; i < matrices.Length && (properties == null || i < 32); ++i)
+        // Only the first of each batch.
+        for (int i = 0; i < matrices.Length && i < 32; ++i)
         {
-            string rest = properties == null
-                ? Project.Text(matrices[i].MultiplyVector(new Vector3(0, 1, 0))) + " " + Project.Text(matrices[i].MultiplyVector(new Vector3(-1, 0, 0)))
-                : Bytes(properties.GetVectorArray("_Form")[i], 2) + " " + Bytes(properties.GetVectorArray("_Look")[i], 4);
-            Frame.Add($"{mesh.name} {Project.Text(matrices[i].MultiplyPoint3x4(new Vector3()) - Project.Moved)} {rest}");
+            Frame.Add($"{mesh.name} {Project.Text(matrices[i].MultiplyPoint3x4(new Vector3()) - Project.Moved)} " +
+                      $"{Bytes(properties.GetVectorArray("_Form")[i], 2)} {Bytes(properties.GetVectorArray("_Look")[i], 4)}");
         }
     }
 
@@ -40,7 +39,7 @@ static class Level
 
     static void Main(string[] arguments)
     {
-        AppDomain.CurrentDomain.SetData("instances", (Action<Mesh, Matrix4x4[], MaterialPropertyBlock>)Draw);
+        AppDomain.CurrentDomain.SetData("instances", (Action<Mesh, Material, Matrix4x4[], MaterialPropertyBlock, ShadowCastingMode>)Draw);
         GameObject root = Project.Open(arguments[0], arguments[1]);
         TerrainGround ground = root.GetComponents<TerrainGround>().Single();
         var camera = new GameObject("Camera").AddComponent<Camera>();
@@ -63,9 +62,12 @@ static class Level
             }
             else
             {
-                Show(root.GetComponents<TerrainScatter>().Single());
+                var added = new List<Component>();
+                AppDomain.CurrentDomain.SetData("added", added);
                 TerrainCollision collision = root.GetComponents<TerrainCollision>().Single();
                 Project.Until(() => { collision.LoadNow(); return collision.IsComplete; });
+                added.OfType<MeshCollider>().ToList().ForEach(each => Console.WriteLine("collider " + each.sharedMesh.name));
+                added.OfType<CapsuleCollider>().ToList().ForEach(each => Console.WriteLine($"capsule {each.radius} {each.height}"));
                 camera.transform.position += new Vector3(0, 0, 1000);
                 collision.LoadNow();
             }

@@ -3,6 +3,7 @@
 using System;
 using System.Collections.Generic;
 using System.Linq;
+using System.Runtime.InteropServices;
 using UnityEngine.Rendering;
 
 namespace UnityEngine.Rendering
@@ -30,16 +31,22 @@ namespace UnityEngine.Rendering
 
 namespace UnityEngine
 {
+    public enum MeshTopology { Triangles }
+
     public sealed class Mesh : Object
     {
         VertexAttributeDescriptor[] layout = new VertexAttributeDescriptor[0];
         byte[] buffer;
+        Vector3[] ownNormals, ownVertices;
 
         public Bounds bounds { get; set; }
         public IndexFormat indexFormat { get; set; }
-        public Vector3[] normals { get; set; }
+        public Color[] colors => Values(VertexAttribute.Color).Select(each => new Color { r = each.x, g = each.y, b = each.z, a = each.w }).ToArray();
+        public Vector3[] normals { get => ownNormals ?? Vectors(VertexAttribute.Normal); set => ownNormals = value; }
         public int[] triangles { get; set; }
-        public Vector3[] vertices { get; set; }
+        public Vector2[] uv2 { get; set; }
+        public Vector3[] vertices { get => ownVertices ?? Vectors(VertexAttribute.Position); set => ownVertices = value; }
+        public void Clear() => SetVertexBufferParams(0);
         public void GetUVs(int channel, List<Vector4> uvs) => uvs.AddRange(Values(VertexAttribute.TexCoord0 + channel));
         public void RecalculateBounds() { }
         public void UploadMeshData(bool markNoLongerReadable) { }
@@ -57,12 +64,30 @@ namespace UnityEngine
         public void SetVertexBufferData<T>(T[] data, int dataStart, int meshBufferStart, int count, int stream = 0,
             MeshUpdateFlags flags = MeshUpdateFlags.Default) where T : struct
         {
-            Array.Copy(data, dataStart, buffer, meshBufferStart, count);
-            vertices = Values(VertexAttribute.Position).Select(each => new Vector3(each.x, each.y, each.z)).ToArray();
-            normals = Values(VertexAttribute.Normal).Select(each => new Vector3(each.x, each.y, each.z)).ToArray();
+            int size = Marshal.SizeOf(typeof(T));
+            if (dataStart + count > data.Length)
+            {
+                throw new ArgumentException("count");
+            }
+            GCHandle pinned = GCHandle.Alloc(data, GCHandleType.Pinned);
+            Marshal.Copy(pinned.AddrOfPinnedObject() + dataStart * size, buffer, meshBufferStart * size, count * size);
+            pinned.Free();
         }
 
-        static int BytesOf(VertexAttributeDescriptor each) => each.dimension * (each.format == VertexAttributeFormat.Float32 ? 4 : 1);
+        public void SetIndices(int[] indices, int indicesStart, int indicesLength, MeshTopology topology, int submesh,
+            bool calculateBounds = true, int baseVertex = 0)
+        {
+            triangles = new ArraySegment<int>(indices, indicesStart, indicesLength).ToArray();
+            if (triangles.Max() >= Math.Min(buffer.Length / layout.Sum(each => BytesOf(each)), indexFormat == IndexFormat.UInt16 ? 65536 : int.MaxValue))
+            {
+                throw new ArgumentException("indices");
+            }
+        }
+
+        static int BytesOf(VertexAttributeDescriptor each) =>
+            each.dimension * (each.format == VertexAttributeFormat.Float32 ? 4 : each.format == VertexAttributeFormat.Float16 ? 2 : 1);
+
+        Vector3[] Vectors(VertexAttribute wanted) => Values(wanted).Select(each => new Vector3(each.x, each.y, each.z)).ToArray();
 
         IEnumerable<Vector4> Values(VertexAttribute wanted)
         {
@@ -73,6 +98,7 @@ namespace UnityEngine
                 {
                     Func<int, float> part = i => i >= found.dimension ? 0
                         : found.format == VertexAttributeFormat.Float32 ? BitConverter.ToSingle(buffer, at + 4 * i)
+                        : found.format == VertexAttributeFormat.Float16 ? Mathf.HalfToFloat(BitConverter.ToUInt16(buffer, at + 2 * i))
                         : found.format == VertexAttributeFormat.SNorm8 ? (sbyte)buffer[at + i] / 127f : buffer[at + i] / 255f;
                     yield return new Vector4(part(0), part(1), part(2), part(3));
                 }

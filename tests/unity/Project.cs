@@ -11,6 +11,11 @@ using UnityEngine;
 
 static class Project
 {
+#pragma warning disable 649 // JsonUtility sets the fields.
+    class Named { public string name; }
+    class Manifest { public Named[] materials; }
+#pragma warning restore 649
+
     public static readonly Vector3 Moved = new Vector3(64, 8, -32);
 
     public static Vector3 InWorld(string place)
@@ -45,10 +50,11 @@ static class Project
         Assembly editor = Assembly.LoadFrom("Terrabake.Editor.dll");
         object bake = editor.GetType("Terrabake.Bake").GetMethod("Read").Invoke(null, new object[] { folder + "/shaders/unity/terrabake.json" });
         var root = new GameObject("Terrain");
-        var materials = new[] { "terrain", "cliff", "water" }.ToDictionary(name => name, name => new Material((Shader)null) { name = name });
+        var materials = JsonUtility.FromJson<Manifest>(File.ReadAllText(folder + "/manifest.json")).materials.ToDictionary(
+            entry => entry.name, entry => new Material((Shader)null) { name = entry.name });
         Type files = editor.GetType("Terrabake.FilesPrefab");
         files.GetMethod("AddFiles").Invoke(null, new[] { root, bake, materials });
-        editor.GetType("Terrabake.GroundPrefab").GetMethod("AddGround").Invoke(null, new[] { root, bake });
+        editor.GetType("Terrabake.GroundPrefab").GetMethod("AddGround").Invoke(null, new[] { root, bake, materials });
         if (platform != "editor")
         {
             // A player has only what the build gave it.

@@ -12,7 +12,6 @@ namespace UnityEditor
     public class InitializeOnLoadMethodAttribute : Attribute { }
 
     [Flags] public enum StaticEditorFlags { ContributeGI = 1 }
-    [Flags] public enum ImportAssetOptions { Default, ForceUpdate }
     public enum TextureImporterCompression { Uncompressed, CompressedHQ }
     public enum TextureImporterNPOTScale { None, ToNearest }
 
@@ -21,7 +20,6 @@ namespace UnityEditor
         public static string AssetPathToGUID(string path) => Path.GetFileName(path) + "_guid";
         public static void CreateAsset(Object asset, string path) { }
         public static string[] GetAllAssetPaths() => Directory.GetFiles("Assets", "*", SearchOption.AllDirectories);
-        public static void ImportAsset(string path, ImportAssetOptions options) => Console.WriteLine("import " + path);
         public static bool IsAssetImportWorkerProcess() => false;
         public static Object[] LoadAllAssetsAtPath(string assetPath) => new[] { LoadAssetAtPath<Object>(assetPath) };
         public static T LoadAssetAtPath<T>(string assetPath) where T : Object =>
@@ -84,7 +82,6 @@ namespace UnityEditor
 
     public class EditorUtility
     {
-        public static void RequestScriptReload() => Console.WriteLine("reload");
         public static void SetDirty(Object target) { }
     }
 

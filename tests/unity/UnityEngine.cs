@@ -8,6 +8,12 @@ using System.Linq;
 
 namespace UnityEngine
 {
+    public struct Vector2
+    {
+        public float x, y;
+        public Vector2(float x, float y) { this.x = x; this.y = y; }
+    }
+
     public struct Vector3
     {
         public float x, y, z;
@@ -35,35 +41,51 @@ namespace UnityEngine
         public static implicit operator Vector4(Vector3 v) => new Vector4 { x = v.x, y = v.y, z = v.z };
     }
 
-    // Here the one on the left of a product only moves things.
+    // Without its last row.
     public struct Matrix4x4
     {
-        public float m11, m03, m13, m23;
-        Vector3 first, second, third;
+        public float m00, m10, m20, m01, m11, m21, m02, m12, m22, m03, m13, m23;
 
         public Matrix4x4(Vector4 column0, Vector4 column1, Vector4 column2, Vector4 column3)
         {
-            first = new Vector3(column0.x, column0.y, column0.z);
-            second = new Vector3(column1.x, column1.y, column1.z);
-            third = new Vector3(column2.x, column2.y, column2.z);
-            m11 = column1.y;
-            m03 = column3.x;
-            m13 = column3.y;
-            m23 = column3.z;
+            m00 = column0.x; m10 = column0.y; m20 = column0.z;
+            m01 = column1.x; m11 = column1.y; m21 = column1.z;
+            m02 = column2.x; m12 = column2.y; m22 = column2.z;
+            m03 = column3.x; m13 = column3.y; m23 = column3.z;
         }
 
         public Vector3 MultiplyPoint3x4(Vector3 point) => MultiplyVector(point) + new Vector3(m03, m13, m23);
-        public Vector3 MultiplyVector(Vector3 vector) => first * vector.x + second * vector.y + third * vector.z;
+        public Vector3 MultiplyVector(Vector3 vector) =>
+            new Vector3(m00, m10, m20) * vector.x + new Vector3(m01, m11, m21) * vector.y + new Vector3(m02, m12, m22) * vector.z;
         public static Matrix4x4 Translate(Vector3 vector) => new Matrix4x4(new Vector3(1, 0, 0), new Vector3(0, 1, 0), new Vector3(0, 0, 1), vector);
-        public static Matrix4x4 operator *(Matrix4x4 lhs, Matrix4x4 rhs) =>
-            new Matrix4x4(rhs.first, rhs.second, rhs.third, new Vector3(lhs.m03 + rhs.m03, lhs.m13 + rhs.m13, lhs.m23 + rhs.m23));
+        public static Matrix4x4 operator *(Matrix4x4 lhs, Matrix4x4 rhs) => new Matrix4x4(
+            lhs.MultiplyVector(new Vector3(rhs.m00, rhs.m10, rhs.m20)), lhs.MultiplyVector(new Vector3(rhs.m01, rhs.m11, rhs.m21)),
+            lhs.MultiplyVector(new Vector3(rhs.m02, rhs.m12, rhs.m22)), lhs.MultiplyPoint3x4(new Vector3(rhs.m03, rhs.m13, rhs.m23)));
+    }
+
+    // Here it is the axes that it turns z and y to.
+    public struct Quaternion
+    {
+        Vector3 ahead, up;
+
+        public static Quaternion LookRotation(Vector3 forward, Vector3 upwards) => new Quaternion { ahead = forward.normalized, up = upwards.normalized };
+        public static Vector3 operator *(Quaternion rotation, Vector3 point) =>
+            Vector3.Cross(rotation.up, rotation.ahead) * point.x + rotation.up * point.y + rotation.ahead * point.z;
     }
 
     public struct Mathf
     {
         public const float Deg2Rad = (float)Math.PI / 180;
         public static float Abs(float f) => Math.Abs(f);
-        public static extern float Clamp(float value, float min, float max);
+        public static float Clamp(float value, float min, float max) => Math.Min(Math.Max(value, min), max);
+        // Here what is too small for a normal half is 0.
+        public static ushort FloatToHalf(float val)
+        {
+            int bits = BitConverter.ToInt32(BitConverter.GetBytes(val), 0);
+            return (ushort)(bits >> 16 & 0x8000 | Math.Max(((bits & int.MaxValue) + 0x1000 >> 13) - (112 << 10), 0));
+        }
+        public static float HalfToFloat(ushort val) =>
+            (val >> 10 & 31) == 0 ? 0 : (float)((1 - 2 * (val >> 15)) * (1 + (val & 1023) / 1024.0) * Math.Pow(2, (val >> 10 & 31) - 15));
         public static float Max(float a, float b) => Math.Max(a, b);
         public static extern float Max(params float[] values);
         public static float Min(float a, float b) => Math.Min(a, b);
@@ -72,7 +94,12 @@ namespace UnityEngine
         public static extern float Tan(float f);
     }
 
-    public struct Bounds { public Vector3 size { get; set; } }
+    public struct Bounds
+    {
+        public Bounds(Vector3 center, Vector3 size) { this.center = center; this.size = size; }
+        public Vector3 center { get; set; }
+        public Vector3 size { get; set; }
+    }
 
     public struct Color
     {
@@ -116,6 +143,7 @@ namespace UnityEngine
             var component = Activator.CreateInstance<T>();
             component.Join(this);
             components.Add(component);
+            ((List<Component>)AppDomain.CurrentDomain.GetData("added"))?.Add(component);
             return component;
         }
     }
@@ -136,6 +164,8 @@ namespace UnityEngine
         public Vector3 forward { get; set; }
         public bool hasChanged { get; set; }
         public Vector3 localPosition { get; set; }
+        public Quaternion localRotation { get; set; }
+        public Vector3 localScale { get; set; }
         public Matrix4x4 localToWorldMatrix => Matrix4x4.Translate(position);
         public Vector3 lossyScale => new Vector3(1, 1, 1);
         public Transform parent { get; set; }
@@ -162,12 +192,13 @@ namespace UnityEngine
     }
 
     public class Collider : Component { }
-    public class MeshCollider : Collider { public Mesh sharedMesh { get => null; set => Console.WriteLine("collider " + value.name); } }
+    public class MeshCollider : Collider { public bool convex { get; set; } public Mesh sharedMesh { get; set; } }
+    public class BoxCollider : Collider { public Vector3 center { get; set; } public Vector3 size { get; set; } }
     public sealed class MeshFilter : Component { public Mesh sharedMesh { get; set; } }
 
     public class CapsuleCollider : Collider
     {
-        public Vector3 center { get => default(Vector3); set => Console.WriteLine($"capsule {radius} {height}"); }
+        public Vector3 center { get; set; }
         public float height { get; set; }
         public float radius { get; set; }
     }
@@ -253,6 +284,7 @@ namespace UnityEngine
         public void Clear() => values.Clear();
         public float GetFloat(string name) => (float)values[name];
         public Texture GetTexture(string name) => values.ContainsKey(name) ? (Texture)values[name] : null;
+        public Vector4 GetVector(string name) => (Vector4)values[name];
         public Vector4[] GetVectorArray(string name) => (Vector4[])values[name];
         public void SetFloat(string name, float value) => values[name] = value;
         public void SetTexture(string name, Texture value) => values[name] = value;
@@ -286,15 +318,22 @@ namespace UnityEngine
         public static void DrawMesh(Mesh mesh, Matrix4x4 matrix, Material material, int layer, Camera camera, int submeshIndex,
             MaterialPropertyBlock properties, bool castShadows) =>
             ((Action<Mesh, Matrix4x4, Material, MaterialPropertyBlock, bool>)AppDomain.CurrentDomain.GetData("draw"))(mesh, matrix, material, properties, castShadows);
+        public static void DrawMesh(Mesh mesh, Matrix4x4 matrix, Material material, int layer, Camera camera, int submeshIndex,
+            MaterialPropertyBlock properties, Rendering.ShadowCastingMode castShadows, bool receiveShadows, Transform probeAnchor, bool useLightProbes) =>
+            Tell("cards", mesh, material, new[] { matrix }, properties, castShadows);
         public static void DrawMeshInstanced(Mesh mesh, int submeshIndex, Material material, Matrix4x4[] matrices,
             int count, MaterialPropertyBlock properties, Rendering.ShadowCastingMode castShadows, bool receiveShadows, int layer) =>
-            ((Action<Mesh, Matrix4x4[], MaterialPropertyBlock>)AppDomain.CurrentDomain.GetData("instances"))(mesh, matrices.Take(count).ToArray(), properties);
+            Tell("instances", mesh, material, matrices.Take(count).ToArray(), properties, castShadows);
+
+        static void Tell(string listener, Mesh mesh, Material material, Matrix4x4[] matrices, MaterialPropertyBlock properties, Rendering.ShadowCastingMode casting) =>
+            ((Action<Mesh, Material, Matrix4x4[], MaterialPropertyBlock, Rendering.ShadowCastingMode>)AppDomain.CurrentDomain.GetData(listener))(
+                mesh, material, matrices, properties, casting);
     }
 }
 
 namespace UnityEngine.Rendering
 {
-    public enum ShadowCastingMode { Off, On }
+    public enum ShadowCastingMode { Off, On, TwoSided, ShadowsOnly }
     public abstract class RenderPipelineAsset : ScriptableObject { }
     public struct ScriptableRenderContext { }
     public static class RenderPipelineManager { public static event Action<ScriptableRenderContext, Camera> beginCameraRendering; }

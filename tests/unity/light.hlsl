@@ -13,7 +13,8 @@ LitVaryings lit_vert(Attributes given) {
     return result;
 }
 
-float4 lit_frag(LitVaryings given) : SV_Target {
+float4 lit_frag(LitVaryings given TERRAIN_FACE) : SV_Target {
+    TERRAIN_SETUP_PIXEL(given.position);
     TerrainSurface terrain = surface_of(given.carried);
     float sun = max(dot(terrain.normal, float3(0.5417, 0.6428, -0.5417)), 0.0);
     float3 light = float3(0.3, 0.34, 0.42) * terrain.occlusion + float3(0.7, 0.66, 0.58) * sun;

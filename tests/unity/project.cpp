@@ -1,5 +1,7 @@
 #include "project.hpp"
 
+#include <sstream>
+
 namespace terrabake::tests {
 namespace {
 
@@ -75,6 +77,40 @@ void compile_stubs(const fs::path& project) {
                        stubs + "Networking.cs", stubs + "Meshopt.cs", stubs + "JsonReader.cs"});
     use_tool(project,
              {"mcs", "-target:library", "-out:UnityEditor.dll", "-r:UnityEngine.dll", stubs + "UnityEditor.cs"});
+}
+
+void compile_player(const fs::path& project, const fs::path& folder, const std::string& program) {
+    if (fs::exists(project / "Assets/TerrabakeScripts")) {
+        return;
+    }
+    fs::copy(folder / "shaders/unity/Scripts~", project / "Assets/TerrabakeScripts", fs::copy_options::recursive);
+    compile_stubs(project);
+    compile_project(project, true);
+    use_tool(project, {"mcs", "-out:Play.exe", "-r:UnityEngine.dll", "-r:UnityEditor.dll", "-r:Terrabake.dll",
+                       stub_file(program.c_str()), stub_file("Project.cs"), stub_file("Importer.cs")});
+}
+
+std::string place_text(const Double3& at_m) {
+    return fmt::format("{},{},{}", at_m[0], at_m[1], at_m[2]);
+}
+
+std::vector<Printed> printed_blocks(const std::string& text) {
+    std::vector<Printed> blocks(1);
+    std::istringstream lines(text);
+    for (std::string word, rest; lines >> word && std::getline(lines, rest);) {
+        blocks.resize(blocks.size() + (word == "camera" ? 1 : 0));
+        blocks.back()[word].push_back(rest.substr(1));
+    }
+    return blocks;
+}
+
+std::vector<double> numbers_in(const std::string& line) {
+    std::vector<double> numbers;
+    std::istringstream words(line);
+    for (std::string word; words >> word;) {
+        numbers.push_back(std::stod(word));
+    }
+    return numbers;
 }
 
 nlohmann::json bake_json(const fs::path& folder) {

@@ -38,7 +38,7 @@ std::string stage_in_glsl(const fs::path& folder, const std::string& stage, cons
     // Back from a block of uniforms and the members of structs to the plain names.
     for (const auto& [pattern, plain] :
          {std::pair{R"(layout\(.*\) uniform _Global\n\{|\n\} _\d+;|layout\(row_major\) )", ""},
-          {R"(\n    ((highp )?(float|vec3|mat4) u_\w+;))", "\nuniform $1"},
+          {R"(\n    ((highp )?(float|vec3|vec4|mat4) u_\w+(\[4\])?;))", "\nuniform $1"},
           {R"(\b_\d+\.u_)", "u_"},
           {R"(\b(given|_entryPointOutput)_(carried_)?([av]_))", "$3"}}) {
         text = std::regex_replace(text, std::regex(pattern), plain);
@@ -46,7 +46,9 @@ std::string stage_in_glsl(const fs::path& folder, const std::string& stage, cons
     return text;
 }
 
-void flip(Drawing& drawing) {
+} // namespace
+
+void flip_as_imported(Drawing& drawing) {
     for (ChunkMesh& chunk : drawing.chunks) {
         chunk.origin_m[0] *= -1;
         for (std::vector<Float3>* vectors : {&chunk.positions, &chunk.normals}) {
@@ -61,8 +63,6 @@ void flip(Drawing& drawing) {
     }
 }
 
-} // namespace
-
 ShaderPair unity_shader(const fs::path& folder, std::string material, bool depth_normals) {
     const fs::path shaders = folder / "shaders/unity";
     material[0] = static_cast<char>(std::toupper(material[0]));
@@ -72,7 +72,7 @@ ShaderPair unity_shader(const fs::path& folder, std::string material, bool depth
     if (!pair.vertex.empty()) {
         return pair;
     }
-    const bool lit = fs::exists(shaders / "LightURP.hlsl");
+    const bool lit = read_text(shaders / (material + ".hlsl")).find("struct TerrainSurface") != std::string::npos;
     write_text(shaders / "stand_in.hlsl", read_text(SOURCE_DIR "/tests/unity/stand_in.hlsl") + "#include \"" +
                                               material + ".hlsl\"\n" +
                                               (lit ? read_text(SOURCE_DIR "/tests/unity/light.hlsl") : ""));
@@ -90,7 +90,7 @@ void put_in_unity(std::span<Drawing> drawings, View& view, const fs::path& folde
             text = std::regex_replace(text, std::regex(R"(\(u_eye )"), "(u_eye * vec3(-1, 1, 1) ");
         } else {
             drawing.shader = unity_shader(folder, drawing.material);
-            flip(drawing);
+            flip_as_imported(drawing);
         }
     }
     // A left-handed camera, which sees the mirrored terrain the right way round.

@@ -7,6 +7,9 @@
 
 namespace terrabake::tests {
 
+/// Negates x, flips v, and turns the images upside down.
+void flip_as_imported(support::Drawing& drawing);
+
 /// `depth_normals` asks for that pass of URP.
 [[nodiscard]] support::ShaderPair unity_shader(const std::filesystem::path& folder, std::string material,
                                                bool depth_normals = false);

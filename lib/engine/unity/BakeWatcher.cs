@@ -7,13 +7,13 @@ namespace Terrabake
 {
     internal class BakeWatcher : AssetPostprocessor
     {
-        static string loadedPipeline;
+        static string seenPipeline;
         static bool isDue;
 
         [InitializeOnLoadMethod]
         static void Start()
         {
-            loadedPipeline = TerrainPrefab.Pipeline;
+            seenPipeline = TerrainPrefab.Pipeline;
             EditorApplication.update += Tick;
         }
 
@@ -30,15 +30,9 @@ namespace Terrabake
             {
                 return;
             }
-            if (TerrainPrefab.Pipeline != loadedPipeline)
+            if (isDue || TerrainPrefab.Pipeline != seenPipeline)
             {
-                // Until the scripts are reloaded, glTFast makes materials for the first pipeline that it saw.
-                loadedPipeline = TerrainPrefab.Pipeline;
-                isDue = false;
-                EditorUtility.RequestScriptReload();
-            }
-            else if (isDue)
-            {
+                seenPipeline = TerrainPrefab.Pipeline;
                 isDue = false;
                 Batch.SetUpStale();
             }

@@ -4,7 +4,6 @@ using System;
 using System.Collections.Generic;
 using System.IO;
 using System.Linq;
-using UnityEditor;
 using UnityEngine;
 
 namespace Terrabake
@@ -19,12 +18,12 @@ namespace Terrabake
         [Serializable] class Layer { public string name; }
         [Serializable] class MaterialEntry { public Layer[] layers; }
         [Serializable] class LayerMap { public int[] size; public int block_texels; }
-        [Serializable] class Scatter { public string name, model; public float distance_m, height_m, collision_radius_m; public float[] scale; public int[] block_grid; public int archive_blocks; }
+        [Serializable] class Scatter { public string name, model; }
         [Serializable] class Manifest { public Settings settings; public Grid grid; public MaterialEntry[] materials; public Chunk[] chunks; public LayerMap layer_map; public Scatter[] scatter; }
 #pragma warning restore 649
 
-        /// <summary>Returns whether every chunk is to have a collider from the start.</summary>
-        public static bool AddGround(GameObject root, Bake bake)
+        /// <summary>Returns whether every chunk is to have a collider from the start. The materials are by name.</summary>
+        public static bool AddGround(GameObject root, Bake bake, Dictionary<string, Material> materials)
         {
             string folder = bake.Folder;
             var manifest = JsonUtility.FromJson<Manifest>(File.ReadAllText(folder + "/manifest.json"));
@@ -42,9 +41,12 @@ namespace Terrabake
             // glTFast negates x.
             ground.origins = chunks.Select(chunk => new Vector3(-chunk.origin_m[0], chunk.origin_m[1], chunk.origin_m[2])).ToArray();
             AddLayers(ground, manifest);
-            foreach (Scatter entry in manifest.scatter ?? new Scatter[0])
+            for (int i = 0; i < manifest.scatter?.Length; ++i)
             {
-                AddScatter(root, folder, entry);
+                var scatter = root.AddComponent<TerrainScatter>();
+                scatter.model = manifest.scatter[i].name;
+                scatter.index = i;
+                scatter.parts = PartsOf($"{folder}/{manifest.scatter[i].model}", materials);
             }
             bool isNear = manifest.settings.collision && manifest.settings.collision_distance_m > 0;
             if (isNear)
@@ -66,40 +68,12 @@ namespace Terrabake
             ground.layerBlockTexels = manifest.layer_map.block_texels;
         }
 
-        static void AddScatter(GameObject root, string folder, Scatter entry)
-        {
-            var scatter = root.AddComponent<TerrainScatter>();
-            scatter.model = entry.name;
-            scatter.distance = entry.distance_m;
-            scatter.leastScale = entry.scale[0];
-            scatter.mostScale = entry.scale[1];
-            scatter.height = entry.height_m;
-            scatter.collisionRadius = entry.collision_radius_m;
-            scatter.fileStem = Path.ChangeExtension(entry.model, null);
-            scatter.blocksX = entry.block_grid[0];
-            scatter.blocksZ = entry.block_grid[1];
-            scatter.archiveBlocks = entry.archive_blocks;
-            // glTFast makes the materials for the pipeline of the moment, and does not follow a change.
-            AssetDatabase.ImportAsset($"{folder}/{entry.model}", ImportAssetOptions.ForceUpdate);
-            // Those that glTFast has made cannot be changed, and do not allow instancing.
-            var copies = new Dictionary<Material, Material>();
-            var parts = new List<TerrainScatter.Part>();
-            foreach (MeshFilter filter in TerrainPrefab.Load<GameObject>($"{folder}/{entry.model}").GetComponentsInChildren<MeshFilter>(true))
-            {
-                Material[] materials = filter.GetComponent<MeshRenderer>().sharedMaterials;
-                for (int submesh = 0; submesh < materials.Length; ++submesh)
+        // Of the materials that glTFast has made, only the names are used. It may make several meshes of one node.
+        static TerrainScatter.Part[] PartsOf(string path, Dictionary<string, Material> materials) =>
+            TerrainPrefab.Load<GameObject>(path).GetComponentsInChildren<MeshFilter>(true).SelectMany(
+                filter => filter.GetComponent<MeshRenderer>().sharedMaterials.Select((imported, submesh) => new TerrainScatter.Part
                 {
-                    if (!copies.TryGetValue(materials[submesh], out Material copy))
-                    {
-                        string path = $"{folder}/{scatter.fileStem} {copies.Count + 1}.mat";
-                        copies[materials[submesh]] = copy = TerrainPrefab.Saved(materials[submesh], path);
-                        copy.enableInstancing = true;
-                    }
-                    // The meshes are named lod0, lod1 and lod2.
-                    parts.Add(new TerrainScatter.Part { level = filter.sharedMesh.name[3] - '0', submesh = submesh, mesh = filter.sharedMesh, material = copy });
-                }
-            }
-            scatter.parts = parts.ToArray();
-        }
+                    node = filter.sharedMesh.name.Split('_')[0], submesh = submesh, mesh = filter.sharedMesh, material = materials[imported.name]
+                })).ToArray();
     }
 }

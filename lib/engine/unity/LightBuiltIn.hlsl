@@ -23,7 +23,7 @@ struct ShadowVaryings {
     UNITY_VERTEX_OUTPUT_STEREO
 };
 
-// This pass also draws the camera's depth, on which the sun's shadows fall, so grass must bend in it too.
+// This pass also draws the camera's depth, on which the sun's shadows fall, so grass and trees must bend in it too.
 ShadowVaryings shadow_vert(Attributes given) {
     ShadowVaryings result = (ShadowVaryings)0;
     UNITY_SETUP_INSTANCE_ID(given);
@@ -39,7 +39,8 @@ ShadowVaryings shadow_vert(Attributes given) {
     return result;
 }
 
-float4 shadow_frag(ShadowVaryings given) : SV_Target {
+float4 shadow_frag(ShadowVaryings given TERRAIN_FACE) : SV_Target {
+    TERRAIN_SETUP_PIXEL(given.pos);
 #ifdef TERRAIN_CUTS_OUT
     cut_out(given.carried);
 #endif
@@ -99,7 +100,7 @@ LitVaryings lit_vert(Attributes given) {
     UnityVertex v = in_object_space(world, normal);
     result.pos = UnityObjectToClipPos(v.vertex);
 #if defined(LIGHTMAP_ON)
-    result.baked.xy = given.a_detail_uv * unity_LightmapST.xy + unity_LightmapST.zw;
+    result.baked.xy = lightmap_uv_of(given) * unity_LightmapST.xy + unity_LightmapST.zw;
 #elif UNITY_SHOULD_SAMPLE_SH
 #ifdef VERTEXLIGHT_ON
     result.baked = Shade4PointLights(unity_4LightPosX0, unity_4LightPosY0, unity_4LightPosZ0, unity_LightColor[0].rgb,
@@ -108,7 +109,7 @@ LitVaryings lit_vert(Attributes given) {
 #endif
     result.baked = ShadeSHPerVertex(normal, result.baked);
 #endif
-    UNITY_TRANSFER_LIGHTING(result, given.a_detail_uv);
+    UNITY_TRANSFER_LIGHTING(result, lightmap_uv_of(given));
     UNITY_TRANSFER_FOG(result, result.pos);
     return result;
 }
@@ -118,6 +119,7 @@ float3 reflected_light(LitVaryings given, TerrainSurface terrain) {
     standard.Albedo = terrain.albedo;
     standard.Normal = terrain.normal;
     standard.Smoothness = terrain.smoothness;
+    standard.Metallic = terrain.metallic;
     standard.Occlusion = terrain.occlusion;
     standard.Alpha = 1.0;
     float3 view = normalize(UnityWorldSpaceViewDir(given.world));
@@ -155,9 +157,10 @@ float3 reflected_light(LitVaryings given, TerrainSurface terrain) {
     return LightingStandard(standard, view, gi).rgb;
 }
 
-float4 lit_frag(LitVaryings given) : SV_Target {
+float4 lit_frag(LitVaryings given TERRAIN_FACE) : SV_Target {
     UNITY_SETUP_INSTANCE_ID(given);
     UNITY_SETUP_STEREO_EYE_INDEX_POST_VERTEX(given);
+    TERRAIN_SETUP_PIXEL(given.pos);
     TerrainSurface terrain = surface_of(given.carried);
     float4 pixel = float4(0.0, 0.0, 0.0, terrain.opacity);
 #ifdef TERRAIN_TAKES_LIGHT

@@ -7,10 +7,22 @@
 float3 _LightDirection;
 float3 _LightPosition;
 
-float4 shadow_vert(Attributes given) : SV_POSITION {
+struct ShadowVaryings {
+    float4 position : SV_POSITION;
+#ifdef TERRAIN_CUTS_OUT
+    SurfaceVaryings carried;
+#endif
+};
+
+ShadowVaryings shadow_vert(Attributes given) {
+    ShadowVaryings result;
     UNITY_SETUP_INSTANCE_ID(given);
     float3 world, normal;
+#ifdef TERRAIN_CUTS_OUT
+    result.carried = surface_vertex(given, world, normal);
+#else
     surface_vertex(given, world, normal);
+#endif
 #ifdef _CASTING_PUNCTUAL_LIGHT_SHADOW
     float3 to_light = normalize(_LightPosition - world);
 #else
@@ -23,10 +35,15 @@ float4 shadow_vert(Attributes given) : SV_POSITION {
 #else
     position.z = max(position.z, position.w * UNITY_NEAR_CLIP_VALUE);
 #endif
-    return position;
+    result.position = position;
+    return result;
 }
 
-float4 shadow_frag() : SV_Target {
+float4 shadow_frag(ShadowVaryings given TERRAIN_FACE) : SV_Target {
+    TERRAIN_SETUP_PIXEL(given.position);
+#ifdef TERRAIN_CUTS_OUT
+    cut_out(given.carried);
+#endif
     return float4(0.0, 0.0, 0.0, 0.0);
 }
 
@@ -76,7 +93,7 @@ LitVaryings lit_vert(Attributes given) {
     result.carried = surface_vertex(given, world, normal);
     result.world = world;
     result.position = TransformWorldToHClip(world);
-    result.lightmap_uv = given.a_detail_uv * unity_LightmapST.xy + unity_LightmapST.zw;
+    result.lightmap_uv = lightmap_uv_of(given) * unity_LightmapST.xy + unity_LightmapST.zw;
     result.lamps_and_fog = float4(VertexLighting(world, normal), ComputeFogFactor(result.position.z));
     return result;
 }
@@ -103,14 +120,16 @@ float3 reflected_light(LitVaryings given, TerrainSurface terrain) {
     SurfaceData lit = (SurfaceData)0;
     lit.albedo = terrain.albedo;
     lit.smoothness = terrain.smoothness;
+    lit.metallic = terrain.metallic;
     lit.occlusion = terrain.occlusion;
     lit.alpha = 1.0;
     return UniversalFragmentPBR(around, lit).rgb;
 }
 
-float4 lit_frag(LitVaryings given) : SV_Target {
+float4 lit_frag(LitVaryings given TERRAIN_FACE) : SV_Target {
     UNITY_SETUP_INSTANCE_ID(given);
     UNITY_SETUP_STEREO_EYE_INDEX_POST_VERTEX(given);
+    TERRAIN_SETUP_PIXEL(given.position);
     TerrainSurface terrain = surface_of(given.carried);
     float3 pixel = terrain.emission;
 #ifdef TERRAIN_TAKES_LIGHT

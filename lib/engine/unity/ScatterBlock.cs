@@ -1,7 +1,6 @@
 // The instances of one file of a scattered model, by cells, in the prefab's own space.
 
 using System;
-using System.Collections.Generic;
 using System.IO;
 using UnityEngine;
 
@@ -12,70 +11,101 @@ namespace Terrabake
         /// <summary>Its box is its square, and the heights of its instances' feet.</summary>
         public class Cell
         {
+            public ScatterBlock Block;
             public Vector3 Low, High;
             public int Start, Count;
-            public Matrix4x4[] Matrices;
+            /// <summary>CardBatch keeps the cell's vertices here.</summary>
+            public CardBatch.Vertex[] Cards;
+
+            Matrix4x4[] matrices;
+
+            public Matrix4x4[] Matrices => matrices ?? (matrices = Decoded());
+
+            public float DistanceTo(Vector3 eye) => Vector3.Distance(eye, Vector3.Min(Vector3.Max(eye, Low), High));
+
+            public Matrix4x4 MatrixOf(int instance) => Block.MatrixAt(Start + RecordBytes * instance);
+
+            /// <summary>The four bytes that tell the impostor's shader how the instance is thinned out.</summary>
+            public uint FarOf(int instance) => BitConverter.ToUInt32(Block.data, Start + RecordBytes * instance + LastByte);
+
+            /// <summary>How many of the first instances are still drawn at this many times the distance where thinning starts.</summary>
+            public int CountAt(float ratio)
+            {
+                double ended = ratio <= 1 ? -1 : Math.Min(16 * Math.Log(ratio, 2), 254);
+                int low = 0;
+                for (int high = Count; low < high;)
+                {
+                    int middle = (low + high) / 2;
+                    if (Block.data[Start + RecordBytes * middle + LastByte] > ended)
+                    {
+                        low = middle + 1;
+                    }
+                    else
+                    {
+                        high = middle;
+                    }
+                }
+                return low;
+            }
+
+            Matrix4x4[] Decoded()
+            {
+                var all = new Matrix4x4[Count];
+                for (int i = 0; i < Count; ++i)
+                {
+                    all[i] = MatrixOf(i);
+                }
+                return all;
+            }
         }
 
-        const int Mark = 0x43534254;
+        public const int CellsASide = 8;
 
-        public readonly List<Cell> Cells = new List<Cell>();
+        const int Mark = 0x43534254, Version = 2, HeadBytes = 776, RecordBytes = 20, LastByte = 16;
 
-        readonly TerrainScatter scatter;
+        /// <summary>Row by row.</summary>
+        public readonly Cell[] Cells = new Cell[CellsASide * CellsASide];
+
         readonly int blockX, blockZ;
+        readonly float size;
         readonly byte[] data;
 
-        public ScatterBlock(TerrainScatter owner, int x, int z, byte[] file)
+        public ScatterBlock(int x, int z, float metres, byte[] file)
         {
-            if (BitConverter.ToInt32(file, 0) != Mark)
+            if (file.Length < HeadBytes || BitConverter.ToInt32(file, 0) != Mark || BitConverter.ToInt32(file, 4) != Version)
             {
-                throw new InvalidDataException("it holds no instances");
+                throw new InvalidDataException("it holds no instances of this release; bake the terrain again");
             }
-            scatter = owner;
             blockX = x;
             blockZ = z;
+            size = metres;
             data = file;
-            float side = owner.BlockSize / 32;
-            for (int at = 8, last = -1; at + 12 <= data.Length; at += 12)
+            float side = size / CellsASide;
+            long end = HeadBytes;
+            for (int i = 0, at = 8; i < Cells.Length; ++i, at += 12)
             {
-                int column = BitConverter.ToUInt16(data, at) >> 11, row = BitConverter.ToUInt16(data, at + 2) >> 11;
                 // glTFast negates x.
-                var low = new Vector3(-(32 * blockX + column + 1) * side, BitConverter.ToSingle(data, at + 4), (32 * blockZ + row) * side);
-                Vector3 high = low + new Vector3(side, 0, side);
-                if (32 * row + column != last)
-                {
-                    last = 32 * row + column;
-                    Cells.Add(new Cell { Low = low, High = high, Start = at });
-                }
-                Cell cell = Cells[Cells.Count - 1];
-                cell.Low = Vector3.Min(cell.Low, low);
-                cell.High = Vector3.Max(cell.High, high);
-                ++cell.Count;
+                var low = new Vector3(-(CellsASide * x + i % CellsASide + 1) * side, BitConverter.ToSingle(file, at + 4), (CellsASide * z + i / CellsASide) * side);
+                var high = new Vector3(low.x + side, BitConverter.ToSingle(file, at + 8), low.z + side);
+                Cells[i] = new Cell { Block = this, Low = low, High = high, Start = (int)end, Count = BitConverter.ToInt32(file, at) };
+                end += (long)RecordBytes * BitConverter.ToUInt32(file, at);
             }
-        }
-
-        public Matrix4x4[] MatricesOf(Cell cell)
-        {
-            if (cell.Matrices == null)
+            if (end != file.Length)
             {
-                cell.Matrices = new Matrix4x4[cell.Count];
-                for (int i = 0; i < cell.Count; ++i)
-                {
-                    cell.Matrices[i] = MatrixAt(cell.Start + 12 * i);
-                }
+                throw new InvalidDataException("it is not as long as its cells say");
             }
-            return cell.Matrices;
         }
 
         Matrix4x4 MatrixAt(int at)
         {
-            float scale = scatter.leastScale + (scatter.mostScale - scatter.leastScale) * data[at + 9] / 255;
+            float scale = BitConverter.ToSingle(data, at + 8);
             // With x negated, it turns the other way.
-            float cos = (float)Math.Cos(data[at + 8] * Math.PI / 128), sin = (float)-Math.Sin(data[at + 8] * Math.PI / 128);
-            var up = new Vector3((sbyte)data[at + 10] / -127f, 0, (sbyte)data[at + 11] / 127f);
+            double turn = BitConverter.ToUInt16(data, at + 12) * Math.PI / -32768;
+            float cos = (float)Math.Cos(turn), sin = (float)Math.Sin(turn);
+            var up = new Vector3((sbyte)data[at + 14] / -127f, 0, (sbyte)data[at + 15] / 127f);
             up.y = (float)Math.Sqrt(Math.Max(1 - up.x * up.x - up.z * up.z, 0));
-            var foot = new Vector4(-(blockX + BitConverter.ToUInt16(data, at) / 65536f) * scatter.BlockSize, BitConverter.ToSingle(data, at + 4),
-                                   (blockZ + BitConverter.ToUInt16(data, at + 2) / 65536f) * scatter.BlockSize, 1);
+            var foot = new Vector4((float)(-(blockX + BitConverter.ToUInt16(data, at) / 65536.0) * size), BitConverter.ToSingle(data, at + 4),
+                                   (float)((blockZ + BitConverter.ToUInt16(data, at + 2) / 65536.0) * size), 1);
             return new Matrix4x4(Tilted(cos, -sin, up) * scale, up * scale, Tilted(sin, cos, up) * scale, foot);
         }
 

@@ -24,10 +24,23 @@ UNITY_DEFINE_INSTANCED_PROP(float4, _Look)
 UNITY_INSTANCING_BUFFER_END(Tufts)
 //#end
 
+//#if CARD
+// The quad's own vertices: x, y and the second UV.
+float4 u_corners[4];
+
+//#end
 struct Attributes {
+//#if CARD
+    // As CardBatch.cs writes them. The instance's x axis has the number of the corner in w.
+    float3 a_foot : POSITION;
+    float4 a_far : COLOR;
+    float4 a_across : TEXCOORD0;
+    float3 a_up : TEXCOORD1;
+//#else
 //#each ATTRIBUTES
 //#if OF_VERTEX
     @TYPE@ @NAME@ : @SOURCE@;
+//#end
 //#end
 //#end
 //#if MORPHS
@@ -54,8 +67,51 @@ float3 unflipped(float3 value) { return float3(-value.x, value.y, value.z); }
 float2 unflipped(float2 uv) { return float2(uv.x, 1.0 - uv.y); }
 float4 unflipped(float4 color) { return color; }
 #define fetch(image, uv) tex2D(image, unflipped(uv))
-//#if GRASS
 #define fetch_level(image, uv, level) tex2Dlod(image, float4(unflipped(uv), 0.0, level))
+
+// A fragment function that may draw a model ends its parameters with the first, and starts with the second.
+//#if SCATTERED
+#define TERRAIN_FACE , bool is_front : SV_IsFrontFace
+#define TERRAIN_SETUP_PIXEL(position) set_up_pixel(position.xy, is_front)
+
+static float2 screen_px;
+static float facing_sign;
+
+// 1 where rows count from the picture's bottom, as the code expects, and else -1. Unity flips some passes and not others.
+float rows_upward() {
+#if UNITY_UV_STARTS_AT_TOP
+    return -_ProjectionParams.x;
+#else
+    return _ProjectionParams.x;
+#endif
+}
+#define ddy_upward(value) (ddy(value) * rows_upward())
+
+void set_up_pixel(float2 position, bool is_front) {
+    screen_px = float2(position.x, rows_upward() > 0.0 ? position.y : _ScreenParams.y - position.y);
+    facing_sign = is_front ? 1.0 : -1.0;
+}
+
+// From the instance's own space to the world.
+float4x4 placement_of(Attributes given) {
+//#if CARD
+    float3 along = cross(given.a_across.xyz, given.a_up) / length(given.a_up);
+    float4x4 columns = float4x4(given.a_across.xyz, 0.0, given.a_up, 0.0, along, 0.0, given.a_foot, 1.0);
+    return mul(UNITY_MATRIX_M, transpose(columns));
+//#else
+    return UNITY_MATRIX_M;
+//#end
+}
+
+// The same between spaces whose x is not negated, with its columns where GLSL indexes them.
+float4x4 unflipped_columns(float4x4 placement) {
+    float4x4 columns = transpose(placement);
+    return float4x4(-unflipped(columns[0].xyz), 0.0, unflipped(columns[1].xyz), 0.0,
+                    unflipped(columns[2].xyz), 0.0, unflipped(columns[3].xyz), 1.0);
+}
+//#else
+#define TERRAIN_FACE
+#define TERRAIN_SETUP_PIXEL(position)
 //#end
 //#if HOOK
 
@@ -76,11 +132,18 @@ Varyings vertex_stage(Attributes given, out float3 world) {
     given.a_color = lerp(given.a_color, given.a_parent_color, u_morph);
 //#end
 //#end
+//#if CARD
+    float4 own_corner = u_corners[(int)given.a_across.w];
+    float3 a_position = unflipped(float3(own_corner.xy, 0.0));
+    float2 a_detail_uv = unflipped(own_corner.zw);
+    float4 a_far = given.a_far;
+//#else
 //#each ATTRIBUTES
 //#if OF_VERTEX
     @TYPE@ @NAME@ = unflipped(given.@NAME@);
 //#else
     @TYPE@ @NAME@ = @SOURCE@;
+//#end
 //#end
 //#end
 //#if CLOCK
@@ -100,8 +163,17 @@ Varyings vertex_stage(Attributes given, out float3 world) {
 //#if ORIGIN
     float3 u_chunk_origin = unflipped(mul(mul(UNITY_MATRIX_M, float4(0.0, 0.0, 0.0, 1.0)).xyz - u_terrain_position, axes));
 //#end
+//#if SCATTERED
+    float4x4 placement = placement_of(given);
+    float4x4 model = unflipped_columns(placement);
+    // From the matrices, since only those are the light's in a pass for shadows.
+    float3 camera = -unflipped(mul(mul(UNITY_MATRIX_V, float4(0.0, 0.0, 0.0, 1.0)).xyz, (float3x3)UNITY_MATRIX_V));
+    float3 camera_axis = unflipped(UNITY_MATRIX_V[2].xyz);
+    float camera_is_parallel = UNITY_MATRIX_P[3][3] == 0.0 ? 0.0 : 1.0;
+//#else
 //#if VIEW
     float3 u_eye = unflipped(mul(_WorldSpaceCameraPos.xyz - u_terrain_position, axes));
+//#end
 //#end
 //#each VARYINGS
     @TYPE@ @NAME@;
@@ -110,7 +182,11 @@ Varyings vertex_stage(Attributes given, out float3 world) {
 //#if GRASS
     given.a_position = unflipped(@POSITION@);
 //#end
+//#if SCATTERED
+    world = mul(placement, float4(unflipped(@POSITION@), 1.0)).xyz;
+//#else
     world = mul(UNITY_MATRIX_M, float4(given.a_position, 1.0)).xyz;
+//#end
     result.position = mul(UNITY_MATRIX_VP, float4(world, 1.0));
 //#each VARYINGS
     result.@PACKED@ = @NAME@;
@@ -161,16 +237,29 @@ struct TerrainSurface {
     float3 emission;
     float3 normal;
     float smoothness;
+    float metallic;
     float occlusion;
     float opacity;
 };
+
+float2 lightmap_uv_of(Attributes given) {
+//#if SCATTERED
+    return float2(0.0, 0.0);
+//#else
+    return given.a_detail_uv;
+//#end
+}
 
 SurfaceVaryings surface_vertex(Attributes given, out float3 world, out float3 normal) {
     Varyings all_of_them = vertex_stage(given, world);
 //#if LIQUID
     normal = float3(0.0, 1.0, 0.0);
 //#else
+//#if CARD
+    normal = UNITY_MATRIX_V[2].xyz;
+//#else
     normal = normalize(mul((float3x3)UNITY_MATRIX_M, given.a_normal));
+//#end
 //#end
     return carried_by(all_of_them);
 }
@@ -191,7 +280,10 @@ TerrainSurface surface_of(SurfaceVaryings given) {
 //#if ALBEDO
     result.albedo = @ALBEDO@;
     result.smoothness = 1.0 - (@ROUGHNESS@);
-//#if PROP
+//#if METALLIC
+    result.metallic = @METALLIC@;
+//#end
+//#if WORLD_NORMAL
     result.normal = normalize(unflipped(@NORMAL@));
 //#else
     result.normal = normalize(mul((float3x3)UNITY_MATRIX_M, unflipped(@NORMAL@)));
@@ -271,7 +363,8 @@ float4 caster_frag(CasterVaryings given) : SV_Target {
 #endif
 //#end
 
-float4 depth_frag(Varyings given) : SV_Target {
+float4 depth_frag(Varyings given TERRAIN_FACE) : SV_Target {
+    TERRAIN_SETUP_PIXEL(given.position);
 //#if CUTS_OUT
     cut_out(carried_by(given));
 //#end
@@ -305,7 +398,8 @@ NormalVaryings normals_vert(Attributes given) {
 }
 
 // The triangle's own normal, since not every mesh has normals and grass bends.
-float4 normals_frag(NormalVaryings given) : SV_Target {
+float4 normals_frag(NormalVaryings given TERRAIN_FACE) : SV_Target {
+    TERRAIN_SETUP_PIXEL(given.position);
     float3 normal = normalize(cross(ddx(given.v_from_eye), ddy(given.v_from_eye)));
 //#if CUTS_OUT
     cut_out(given.carried);

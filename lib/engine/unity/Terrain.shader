@@ -40,7 +40,7 @@ Shader "terrabake/@TITLE@ Built-in" {
 //#end
             HLSLPROGRAM
             #pragma target 3.0
-//#if GRASS
+//#if INSTANCED
             #pragma multi_compile_instancing
 //#end
             #pragma vertex vert
@@ -56,7 +56,7 @@ Shader "terrabake/@TITLE@ Built-in" {
             ColorMask 0
             HLSLPROGRAM
             #pragma target 3.0
-//#if GRASS
+//#if INSTANCED
             #pragma multi_compile_instancing
 //#end
             #pragma vertex caster_vert
@@ -72,8 +72,8 @@ Shader "terrabake/@TITLE@ Built-in" {
             Tags { "LightMode" = "DepthOnly" }
             ColorMask R
             HLSLPROGRAM
-            #pragma target 3.0
-//#if GRASS
+            #pragma target @DEPTH_TARGET@
+//#if INSTANCED
             #pragma multi_compile_instancing
 //#end
             #pragma vertex vert
@@ -87,8 +87,8 @@ Shader "terrabake/@TITLE@ Built-in" {
             Name "DepthNormals"
             Tags { "LightMode" = "DepthNormalsOnly" }
             HLSLPROGRAM
-            #pragma target 3.0
-//#if GRASS
+            #pragma target @DEPTH_TARGET@
+//#if INSTANCED
             #pragma multi_compile_instancing
 //#end
             #pragma multi_compile_fragment _ _GBUFFER_NORMALS_OCT
@@ -111,7 +111,7 @@ Shader "terrabake/@TITLE@ Built-in" {
 //#end
             CGPROGRAM
             #pragma target 3.0
-//#if GRASS
+//#if INSTANCED
             #pragma multi_compile_instancing
 //#end
             #pragma vertex vert
@@ -126,7 +126,7 @@ Shader "terrabake/@TITLE@ Built-in" {
             Tags { "LightMode" = "ShadowCaster" }
             CGPROGRAM
             #pragma target 3.0
-//#if GRASS
+//#if INSTANCED
             #pragma multi_compile_instancing
 //#end
             #pragma vertex caster_vert

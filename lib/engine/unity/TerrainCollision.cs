@@ -66,7 +66,7 @@ namespace Terrabake
         bool AddCollider(TerrainGround ground, int index)
         {
             TerrainGround.Chunk chunk = ground.ChunkAt(index);
-            TerrainScatter[] scatters = gameObject.GetComponents<TerrainScatter>().Where(each => each.collisionRadius > 0).ToArray();
+            TerrainScatter[] scatters = gameObject.GetComponents<TerrainScatter>().Where(each => each.Colliders.Exist).ToArray();
             if (chunk == null || chunk.Surface != null && !scatters.All(scatter => scatter.LoadAround(chunk.Origin, ground.chunkSize / 2)))
             {
                 return false;
@@ -87,12 +87,7 @@ namespace Terrabake
             {
                 foreach (Matrix4x4 instance in scatter.InstancesAround(origin, size / 2))
                 {
-                    Vector3 up = instance.MultiplyVector(new Vector3(0, 1, 0));
-                    var capsule = child.AddComponent<CapsuleCollider>();
-                    capsule.radius = scatter.collisionRadius * up.magnitude;
-                    // It reaches into the ground, so that its round foot leaves no gap.
-                    capsule.height = scatter.height * up.magnitude + 2 * capsule.radius;
-                    capsule.center = instance.MultiplyPoint3x4(default(Vector3)) - origin + new Vector3(0, capsule.height / 2 - 2 * capsule.radius, 0);
+                    scatter.Colliders.Add(child, origin, instance);
                 }
             }
             return new UnityEngine.Object[] { child, mesh };

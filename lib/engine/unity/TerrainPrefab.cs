@@ -15,7 +15,7 @@ namespace Terrabake
 #pragma warning disable 649 // JsonUtility sets the fields.
         [Serializable] class Level { public string file; public float switch_distance_m; }
         [Serializable] class Chunk { public string name, material; public float[] origin_m; public Level[] levels; }
-        [Serializable] class TextureEntry { public string file; public string uniform; public string wrap; public int anisotropy; public bool compressed; }
+        [Serializable] class TextureEntry { public string file; public string uniform; public string wrap; public int anisotropy; public bool compressed, nearest; }
         [Serializable] class MaterialEntry { public string name; public TextureEntry[] textures; }
         [Serializable] class View { public float fov_y_degrees; }
         [Serializable] class Manifest { public View view; public MaterialEntry[] materials; public Chunk[] chunks; public Sheet[] liquids; }
@@ -47,7 +47,7 @@ namespace Terrabake
             return asset;
         }
 
-        static Texture2D ImportAsData(string path, TextureEntry entry)
+        static Texture2D ImportAsData(string path, TextureEntry entry, bool isOfModel)
         {
             Load<Texture2D>(path);
             var importer = (TextureImporter)AssetImporter.GetAtPath(path);
@@ -56,9 +56,10 @@ namespace Terrabake
             // Unity compresses a texture with mipmaps only if its sides are powers of two.
             importer.npotScale = entry.compressed ? TextureImporterNPOTScale.ToNearest : TextureImporterNPOTScale.None;
             importer.maxTextureSize = 16384;
-            importer.mipmapEnabled = true;
-            importer.filterMode = FilterMode.Trilinear;
-            importer.anisoLevel = Math.Max(entry.anisotropy, 1);
+            importer.mipmapEnabled = !entry.nearest;
+            importer.filterMode = entry.nearest ? FilterMode.Point : FilterMode.Trilinear;
+            // Only 0 keeps the quality settings from forcing it on, which would thin a model's leaves.
+            importer.anisoLevel = entry.anisotropy > 1 ? entry.anisotropy : isOfModel ? 0 : 1;
             importer.textureCompression = entry.compressed ? TextureImporterCompression.CompressedHQ : TextureImporterCompression.Uncompressed;
             importer.wrapMode = entry.wrap == "repeat" ? TextureWrapMode.Repeat : TextureWrapMode.Clamp;
             importer.SaveAndReimport();
@@ -66,7 +67,7 @@ namespace Terrabake
         }
 
         // An asset that is there already is kept, so that scenes still refer to it.
-        public static Material Saved(Material model, string path)
+        static Material Saved(Material model, string path)
         {
             Material material = AssetDatabase.LoadAssetAtPath<Material>(path);
             if (material == null)
@@ -82,14 +83,16 @@ namespace Terrabake
 
         static string Title(MaterialEntry entry) => char.ToUpperInvariant(entry.name[0]) + entry.name.Substring(1);
 
+        static bool IsOfModel(string material) => material.StartsWith("model", StringComparison.Ordinal);
+
         static Material MakeModel(string folder, MaterialEntry source)
         {
             var model = new Material(Load<Shader>($"{folder}/shaders/unity/{Title(source)}{Pipeline}.shader"));
             foreach (TextureEntry entry in source.textures.Where(texture => !string.IsNullOrEmpty(texture.uniform)))
             {
-                model.SetTexture(entry.uniform, ImportAsData($"{folder}/{entry.file}", entry));
+                model.SetTexture(entry.uniform, ImportAsData($"{folder}/{entry.file}", entry, IsOfModel(source.name)));
             }
-            model.enableInstancing = source.name == "grass";
+            model.enableInstancing = source.name == "grass" || IsOfModel(source.name) && !source.name.EndsWith("_impostor", StringComparison.Ordinal);
             return model;
         }
 
@@ -208,7 +211,7 @@ namespace Terrabake
             try
             {
                 FilesPrefab.AddFiles(root, bake, materials);
-                bool collides = GroundPrefab.AddGround(root, bake);
+                bool collides = GroundPrefab.AddGround(root, bake, materials);
                 foreach (Chunk chunk in chunks)
                 {
                     Mesh[] meshes = chunk.levels.Select(level => files[level.file][chunk.name]).ToArray();
@@ -219,14 +222,16 @@ namespace Terrabake
                 {
                     root.AddComponent<TerrainLevels>();
                 }
-                if (materials.Count > 1)
+                // TerrainScatter sets the uniforms of the models' materials.
+                var landscape = materials.Where(each => !IsOfModel(each.Key)).ToDictionary(each => each.Key, each => each.Value);
+                if (landscape.Count > 1)
                 {
-                    AddLandscape(root, bake, manifest, materials);
+                    AddLandscape(root, bake, manifest, landscape);
                 }
                 AddPalettes(root, bake, materials);
                 if (bake.follows_sun)
                 {
-                    root.AddComponent<TerrainSun>().materials = materials.Values.ToArray();
+                    root.AddComponent<TerrainSun>().materials = landscape.Values.ToArray();
                 }
                 if (PrefabUtility.SaveAsPrefabAsset(root, folder + "/Terrain.prefab") == null)
                 {

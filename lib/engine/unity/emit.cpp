@@ -10,10 +10,10 @@ namespace terrabake {
 namespace {
 
 /// Raise it with any change to the files of Scripts~, so that projects replace their copy.
-constexpr int scripts_version = 6;
+constexpr int scripts_version = 7;
 
 /// The scripts refuse a bake that came with earlier ones than these. Raise it with any change to what they read.
-constexpr int oldest_fitting_version = 6;
+constexpr int oldest_fitting_version = 7;
 
 /// Those that the files of light keep for themselves.
 constexpr std::size_t light_interpolators = 5;
@@ -27,12 +27,25 @@ constexpr AttributeSources unity_attributes{"POSITION",
                                             "vec3(0.5, 0.5, 0.5)",
                                             "UNITY_ACCESS_INSTANCED_PROP(Tufts, _Form).xy",
                                             "UNITY_ACCESS_INSTANCED_PROP(Tufts, _Look)",
-                                            "vec4(1.0, 1.0, 0.5, 0.5)"};
+                                            "COLOR"};
+
+/// The wrapper's fields, with those that only Unity's needs.
+Fields unity_fields(const Shader& shader, bool tiles) {
+    const bool is_model = shader.geometry == Geometry::model;
+    const bool moves = is_model || shader.geometry == Geometry::tuft;
+    // Impostors are not instanced, but one plain mesh.
+    const bool is_card = shader.attributes.contains(Attribute::instance_far);
+    return with(wrapper_fields(shader, unity_attributes, tiles),
+                {{"CUTS_OUT", flag(shader.fragment.find("discard;") != std::string::npos)},
+                 {"CARD", flag(is_card)},
+                 {"INSTANCED", flag(moves && !is_card)},
+                 {"LIGHTMAPPED", flag(!moves)},
+                 {"DEPTH_TARGET", is_model ? "3.5" : "3.0"}});
+}
 
 /// Puts each varying, the widest first, into the first interpolator that has room for it.
 Fields with_interpolators(const Shader& shader, bool tiles) {
-    Fields fields = with(wrapper_fields(shader, unity_attributes, tiles),
-                         {{"CUTS_OUT", flag(shader.fragment.find("discard;") != std::string::npos)}});
+    Fields fields = unity_fields(shader, tiles);
     std::vector<int> filled;
     for (int width = 4; width > 0; --width) {
         for (Entry& varying : fields.lists.at("VARYINGS")) {
@@ -57,13 +70,19 @@ Fields with_interpolators(const Shader& shader, bool tiles) {
     return fields;
 }
 
+const char* queue_tags(const Shader& shader) {
+    if (!shader.surface.opacity.empty()) {
+        return R"("RenderType" = "Transparent" "Queue" = "Transparent")";
+    }
+    // Under one of Unity's own types, a replacement shader would draw every level of a model at once, with no holes.
+    return shader.geometry == Geometry::model ? R"("RenderType" = "TerrabakeModel" "Queue" = "AlphaTest")"
+                                              : R"("RenderType" = "Opaque")";
+}
+
 void emit_unity_shaders(Files& files, const Shader& material, bool tiles) {
     const Shader& shader = in_engine(material);
     const std::string title = static_cast<char>(std::toupper(shader.name[0])) + shader.name.substr(1);
-    const char* queue = shader.surface.opacity.empty() ? R"("RenderType" = "Opaque")"
-                                                       : R"("RenderType" = "Transparent" "Queue" = "Transparent")";
-    const Fields fields =
-        with(wrapper_fields(shader, unity_attributes, tiles), {{"TITLE", title}, {"UNITY_QUEUE", queue}});
+    const Fields fields = with(unity_fields(shader, tiles), {{"TITLE", title}, {"UNITY_QUEUE", queue_tags(shader)}});
     files.push_back({"shaders/unity/" + title + ".hlsl", unity_shader(material, tiles)});
     for (const bool urp : {false, true}) {
         const std::string lit = expand(urp ? unity_sources::LitURP_passes : unity_sources::LitBuiltIn_passes, fields);
@@ -126,6 +145,10 @@ void emit_shared_scripts(Files& files) {
                    {"GrassCell.cs", unity_sources::GrassCell_cs},
                    {"GrayMap.cs", unity_sources::GrayMap_cs},
                    {"ScatterBlock.cs", unity_sources::ScatterBlock_cs},
+                   {"ScatterBlocks.cs", unity_sources::ScatterBlocks_cs},
+                   {"ScatterColliders.cs", unity_sources::ScatterColliders_cs},
+                   {"CardBatch.cs", unity_sources::CardBatch_cs},
+                   {"MeshBatch.cs", unity_sources::MeshBatch_cs},
                    {"Surface.cs", unity_sources::Surface_cs},
                    {"TerrainCollision.cs", unity_sources::TerrainCollision_cs},
                    {"TerrainGround.cs", unity_sources::TerrainGround_cs},
@@ -155,6 +178,13 @@ void emit_shared_scripts(Files& files) {
 std::string unity_shader(const Shader& material, bool tiles) {
     Shader shader = in_engine(material);
     shader.hook = hook_for_hlsl(shader.hook);
+    if (shader.geometry == Geometry::model) {
+        // The script gives these two places in Unity's world.
+        shader.vertex = translated(shader.vertex, {{"u_viewer", "unflipped(u_viewer)"},
+                                                   {"u_terrain_position", "unflipped(u_terrain_position)"},
+                                                   {"atan", "atan2"}});
+        shader.fragment = translated(shader.fragment, {{"dFdy", "ddy_upward"}});
+    }
     if (shader.takes_light) {
         // For the bias of shadows, and for lightmaps.
         use(shader, {Attribute::normal, Attribute::detail_uv});
@@ -172,7 +202,7 @@ void emit_unity(Files& files, const Manifest& manifest, std::span<const Shader> 
     }
     const Fields script = script_fields(manifest);
     const bool lit = shaders.front().for_engine != nullptr;
-    if (lit) {
+    if (lit || !manifest.scatter.empty()) {
         files.push_back({"shaders/unity/LightBuiltIn.hlsl", std::string(unity_sources::LightBuiltIn_hlsl)});
         files.push_back({"shaders/unity/LightURP.hlsl", std::string(unity_sources::LightURP_hlsl)});
     }
@@ -194,7 +224,7 @@ void emit_unity(Files& files, const Manifest& manifest, std::span<const Shader> 
     const Fields fields =
         with(script, {{"INSTALLER", flag(true)}, {"NAMESPACE", "Terrabake.Setup" + stamp}, {"STAMP", stamp}});
     files.push_back({"shaders/unity/Editor/TerrainSetup.cs", expand(unity_sources::TerrainImport_cs, fields)});
-    if (shaders.size() > 1) {
+    if (std::ranges::any_of(shaders.subspan(1), [](const Shader& each) { return each.geometry != Geometry::model; })) {
         files.push_back({"shaders/unity/TerrainLandscape.cs", expand(unity_sources::BakeLandscape_cs, fields)});
     }
 }
