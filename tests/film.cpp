@@ -7,7 +7,7 @@ namespace terrabake::tests {
 namespace {
 
 /// Of the pixels at such places, the share that differ.
-double changed(const Shot& shot, const Image8& a, const Image8& b, const Place& counts) {
+double changed(const Shot& shot, const Image8& a, const Image8& b, const PlaceFilter& counts) {
     int pixels = 0;
     int differing = 0;
     for (int i = 0; i < a.width * a.height; ++i) {
@@ -23,7 +23,7 @@ double changed(const Shot& shot, const Image8& a, const Image8& b, const Place& 
 
 } // namespace
 
-Place heights(const Heightfield& field, double low_m, double high_m) {
+PlaceFilter heights(const Heightfield& field, double low_m, double high_m) {
     return [=](double x, double z) { return surface_m(field, x, z) > low_m && surface_m(field, x, z) < high_m; };
 }
 
@@ -56,7 +56,7 @@ std::size_t Film::take(const Shot& shot, double steps) {
     return add(shot);
 }
 
-void Film::compare(const char* what, std::size_t a, std::size_t b, const Place& where, double least) {
+void Film::compare(const char* what, std::size_t a, std::size_t b, const PlaceFilter& where, double least) {
     claims.emplace_back([=, shot = shots[a]](const std::vector<Sight>& sights) {
         const double share = changed(shot, sights[a].picture, sights[b].picture, where);
         CHECK_MESSAGE((least > 0 ? share > least : share == 0), std::string(what), ": ", share);

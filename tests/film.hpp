@@ -6,9 +6,9 @@
 
 namespace terrabake::tests {
 
-using Place = std::function<bool(double x_m, double z_m)>;
+using PlaceFilter = std::function<bool(double x_m, double z_m)>;
 
-[[nodiscard]] Place heights(const Heightfield& field, double low_m, double high_m);
+[[nodiscard]] PlaceFilter heights(const Heightfield& field, double low_m, double high_m);
 
 [[nodiscard]] Double2 place_of(const Shot& shot, const Image8& picture, int pixel);
 
@@ -29,7 +29,7 @@ struct Film : Stage {
     std::size_t take(const Shot& shot, double steps = 1.5);
 
     /// Over `least` of the pixels there must differ or, if that is 0, none.
-    void compare(const char* what, std::size_t a, std::size_t b, const Place& where, double least);
+    void compare(const char* what, std::size_t a, std::size_t b, const PlaceFilter& where, double least);
 };
 
 /// The engine's own light, and a sun that the terrain follows.

@@ -24,7 +24,7 @@ Shot lit_shot(const std::string& terrain, const Scenery& scenery) {
 }
 
 /// Of each channel.
-Double3 mean_at(const Image8& picture, const Place& counts) {
+Double3 mean_at(const Image8& picture, const PlaceFilter& counts) {
     Double3 sum{};
     int pixels = 0;
     for (int i = 0; i < picture.width * picture.height; i += 7) {
@@ -116,7 +116,7 @@ void film_ridge(Film& film) {
     });
     scenery.shadows = true;
     film.claims.emplace_back([=, shadowed = film.add(lit_shot("ridge", scenery))](const Sights& sights) {
-        const auto left = [&](const Place& where) {
+        const auto left = [&](const PlaceFilter& where) {
             return mean_at(sights[shadowed].picture, where)[1] / mean_at(sights[open].picture, where)[1];
         };
         // The crest is 21 m above the plain, at x = 20.
@@ -160,9 +160,9 @@ void film_lit_landscape(Film& film) {
     const std::string flags = lit_landscape() + " --vertex-weights --lava-level 14 --lava-mask left.png";
     bake_shape(film, "lit", beach, flags + lit_flags(film));
     bake_shape(film, "unlit", beach, flags + " --lighting unlit");
-    const Place lava = [](double x, double z) { return x < 55 && z < 25; };
-    const Place water = [](double x, double z) { return x > 65 && z < 30; };
-    const Place meadow = in_meadow;
+    const PlaceFilter lava = [](double x, double z) { return x < 55 && z < 25; };
+    const PlaceFilter water = [](double x, double z) { return x > 65 && z < 30; };
+    const PlaceFilter meadow = in_meadow;
 
     for (const std::string material : {"", "prop"}) {
         Shot shot = lit_shot("lit", {.ambient = 1});
@@ -183,7 +183,7 @@ void film_lit_landscape(Film& film) {
         CHECK(std::ranges::max(mean_at(sights[dark].picture, meadow)) < 2);
         CHECK(mean_at(sights[dark].picture, lava)[0] > 40);
         CHECK(mean_at(sights[sunny].picture, water)[2] > 100);
-        for (const Place& where : {lava, water, meadow}) {
+        for (const PlaceFilter& where : {lava, water, meadow}) {
             CHECK(mean_at(sights[fogged].picture, where)[0] < 3);
             CHECK(mean_at(sights[fogged].picture, where)[2] > 240);
         }
@@ -191,8 +191,8 @@ void film_lit_landscape(Film& film) {
     Scenery roofed = noon;
     roofed.slab_m = {95, 45, 40};
     film.claims.emplace_back([=, shaded = film.add(lit_shot("lit", roofed))](const Sights& sights) {
-        for (const Place& where : {water, meadow}) {
-            const Place under = [&](double x, double z) {
+        for (const PlaceFilter& where : {water, meadow}) {
+            const PlaceFilter under = [&](double x, double z) {
                 return where(x, z) && std::abs(x - 95) < 18 && std::abs(z - 40) < 18;
             };
             CHECK(mean_at(sights[sunny].picture, under)[1] > 50);
@@ -227,7 +227,8 @@ void film_followed_sun(Film& film) {
     const std::size_t night = film.add(lit_shot("follower", {.sun_degrees = {100, -25}, .sun = 1}));
     film.claims.emplace_back([=](const Sights& sights) {
         CHECK(difference(sights[day].picture, morning).mean <= 1.5);
-        for (const Place& where : {Place(in_meadow), Place([](double, double z) { return z < 30; })}) {
+        for (const PlaceFilter& where :
+             {PlaceFilter(in_meadow), PlaceFilter([](double, double z) { return z < 30; })}) {
             CHECK(mean_at(sights[night].picture, where)[1] < 0.35 * mean_at(sights[day].picture, where)[1]);
             CHECK(mean_at(sights[night].picture, where)[1] > 5);
         }

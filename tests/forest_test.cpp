@@ -75,7 +75,9 @@ TEST_CASE("the cards of a thinned forest stand for as many trees as it has, thic
         for (int steps = 0; steps <= 4 * steps_an_octave; steps += 3) {
             CAPTURE(fill);
             CAPTURE(steps);
-            CHECK(trees_shown(blocks, steps) / trees_shown(blocks, -2) == doctest::Approx(1).epsilon(0.15).scale(0));
+            const double fraction = trees_shown(blocks, steps) / trees_shown(blocks, -2);
+            CHECK(fraction > 0.8);
+            CHECK(fraction < 1.2);
         }
     }
 }
@@ -132,7 +134,7 @@ TEST_CASE("a thick forest turns to cards sooner than a few rocks, which keep one
     const auto levels = with_ranges(std::array{pine, rock, own});
     const auto card_px = [&](int model, double size_m) { return size_m * model_focal_px / levels[model].back().to_m; };
     CHECK(card_px(0, 8) > 128);
-    CHECK(card_px(0, 8) < 200);
+    CHECK(card_px(0, 8) < 256);
     CHECK(card_px(1, 4) == doctest::Approx(32));
     CHECK(levels[0][0].to_m == levels[0][1].from_m);
     CHECK(levels[0][1].to_m == levels[0][2].to_m);

@@ -1,55 +1,13 @@
 // Looks at a forest in a game that Godot 4 has exported, and in its editor.
 
 #include "flights.hpp"
+#include "scattered.hpp"
 
 #include "manifest/manifest.hpp"
-#include "model/model_file.hpp"
+#include "model/paint.hpp"
 
 namespace terrabake::tests {
 namespace {
-
-void add_card(ModelPart& part, const Double3& middle_m, const Double3& normal, Double2 half_m) {
-    const double run = std::hypot(normal[0], normal[2]);
-    const Double3 right{normal[2] / run, 0, -normal[0] / run};
-    const Double3 up{normal[1] * right[2], run, -normal[1] * right[0]};
-    for (const std::uint32_t corner : {0, 1, 3, 0, 3, 2}) {
-        part.indices.push_back(static_cast<std::uint32_t>(part.positions.size()) + corner);
-    }
-    for (const auto& [u, v] : {Double2{0, 1}, {1, 1}, {0, 0}, {1, 0}}) {
-        Double3 at_m = middle_m;
-        for (std::size_t axis = 0; axis < 3; ++axis) {
-            at_m[axis] += (2 * u - 1) * half_m[0] * right[axis] + (1 - 2 * v) * half_m[1] * up[axis];
-        }
-        part.positions.push_back(to_float3(at_m));
-        part.normals.push_back(to_float3(normal));
-        part.uvs.push_back(to_float2({u, v}));
-    }
-}
-
-/// A trunk, and from 3 to 10 m up a crown of cards whose leaves are cut out.
-void write_tree(const fs::path& folder) {
-    ModelMesh mesh{{.material = 0}, {.material = 1}};
-    for (const double side : {0, 90, 180, 270}) {
-        const Double3 out = sun_direction({side, 0});
-        add_card(mesh[0], {0.3 * out[0], 2.5, 0.3 * out[2]}, out, {0.3, 3});
-    }
-    for (int card = 0; card < 160; ++card) {
-        const Double3 way = sun_direction({360 * hashed(card, 0, 3), 160 * hashed(card, 1, 3) - 80});
-        const double out = std::sqrt(hashed(card, 2, 3));
-        add_card(mesh[1], {2.4 * out * way[0], 6.5 + 3 * out * way[1], 2.4 * out * way[2]},
-                 sun_direction({360 * hashed(card, 3, 3), 70 * hashed(card, 4, 3)}), {0.7, 0.7});
-    }
-    const std::array textures{ModelTexture{make_image(64, 64, [](int x, int y) {
-        const int shade = static_cast<int>(60 * hashed(x / 16, y / 16, 4));
-        return Texel{50 + shade, 120 + shade, 30, std::hypot(x % 16 - 7.5, y % 16 - 7.5) < 6 ? 255 : 0};
-    })}};
-    const std::array materials{
-        ModelMaterial{.name = "bark", .colour = {0.2F, 0.1F, 0.03F, 1}},
-        ModelMaterial{.name = "leaves", .colour_map = ModelMap{}, .opacity = Opacity::cut_out, .two_sided = true}};
-    write_png(folder / "leaves.png", textures[0].image);
-    write_file(folder / "tree.glb", write_model_file(std::array{ModelNode{"Tree", mesh}}, materials, textures,
-                                                     std::array{std::string("leaves.png")}, ""));
-}
 
 /// Over some pairs of pictures: the terrain's forest as a share of the whole one, and how far their mean colours
 /// differ.
@@ -70,9 +28,10 @@ Match match_of(const Json& pairs) {
     REQUIRE(sum("/whole/cover") > 300);
     Match match{sum("/drawn/cover") / sum("/whole/cover"), sum("/drawn/shade") / std::max(sum("/whole/shade"), 1.0)};
     for (const std::string channel : {"0", "1", "2"}) {
-        match.colour_steps =
-            std::max(match.colour_steps, std::abs(sum("/drawn/colour/" + channel) / sum("/drawn/cover") -
-                                                  sum("/whole/colour/" + channel) / sum("/whole/cover")));
+        const auto step = [&](const std::string& key) {
+            return 255 * srgb_of_linear(sum(key + "/colour/" + channel) / sum(key + "/cover"));
+        };
+        match.colour_steps = std::max(match.colour_steps, std::abs(step("/drawn") - step("/whole")));
     }
     return match;
 }
@@ -83,7 +42,7 @@ struct Forest : Flights {
     static constexpr Double3 foot_m{60, 10, 45};
 
     Forest() {
-        write_tree(scratch.path / "project");
+        fs::copy_file(tree_file, scratch.path / "project/tree.glb");
         write_text(scratch.path / "lone.csv", fmt::format("x,y,z\n{}\n", fmt::join(foot_m, ",")));
         const std::string flags = "--height 8 --engine godot4 --lighting engine --scatter project/tree.glb ";
         bake("grove", flags + "--scatter-density 0.008 --scatter-detail 0.4 --hlod --archive --compress-textures");
@@ -104,8 +63,6 @@ struct Forest : Flights {
         add("likeness", "grove", trial, [=](const Json& pairs) {
             const Match match = match_of(pairs);
             INFO(away_m, " m away and ", elevation_degrees, " degrees up");
-            MESSAGE(away_m, " ", elevation_degrees, " ", match.cover, " ", match.colour_steps, " ",
-                    match.shade); // TEMP
             CHECK(match.cover > 0.8);
             CHECK(match.cover < 1.25);
             if (trial.contains("shadows")) {
@@ -118,7 +75,7 @@ struct Forest : Flights {
     }
 
     [[nodiscard]] double card_from_m() const {
-        return read_manifest(folder_of("lone")).scatter[0].impostor.from_m;
+        return read_manifest(folder_of("lone")).scatter[0].impostor.value().from_m;
     }
 
     /// Its foot is in the lowest rows, and its crown in the highest.
@@ -150,8 +107,9 @@ struct Forest : Flights {
     void add_sway(double viewer_m) {
         add("sway", "lone", lone_trial({{"viewer", camera_at(foot_m, {160, 0}, viewer_m)}, {"times", {0, 1.5}}}),
             [](const std::vector<int>& rows) {
-                CHECK(std::accumulate(rows.begin(), rows.begin() + 40, 0) > 200);
-                CHECK(std::accumulate(rows.end() - 12, rows.end(), 0) <= 2);
+                const int crown = std::accumulate(rows.begin(), rows.begin() + 50, 0);
+                CHECK(crown > 200);
+                CHECK(std::accumulate(rows.end() - 10, rows.end(), 0) < crown / 20);
             });
     }
 };

@@ -117,10 +117,10 @@ TEST_CASE("a tree's impostor has its cover and its colour, in the same bytes at 
         with_threads(1 + 2 * run, [&] { baked[run] = bake_impostor(tree, test_frame_pixels); });
     }
     CHECK((baked[0].colours == baked[1].colours && baked[0].normals == baked[1].normals));
-    const Snapshot front = snapshot_along(2, tree, tree.levels[0]);
-    const double pixel_m = 1.1 * model_size_m(tree) / snapshot_pixels;
+    const ModelView front = view_along(2, tree, tree.levels[0]);
+    const double pixel_m = 1.1 * model_size_m(tree) / view_pixels;
     const double covered =
-        snapshot_pixels * snapshot_pixels - static_cast<double>(std::ranges::count(front, std::optional<Double3>{}));
+        view_pixels * view_pixels - static_cast<double>(std::ranges::count(front, std::optional<Double3>{}));
     CHECK(std::abs(frame_cover(baked[0], 0).area_m2 / (covered * pixel_m * pixel_m) - 1) < 0.04);
     CHECK(std::abs(baked[0].side_area_m2 / (covered * pixel_m * pixel_m) - 1) < 0.1);
     CHECK(std::abs(baked[0].likeness.side_cover - 1) < 0.1);

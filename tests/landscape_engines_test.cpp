@@ -13,7 +13,7 @@ Shot later(Shot shot, double time_s) {
 }
 
 /// The mean over the brightest tenth of the values at such places, which in a meadow are those of the blades.
-double highlights(const Shot& shot, const Image8& picture, const Place& counts) {
+double highlights(const Shot& shot, const Image8& picture, const PlaceFilter& counts) {
     std::vector<int> values;
     for (int i = 0; i < picture.width * picture.height; ++i) {
         if (const auto [x, z] = place_of(shot, picture, i); counts(x, z)) {
@@ -31,7 +31,7 @@ void film_night(Film& film, const Heightfield& field, std::size_t day) {
     Shot shot = film.shots[day];
     shot.palette = "night";
     const std::size_t night = film.take(shot);
-    for (const Place& where : {heights(field, -1, 7.5), heights(field, 11.5, 99)}) {
+    for (const PlaceFilter& where : {heights(field, -1, 7.5), heights(field, 11.5, 99)}) {
         film.claims.emplace_back([=](const std::vector<Sight>& sights) {
             CHECK(highlights(shot, sights[night].picture, where) < 0.65 * highlights(shot, sights[day].picture, where));
         });
@@ -48,7 +48,7 @@ void film_island(Film& film) {
     Shot shot{"shore", 22, true, "", {372, 532}, 21};
     const std::size_t first = film.take(shot);
     const std::size_t second = film.take(later(shot, 1.3));
-    const Place anywhere = heights(field, -1, 99);
+    const PlaceFilter anywhere = heights(field, -1, 99);
     film.compare("water", first, second, heights(field, -1, 7.5), 0.6);
     film.compare("sand", first, second, heights(field, 8.3, 9), 0);
     film.compare("an hour on", first, film.take(later(shot, 3600)), anywhere, 0);
@@ -87,7 +87,7 @@ void film_lava(Film& film) {
 }
 
 void film_weather_and_props(Film& film) {
-    const Place anywhere = [](double, double) { return true; };
+    const PlaceFilter anywhere = [](double, double) { return true; };
     const std::string engine = fmt::format("{} --engine {}", layer_flags(3), engine_of(film.renderer));
     film.bake("shadows",
               engine +

@@ -8,7 +8,7 @@
 namespace terrabake::tests {
 namespace {
 
-double pixels_where(const Snapshot& snapshot, const auto& holds) {
+double pixels_where(const ModelView& snapshot, const auto& holds) {
     double count = 0;
     for (int pixel = 0; pixel < std::ssize(snapshot); ++pixel) {
         count += snapshot[pixel] && holds(pixel, *snapshot[pixel]) ? 1 : 0;
@@ -16,15 +16,15 @@ double pixels_where(const Snapshot& snapshot, const auto& holds) {
     return count;
 }
 
-double pixels_covered(const Snapshot& snapshot) {
+double pixels_covered(const ModelView& snapshot) {
     return pixels_where(snapshot, [](int, const Double3&) { return true; });
 }
 
 /// The fraction of what `a` covers that is within three pixels of what `b` does.
-double fraction_near(const Snapshot& a, const Snapshot& b) {
+double fraction_near(const ModelView& a, const ModelView& b) {
     const auto is_near = [&](int pixel, const Double3&) {
         for (int around = 0; around < 49; ++around) {
-            const int other = pixel + (around / 7 - 3) * snapshot_pixels + around % 7 - 3;
+            const int other = pixel + (around / 7 - 3) * view_pixels + around % 7 - 3;
             if (other >= 0 && other < std::ssize(b) && b[other]) {
                 return true;
             }
@@ -40,11 +40,11 @@ std::vector<MeshLevel> checked_levels(const ModelSource& model, Double2 fraction
     REQUIRE(levels.size() == 3);
     CHECK(levels[0].mesh[0].positions == model.levels[0][0].positions);
     for (int axis = 0; axis < 3; ++axis) {
-        const Snapshot whole = snapshot_along(axis, model, model.levels[0]);
+        const ModelView whole = view_along(axis, model, model.levels[0]);
         for (const int level : {1, 2}) {
             INFO("level ", level, " along axis ", axis);
             const auto& [mesh, likeness] = levels[level];
-            const Snapshot simpler = snapshot_along(axis, model, mesh);
+            const ModelView simpler = view_along(axis, model, mesh);
             const double cover = pixels_covered(simpler) / pixels_covered(whole);
             CHECK(triangles_of(mesh) <= fractions[level - 1] * triangles_of(model.levels[0]));
             CHECK(std::abs(cover - 1) <= 0.15);
@@ -63,11 +63,11 @@ TEST_CASE("a crown of leaves keeps its cover, its normals and its thin trunk at 
         INFO("leaves of kind ", static_cast<int>(kind));
         const ModelSource tree = leafy_tree(kind == Leaves::triangles ? 1600 : 700, kind);
         const auto is_low_wood = [](int pixel, const Double3& colour) {
-            return pixel / snapshot_pixels < 0.3 * snapshot_pixels && colour[0] > colour[1];
+            return pixel / view_pixels < 0.3 * view_pixels && colour[0] > colour[1];
         };
         const auto trunk = [&](const ModelMesh& mesh) {
-            return pixels_where(snapshot_along(0, tree, mesh), is_low_wood) +
-                   pixels_where(snapshot_along(2, tree, mesh), is_low_wood);
+            return pixels_where(view_along(0, tree, mesh), is_low_wood) +
+                   pixels_where(view_along(2, tree, mesh), is_low_wood);
         };
         for (const auto& [mesh, likeness] : checked_levels(tree, {0.25, 0.125})) {
             REQUIRE(mesh.size() == 2);
@@ -85,7 +85,7 @@ TEST_CASE("a bare tree keeps its branches") {
 TEST_CASE("a rock keeps the swatches of its palette and its hard edges") {
     const ModelSource rock = palette_rock(14);
     const auto green_fraction = [&](const ModelMesh& mesh) {
-        const Snapshot snapshot = snapshot_along(2, rock, mesh);
+        const ModelView snapshot = view_along(2, rock, mesh);
         return pixels_where(snapshot, [](int, const Double3& colour) { return colour[1] > 2 * colour[0]; }) /
                pixels_covered(snapshot);
     };

@@ -324,7 +324,8 @@ TEST_CASE_FIXTURE(MadeModel, "nonsense anywhere in a model gives a model or a re
             json = sound;
             json[nlohmann::json::json_pointer(leaf.key())] = nonsense;
             try {
-                CHECK(triangles_of(read().levels.at(0)) > 0);
+                const ModelSource model = read();
+                CHECK(triangles_of(model.levels.at(0)) > 0);
             } catch (const Error& error) {
                 CHECK(std::string_view(error.what()).starts_with(file.string()));
                 ++refused;

@@ -148,7 +148,8 @@ TEST_CASE_FIXTURE(Farm, "a bad row of places is named with its line") {
              {"x,y\n1,2\n", "columns x and z"},
              {"", "barns.csv"},
              {{"\xFF\xFEx\0,\0z\0", 8}, "UTF-8"}}) {
-        CHECK_MESSAGE(read(table).find(words) != std::string::npos, read(table));
+        const std::string message = read(table);
+        CHECK_MESSAGE(message.find(words) != std::string::npos, message);
     }
 }
 
@@ -259,8 +260,8 @@ TEST_CASE_FIXTURE(Farm, "the points of a GIS file go where their coordinates say
 TEST_CASE_FIXTURE(Farm, "a file of places is an input, whose numbers count and whose form does not") {
     write_png(path / "land.png", make_field(31, 21, 120, 80, 10, hills));
     write_text(path / "barns.csv", "x,z\n20,30\n");
-    REQUIRE(run(path, "init land.png -o farm.toml --size 120 --height 10 --collision --scatter barn.gltf "
-                      "--scatter-places barns.csv --scatter-collision box")
+    REQUIRE(run(path, "init land.png -o farm.toml --size 120 --height 10 --engine godot4 --collision "
+                      "--scatter barn.gltf --scatter-places barns.csv --scatter-collision box")
                 .status == 0);
     REQUIRE(run(path, "build farm.toml --depfile farm.d").status == 0);
     CHECK(read_text(path / "farm.d").find("barns.csv") != std::string::npos);

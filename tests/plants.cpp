@@ -73,7 +73,7 @@ Image8 disc_of_leaf() {
     return image;
 }
 
-Double3 colour_in_snapshot(const ModelSource& model, const ModelPart& part, const Double2& uv, bool& is_cut) {
+Double3 colour_in_view(const ModelSource& model, const ModelPart& part, const Double2& uv, bool& is_cut) {
     const ModelMaterial& material = model.materials[part.material];
     Double3 colour{material.colour[0], material.colour[1], material.colour[2]};
     if (material.colour_map) {
@@ -166,12 +166,12 @@ ModelSource palette_rock(int rings, float centre_y_m) {
     return model;
 }
 
-Snapshot snapshot_along(int axis, const ModelSource& model, const ModelMesh& mesh) {
+ModelView view_along(int axis, const ModelSource& model, const ModelMesh& mesh) {
     const int across = std::array{2, 0, 0}[axis];
     const int up = std::array{1, 2, 1}[axis];
     const Double3 centre = centre_m(model.bounds_m);
-    const double per_m = snapshot_pixels / (1.1 * model_size_m(model));
-    Snapshot snapshot(snapshot_pixels * snapshot_pixels);
+    const double per_m = view_pixels / (1.1 * model_size_m(model));
+    ModelView snapshot(view_pixels * view_pixels);
     std::vector<double> nearest(snapshot.size(), -HUGE_VAL);
     for (const ModelPart& part : mesh) {
         for (std::size_t first = 0; first < part.indices.size(); first += 3) {
@@ -179,8 +179,8 @@ Snapshot snapshot_along(int axis, const ModelSource& model, const ModelMesh& mes
             std::array<Float3, 3> corners{};
             for (int k = 0; k < 3; ++k) {
                 const Float3& at = part.positions[part.indices[first + k]];
-                corners[k] = to_float3({(at[across] - centre[across]) * per_m + snapshot_pixels / 2.0, at[axis],
-                                        (at[up] - centre[up]) * per_m + snapshot_pixels / 2.0});
+                corners[k] = to_float3({(at[across] - centre[across]) * per_m + view_pixels / 2.0, at[axis],
+                                        (at[up] - centre[up]) * per_m + view_pixels / 2.0});
             }
             const Box box = bounds_of(corners);
             for (int y = static_cast<int>(box.min[2]); y < box.max[2]; ++y) {
@@ -196,11 +196,11 @@ Snapshot snapshot_along(int axis, const ModelSource& model, const ModelMesh& mes
                         depth += areas[k] / sum * corners[k][1];
                         uv = {uv[0] + areas[k] / sum * own[0], uv[1] + areas[k] / sum * own[1]};
                     }
-                    const int pixel = y * snapshot_pixels + x;
+                    const int pixel = y * view_pixels + x;
                     if (is_cut || depth < nearest.at(pixel)) {
                         continue;
                     }
-                    if (const Double3 colour = colour_in_snapshot(model, part, uv, is_cut); !is_cut) {
+                    if (const Double3 colour = colour_in_view(model, part, uv, is_cut); !is_cut) {
                         nearest[pixel] = depth;
                         snapshot[pixel] = colour;
                     }

@@ -24,11 +24,11 @@ enum class Leaves {
 /// Sets its bounds and its width.
 void measure_extent(ModelSource& model);
 
-constexpr int snapshot_pixels = 128;
+constexpr int view_pixels = 128;
 
 /// The linear colour of each pixel that the mesh covers, seen from +x, +y or +z. The picture is a square about the
 /// centre of the model's bounds, 1.1 times its size, with rows from the bottom.
-using Snapshot = std::vector<std::optional<Double3>>;
-[[nodiscard]] Snapshot snapshot_along(int axis, const ModelSource& model, const ModelMesh& mesh);
+using ModelView = std::vector<std::optional<Double3>>;
+[[nodiscard]] ModelView view_along(int axis, const ModelSource& model, const ModelMesh& mesh);
 
 } // namespace terrabake::tests

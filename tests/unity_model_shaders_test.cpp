@@ -45,7 +45,7 @@ struct Pass {
     float viewer_m = 40;         ///< from the instance to the camera that the levels are chosen for
 };
 
-constexpr std::array<Pass, 4> passes{
+constexpr std::array<Pass, 4> model_passes{
     {{{20, 8}}, {{130, 50}, true}, {{215, 25}, false, true, 25}, {{290, 15}, false, false, 300}}};
 
 /// No two frames are alike, and none is its own mirror image.
@@ -119,7 +119,7 @@ void make_card(Drawing& drawing) {
              {R"(\ba_up\b)", "a_normal"},
              {R"(\ba_far\b)", "a_color"},
              {R"((layout\(.*\) )?in vec4 a_across;)", "in vec2 a_splat_uv, a_detail_uv;"},
-             {"= a_across;", "= vec4(a_splat_uv, a_detail_uv);"},
+             {R"(\ba_across\b)", "vec4(a_splat_uv, a_detail_uv)"},
              {R"(layout\(.*\) in )", "in "},
              {R"(uniform (highp )?vec4 u_corners\[4\])",
               fmt::format("const vec4 u_corners[4] = vec4[]({})", fmt::join(corners, ", "))}}) {
@@ -166,7 +166,7 @@ void check_same_pictures(Shader shader, const ChunkMesh& quad) {
     for (const Texture& texture : model_textures()) {
         drawing.samplers[sampler_of(texture)] = {texture.image};
     }
-    for (const Pass& pass : passes) {
+    for (const Pass& pass : model_passes) {
         INFO("from ", pass.degrees[0]);
         const Image8 right = drawn_in_glsl(shader, drawing, pass);
         const Image8 unity = drawn_in_hlsl(shader, drawing, pass);

@@ -33,7 +33,7 @@ const Instance& instance_at(const Forest& forest, const std::vector<double>& at)
     const double block_m = forest.entry.rules.block_m;
     const std::array place{static_cast<int>(at[0] / block_m), static_cast<int>(at[2] / block_m)};
     const auto away_m = [&](const Instance& each) {
-        return distance_m(foot_m(each, place, block_m), {at[0], at[1], at[2]});
+        return distance_m(foot_of(each, place, block_m), {at[0], at[1], at[2]});
     };
     const Instance& nearest = *std::ranges::min_element(forest.blocks.at(place), {}, away_m);
     // A far block has coarser steps.
@@ -158,13 +158,13 @@ TEST_CASE("Unity draws a forest in the batches that are predicted, with one call
     for (const auto& [eye_m, lens, zoom] : views) {
         steps.push_back(fmt::format("look:{}:{}", place_text(eye_m), lens));
     }
-    for (const auto& [form, platform] : {std::pair{" --archive", "web"}, {"", "editor"}}) {
-        bake_wood(stage, flags + form);
+    for (const std::string platform : {"web", "editor"}) {
+        bake_wood(stage, flags + (platform == "web" ? " --archive" : ""));
         const Forest forest = forest_in(project / "Assets/wood");
         REQUIRE(forest.entry.rules.far_levels > 1);
         std::vector<Printed> blocks = played(project, platform, steps);
         for (std::size_t i = 0; i < views.size(); ++i) {
-            INFO(std::string(platform), " view ", i);
+            INFO(platform, " view ", i);
             check_view(blocks[i], forest, std::get<0>(views[i]), std::get<2>(views[i]));
         }
         CHECK(blocks[0]["mesh"].size() > 0);

@@ -53,9 +53,9 @@ struct ReadLog {
 /// Adds what a source holds in a window, which is read a band at a time.
 template <typename Grid>
 void add_window(Hasher& hasher, const Windowed<Grid>& source, const SampleWindow& window) {
-    const int band_rows = 1 + (1 << 18) / count(window.columns);
-    for (int row = window.rows.first; row <= window.rows.last; row += band_rows) {
-        const Grid band = source.read({window.columns, {row, std::min(row + band_rows - 1, window.rows.last)}});
+    const int rows_a_band = 1 + (1 << 18) / count(window.columns);
+    for (int row = window.rows.first; row <= window.rows.last; row += rows_a_band) {
+        const Grid band = source.read({window.columns, {row, std::min(row + rows_a_band - 1, window.rows.last)}});
         for_each_array(band, [&](const auto& values, int /*channels*/) { hasher.add(bytes_of(values)); });
     }
 }

@@ -55,9 +55,9 @@ double least_vertex_alpha(const MaterialDraft& draft) {
     return least;
 }
 
-/// Whether it is clear or opaque but for its edges, as leaves are. The part of an atlas that it does not use may be
-/// anything.
-bool is_cut_in_shape(const MaterialDraft& draft) {
+/// A blend is cut out if it is clear or opaque but for its edges, as leaves are. The part of an atlas that it does not
+/// use may be anything.
+Opacity opacity_of_used_texels(const MaterialDraft& draft) {
     AlphaAreas areas;
     for (const ModelPart* part : draft.parts) {
         add_alpha_areas(draft, *part, areas);
@@ -65,9 +65,10 @@ bool is_cut_in_shape(const MaterialDraft& draft) {
     const double total = areas.clear + areas.faint + areas.dense;
     const double partial = areas.faint + areas.dense - areas.solid;
     if (areas.clear == 0) {
-        return partial <= 1e-3 * total && least_vertex_alpha(draft) >= solid_alpha;
+        return partial <= 1e-3 * total && least_vertex_alpha(draft) >= solid_alpha ? Opacity::opaque : Opacity::blend;
     }
-    return areas.faint < total / 3 && areas.faint < areas.clear && areas.faint < 5 * areas.dense;
+    const bool has_edges = areas.faint < total / 3 && areas.faint < areas.clear && areas.faint < 5 * areas.dense;
+    return has_edges ? Opacity::cut_out : Opacity::blend;
 }
 
 } // namespace
@@ -85,8 +86,8 @@ bool settle_opacity(MaterialDraft& draft) {
         }
         if (least * least_vertex_alpha(draft) >= solid_alpha) {
             opacity = Opacity::opaque;
-        } else if (image != nullptr && most >= stated.cutoff && is_cut_in_shape(draft)) {
-            opacity = Opacity::cut_out;
+        } else if (image != nullptr && most >= stated.cutoff) {
+            opacity = opacity_of_used_texels(draft);
         }
     }
     if (opacity == Opacity::cut_out) {

@@ -32,7 +32,8 @@ ModelPart chosen_vertices(const ModelPart& part, std::span<const std::uint32_t> 
 Float3 flat_normal(std::span<const Float3> corners) {
     const auto corner = [&](int i) { return Imath::V3d(corners[i][0], corners[i][1], corners[i][2]); };
     const Imath::V3d unit = (corner(1) - corner(0)).cross(corner(2) - corner(0)).normalized();
-    return unit.length2() > 0 ? to_float3({unit.x, unit.y, unit.z}) : Float3{0, 1, 0};
+    // Adding 0 takes the sign off a zero, which would keep two vertices from being welded.
+    return unit.length2() > 0 ? to_float3({unit.x + 0.0, unit.y + 0.0, unit.z + 0.0}) : Float3{0, 1, 0};
 }
 
 } // namespace

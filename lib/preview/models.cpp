@@ -65,7 +65,7 @@ void add_shown_material(PageModels& models, Manifest& manifest, const Shader& su
     Files stages;
     emit_gles(stages, {}, {&shader, 1});
     for (const BundleFile& stage : stages) {
-        models.files[stage.name] = Bytes(bytes_of(stage.text).begin(), bytes_of(stage.text).end());
+        models.files[stage.name] = Bytes(stage.text.begin(), stage.text.end());
     }
 }
 

@@ -4,7 +4,7 @@ namespace terrabake {
 namespace {
 
 /// For all models, with their shadows. With the ground, the grass and the cards, that is a phone's frame.
-constexpr double mesh_triangles = 80'000;
+constexpr double mesh_triangles = 68'000;
 
 /// A card takes over between these sizes. Under the first, no mesh looks better; over the second, a card looks flat.
 constexpr double least_card_px = 32;

@@ -62,13 +62,17 @@ Survivor thin_square(std::span<const Survivor> group, int octave, double side_m)
     }
     const Survivor& stays =
         *std::ranges::min_element(group, {}, [&](const Survivor& one) { return distance_m(one.foot_m, middle_m); });
+    // The fewer they are, the later they go, since the one that stays has less to grow.
+    const double growth = std::min(count / stays.count, 4.0);
+    const int start = steps_an_octave * octave;
+    const int delay = steps_an_octave - steps_to_thin(growth + 0.001);
     for (const Survivor& one : group) {
         Instance& instance = *one.instance;
-        const double left = mix(0.25, 1, hashed(instance.x, instance.z, 1));
+        const double left = mix(1 / growth, 1, hashed(instance.x, instance.z, 1));
         // It shrinks over its last two steps.
-        instance.last = static_cast<std::uint8_t>(steps_an_octave * octave + steps_to_thin(1 / left) + 2);
-        // One that goes never stands for more than it does now, so a lone tree stays single.
-        const int whole_at = &one == &stays ? steps_an_octave * (octave + 1) : steps_an_octave * octave;
+        instance.last = static_cast<std::uint8_t>(start + delay + steps_to_thin(1 / left) + 2);
+        // One that goes grows a little until then, for what the others have yet to grow.
+        const int whole_at = start + (&one == &stays ? steps_an_octave : delay / 3);
         const double crowd = &one == &stays ? count : one.count;
         instance.widens_from = static_cast<std::uint8_t>(std::max(whole_at - steps_to_thin(crowd + 0.01), 0));
         if (group.size() > 1) {

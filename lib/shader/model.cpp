@@ -142,7 +142,8 @@ Shader impostor_surface(const std::string& name, const Impostor& impostor, const
     Shader shader = standing_shader(name, "vec2(a_detail_uv.x, 1000000000.0)");
     shader.two_sided = true;
     use(shader, {Attribute::instance_far});
-    for (const auto& [varying, width] : {std::pair{"v_frame", 2}, {"v_card", 2}, {"v_axis_x", 3}, {"v_axis_y", 3}}) {
+    for (const auto& [varying, width] :
+         {std::pair{"v_frame", 2}, {"v_card", 2}, {"v_right", 2}, {"v_axis_x", 3}, {"v_axis_y", 3}}) {
         add_varying(shader, varying, {width, width == 2});
     }
     const auto [half_width_m, half_height_m] = impostor.half_size_m;

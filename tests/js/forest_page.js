@@ -6,7 +6,7 @@ import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 /** A window in the middle of a frame of 720 rows. */
 const [width, rows, windowRows] = [200, 720, 96];
 
-/** How many pixels are not the background, and their mean colour. */
+/** How many pixels are not the background, and the sum of their linear light. */
 function measure(game) {
   game.draw();
   const pixels = game.pixels().subarray(2 * width * (rows - windowRows), 2 * width * (rows + windowRows));
@@ -15,9 +15,9 @@ function measure(game) {
   for (let at = 0; at < pixels.length; at += 4) {
     if (pixels[at] === 255 && pixels[at + 1] === 0 && pixels[at + 2] === 255) continue;
     covered += 1;
-    for (let channel = 0; channel < 3; channel++) sums[channel] += pixels[at + channel];
+    for (let channel = 0; channel < 3; channel++) sums[channel] += (pixels[at + channel] / 255) ** 2.2;
   }
-  return { cover: covered / (width * windowRows), colour: sums.map((sum) => sum / covered) };
+  return { cover: covered, light: sums };
 }
 
 /** The parts of lod0 with three.js's own materials. Without mipmaps, each pixel is a fair sample of the leaves. */

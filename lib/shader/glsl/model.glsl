@@ -46,6 +46,7 @@
 //# eye also comes forward, out of the slope and out of that shadow.
     float slide = corner.y * rise * min(1.0 / run, 1.3 * run) + a_detail_uv.y * (@FORWARD@ + 0.5 * depth);
     moved += middle + (eye - moved) * min(slide / eye_distance, 0.5);
+    v_right = vec2(ahead.y, -ahead.x);
     v_axis_x = axis_x;
     v_axis_y = axis_y;
 
@@ -102,6 +103,9 @@
     vec4 form = textureLod(@NORMALS@, in_atlas, mip);
     vec3 color = paint.rgb;
     vec3 own_normal = form.xyz * 2.0 - 1.0;
+//# A short normal is the mean of leaves that face many ways. At full length it would catch too much light, so it is made
+//# to lean left and right in turn, up the card.
+    own_normal.xz += v_right * (sin(v_card.y * 18.85) * (2.4 - 2.4 * dot(own_normal, own_normal)));
     vec3 model_normal = normalize(v_axis_x * own_normal.x + v_axis_y * own_normal.y + cross(v_axis_x, v_axis_y) * own_normal.z);
 
 //#part cut

@@ -11,8 +11,10 @@ func _likeness(trial):
 	var scatter = _terrain.get_node("Scatter/Model1")
 	# Its small picture has so narrow a field that the zoom is at its most.
 	scatter.detail = 0.5
-	var whole = _add_whole(trial.model, scatter.transforms_in(Rect2(0, 0, 1e5, 1e5)), trial.get("mipmaps", false))
+	var whole = _add_whole(trial.model, scatter.transforms_in(Rect2(0, 0, 1e5, 1e5)))
 	var pairs = []
+	# With fog, the first frame has no sky.
+	await _frame()
 	for place in trial.cameras:
 		_stand(place)
 		var pair = {}
@@ -37,7 +39,7 @@ func _approach(trial):
 	var steps = []
 	var before
 	for place in trial.viewers:
-		viewer.position = Vector3(place[0], place[1], place[2])
+		viewer.position = _terrain.to_global(Vector3(place[0], place[1], place[2]))
 		if before == null:
 			_terrain.load_now()
 		await _frame()
@@ -130,20 +132,25 @@ func _paint_ground(trial):
 
 
 # With Godot's own materials. Without mipmaps, its cut-outs cover as much at any distance.
-func _add_whole(file, transforms, has_mipmaps):
+func _add_whole(file, transforms):
 	var whole = Node3D.new()
 	_terrain.add_child(whole)
 	var scene = load(file).instantiate()
 	root.add_child(scene)
 	for part in scene.find_children("*", "MeshInstance3D"):
+		var mesh = ArrayMesh.new()
 		for surface in part.mesh.get_surface_count():
-			var filter = BaseMaterial3D.TEXTURE_FILTER_LINEAR_WITH_MIPMAPS if has_mipmaps else BaseMaterial3D.TEXTURE_FILTER_LINEAR
-			part.mesh.surface_get_material(surface).texture_filter = filter
+			var arrays = part.mesh.surface_get_arrays(surface)
+			# The Compatibility renderer multiplies vertex colours as sRGB, and glTF's are linear.
+			if arrays[Mesh.ARRAY_COLOR] != null:
+				arrays[Mesh.ARRAY_COLOR] = PackedColorArray(Array(arrays[Mesh.ARRAY_COLOR]).map(func(colour): return colour.linear_to_srgb()))
+			mesh.add_surface_from_arrays(Mesh.PRIMITIVE_TRIANGLES, arrays)
+			mesh.surface_set_material(surface, part.mesh.surface_get_material(surface))
+			mesh.surface_get_material(surface).texture_filter = BaseMaterial3D.TEXTURE_FILTER_LINEAR
 		var batch = MultiMeshInstance3D.new()
-		batch.lod_bias = 1e6
 		batch.multimesh = MultiMesh.new()
 		batch.multimesh.transform_format = MultiMesh.TRANSFORM_3D
-		batch.multimesh.mesh = part.mesh
+		batch.multimesh.mesh = mesh
 		batch.multimesh.instance_count = transforms.size()
 		for i in transforms.size():
 			batch.multimesh.set_instance_transform(i, transforms[i] * part.global_transform)
@@ -152,7 +159,7 @@ func _add_whole(file, transforms, has_mipmaps):
 	return whole
 
 
-# The pixels of the models and the sum of their colours, and the pixels of ground in shadow.
+# The pixels of the models and the sum of their colours in linear light, and the pixels of ground in shadow.
 func _measure(picture):
 	picture.convert(Image.FORMAT_RGB8)
 	var bytes = picture.get_data()
@@ -162,7 +169,8 @@ func _measure(picture):
 	for at in range(0, bytes.size(), 3):
 		if bytes[at + 2] - bytes[at + 1] < 128:
 			cover += 1
-			sum += Vector3(bytes[at], bytes[at + 1], bytes[at + 2])
+			var colour = Color8(bytes[at], bytes[at + 1], bytes[at + 2]).srgb_to_linear()
+			sum += Vector3(colour.r, colour.g, colour.b)
 		elif bytes[at] < 100:
 			shade += 1
 	return {"cover": cover, "shade": shade, "colour": [sum.x, sum.y, sum.z]}
