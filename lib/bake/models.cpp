@@ -193,7 +193,7 @@ void plan_models(BuildPlan& plan) {
     std::vector<ModelWork> works(count);
     std::vector<MeshDemand> demands(count);
     parallel_for(count, [&](int index) { demands[index] = make_meshes(plan, index, works[index]); });
-    const std::vector<std::vector<ModelLevel>> levels = with_ranges(demands);
+    const std::vector<std::vector<ModelLevel>> levels = with_ranges(demands, model_allowance(size_m(terrain_of(plan))));
     parallel_for(count, [&](int index) {
         const double card_px = demands[index].size_m * model_focal_px / levels[index].back().to_m;
         works[index].impostor = bake_impostor(plan.inputs.scatter[index].model, atlas_frame_pixels(plan, card_px));

@@ -85,7 +85,7 @@ void thin_far_instances(Bake& bake) {
         needs[index] =
             most_cards(scatter_cells(bake.gathered.instances[index], entries[index].rules), entries[index].rules);
     });
-    const double limit = fair_limit(needs, cards_in_reach);
+    const double limit = fair_limit(needs, model_allowance(size_m(terrain_of(bake.plan))) * cards_in_reach);
     for (std::size_t index = 0; index < entries.size(); ++index) {
         Manifest::Scatter& entry = entries[index];
         const double detail = bake.plan.settings.landscape.scatter[index].detail.value();

@@ -54,11 +54,16 @@ double triangles_up_to(const MeshDemand& model, double card_px) {
 
 } // namespace
 
-std::vector<std::vector<ModelLevel>> with_ranges(std::span<const MeshDemand> models) {
+double model_allowance(Double2 terrain_m) {
+    const double side_m = std::max(terrain_m[0], terrain_m[1]);
+    return side_m < 3000 ? 1 : side_m < 6000 ? 0.8 : 0.6;
+}
+
+std::vector<std::vector<ModelLevel>> with_ranges(std::span<const MeshDemand> models, double allowance) {
     std::vector<double> needs(models.size());
     std::ranges::transform(models, needs.begin(),
                            [](const MeshDemand& model) { return triangles_up_to(model, least_card_px); });
-    const double limit = fair_limit(needs, mesh_triangles);
+    const double limit = fair_limit(needs, allowance * mesh_triangles);
     std::vector<std::vector<ModelLevel>> all(models.size());
     std::ranges::transform(models, all.begin(), [&](const MeshDemand& model) {
         double card_px = least_card_px;

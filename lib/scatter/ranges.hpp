@@ -20,9 +20,13 @@ struct MeshDemand {
     double detail = 1;  ///< the user's factor for all distances
 };
 
+/// Of the triangles that models may take on a small terrain, the fraction that they get on one of this size. Each
+/// doubling adds a ring of tiles to a frame.
+[[nodiscard]] double model_allowance(Double2 terrain_m);
+
 /// The levels of each model, with ranges at which all meshes around one eye take a bounded number of triangles. The
 /// impostor starts where the last one ends.
-[[nodiscard]] std::vector<std::vector<ModelLevel>> with_ranges(std::span<const MeshDemand> models);
+[[nodiscard]] std::vector<std::vector<ModelLevel>> with_ranges(std::span<const MeshDemand> models, double allowance = 1);
 
 /// The most that any one may take, so that those who need less have all that they need, and the sum is `total`.
 [[nodiscard]] double fair_limit(std::vector<double> needs, double total);
