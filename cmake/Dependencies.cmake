@@ -71,6 +71,8 @@ terrabake_compile_headers(stb_floats [[
 pkg_check_modules(stb QUIET IMPORTED_TARGET stb)
 if(stb_FOUND)
     find_package(TinyGLTF REQUIRED)
+    # Debian's Draco exports another version of tinygltf. This makes every link name ours first.
+    set_property(TARGET TinyGLTF::TinyGLTF APPEND PROPERTY INTERFACE_LINK_LIBRARIES draco::draco)
 else()
     find_path(tinygltf_folder tiny_gltf.h REQUIRED)
     terrabake_compile_headers(header_only [[
