@@ -207,7 +207,7 @@ TEST_CASE_FIXTURE(Built, "what cannot be checked is refused, and nothing is over
     CHECK((snapshot(here) == before));
 
     Json manifest = Json::parse(before.at("out/manifest.json"));
-    manifest["version"] = 4;
+    manifest["version"] = 5;
     write_text(here / "out/manifest.json", manifest.dump());
     refuses("out", {"later terrabake"});
     write_text(here / "out/manifest.json", before.at("out/manifest.json").substr(0, 900));

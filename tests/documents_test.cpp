@@ -40,7 +40,7 @@ TEST_CASE_FIXTURE(Baked, "the manifest describes the files, whole or split") {
     build(settings);
     const Json manifest = document("manifest.json");
     CHECK(manifest.at("format") == "terrabake-manifest");
-    CHECK(manifest.at("version") == 3);
+    CHECK(manifest.at("version") == 4);
     std::set<std::string> files;
     for (const auto& [name, content] : snapshot(settings.output_dir)) {
         files.insert(name);

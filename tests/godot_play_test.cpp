@@ -101,13 +101,16 @@ struct Level : Flights {
 
     /// A tree with a cylinder, and a boulder with each other kind of collider.
     void bake_obstacles(const std::string& terrain) const {
+        const fs::path solid = scratch.path / "solid.glb";
+        std::string bytes = read_text(boulder_file);
+        write_text(solid, bytes.replace(bytes.rfind("boulder"), 7, "one-col"));
         std::string flags = "--height 4 --engine godot4 --collision";
         for (int index = 0; const std::string shape : {"1.5", "box", "hull", "model"}) {
             const std::string places = fmt::format("{}.csv", index);
             write_text(scratch.path / places,
                        fmt::format("x,z,scale\n{},{},{}\n", 20 + 26 * index, 18 + 16 * index, index == 0 ? 2 : 4));
             flags += fmt::format(" --scatter {} --scatter-places {} --scatter-collision {}",
-                                 index == 0 ? tree_file : boulder_file, places, shape);
+                                 std::array{tree_file, boulder_file, boulder_file, solid.string()}.at(index), places, shape);
             ++index;
         }
         bake(terrain, flags);

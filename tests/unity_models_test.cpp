@@ -4,6 +4,7 @@
 #include "unity/project.hpp"
 
 #include "manifest/files.hpp"
+#include "manifest/layout.hpp"
 #include "scatter/batches.hpp"
 
 #include <numbers>
@@ -176,12 +177,15 @@ TEST_CASE("Unity draws a forest in the batches that are predicted, with one call
 
     // A far block that cannot be read takes only its own cards away.
     const Forest forest = forest_in(project / "Assets/wood");
-    write_text(project / "Assets/wood/scatter/model1_far1_1_0.bytes", "TBSC");
+    const FarBatch batch = far_batch(forest.cells, forest.entry.rules, {400, 40, 500});
+    const auto [level, x, z] = batch.blocks.back();
+    REQUIRE(level > 0);
+    write_text(project / "Assets/wood" / scatter_block_file(0, level, {x, z}), "TBSC");
     Printed printed = played(project, "editor", {"glance:400,40,500:1.732"}).at(0);
     CHECK(printed["warning"].size() == 1);
     CHECK(printed["waited"].at(0) == "0 0");
     const std::string& call = printed["call"].at(printed["call"].size() - 2);
-    const double whole = far_batch(forest.cells, forest.entry.rules, {400, 40, 500}).cards;
+    const double whole = batch.cards;
     CHECK(std::stod(call.substr(call.rfind(' '))) < whole);
     CHECK(std::stod(call.substr(call.rfind(' '))) > whole / 2);
 }

@@ -64,7 +64,7 @@ test('archives in three.js', (t) =>
         const { apart, shown, models } = await page.evaluate(look, ['packed', pose]);
         assert.deepEqual({ shown, models }, { shown: open.shown, models: open.models });
         assert.ok(apart < 0.2, String(apart));
-        assert.ok(host.requests.every(({ path }) => !/\/(tiles|layers|grass)\/|manifest|model1_/.test(path)));
+        assert.ok(host.requests.every(({ path }) => !/\/(tiles|layers|grass)\/|manifest|scatter\/model1_/.test(path)));
         const sizes = new Map(ofArchives().map(({ path, of }) => [path, of]));
         for (const part of ['/tiles_', '/tileset_', '/scatter_']) assert.ok([...sizes.keys()].some((path) => path.includes(part)), part);
         const starts = ofArchives().filter(({ first: offset }) => !offset);
