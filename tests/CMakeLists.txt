@@ -2,7 +2,7 @@ file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cpp
 set(pixel_loops fixtures.cpp pictures.cpp reference.cpp)
 if(TERRABAKE_SANITIZE)
     # Mesa keeps memory to the end, which the leak checker would blame on us.
-    list(FILTER sources EXCLUDE REGEX "^(bundle|cliffs|engines|godot|godot_forest|godot_play|godot_tiles|landscape_engines|landscape_shaders|manual|prediction|shading)_test|^film|^flights")
+    list(FILTER sources EXCLUDE REGEX "^(bundle|cliffs|engines|far_ground|godot|godot_forest|godot_play|godot_tiles|landscape_engines|landscape_shaders|layer_sets|manual|prediction|shading)_test|^film|^flights")
     list(REMOVE_ITEM sources reference.cpp)
     list(REMOVE_ITEM pixel_loops reference.cpp)
 endif()

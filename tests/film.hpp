@@ -35,4 +35,6 @@ struct Film : Stage {
 /// The engine's own light, and a sun that the terrain follows.
 void film_light(Film& film);
 
+void film_many_layers(Film& film);
+
 } // namespace terrabake::tests

@@ -1,4 +1,5 @@
 #include "film.hpp"
+#include "scattered.hpp"
 
 namespace terrabake::tests {
 namespace {
@@ -98,8 +99,12 @@ void film_flat_ground(Film& film) {
     }
 }
 
+/// The crest is 21 m above the plain, at x = 20.
+double ridge(int column, int row) {
+    return 0.2 * hills(column, row) + 0.7 * std::exp(-(column - 10) * (column - 10) / 16.0);
+}
+
 void film_ridge(Film& film) {
-    const Shape ridge = [](int x, int z) { return 0.2 * hills(x, z) + 0.7 * std::exp(-(x - 10) * (x - 10) / 16.0); };
     write_png(film.scratch.path / "glossy.png", make_image(2, 2, [](int, int) { return Texel{102}; }));
     // The chunks of the crest have the cliffs' material, and the others the plain one.
     bake_shape(film, "ridge", ridge,
@@ -119,9 +124,41 @@ void film_ridge(Film& film) {
         const auto left = [&](const PlaceFilter& where) {
             return mean_at(sights[shadowed].picture, where)[1] / mean_at(sights[open].picture, where)[1];
         };
-        // The crest is 21 m above the plain, at x = 20.
         CHECK(left([](double x, double) { return x > 40 && x < 58; }) < 0.1);
         CHECK(left([](double x, double) { return x > 75; }) > 0.9);
+    });
+}
+
+/// With no shadow map, the ridge must shade a meadow, a pool and a rock from the sun, and not from a lamp.
+void film_horizon(Film& film) {
+    bake_shape(film, "shaded", ridge, "--layer plain.png --roughness 0.4 --bake horizon" + lit_flags(film));
+    beside_standard(
+        film, "a high sun over a horizon map",
+        lit_shot("shaded", {.sun_degrees = {180, 60}, .sun = 0.8, .lamp_m = Double3{70, 20, 60}, .roughness = 0.4}));
+    write_png(film.scratch.path / "north.png", make_image(61, 46, [](int, int z) { return Texel{z < 12 ? 255 : 0}; }));
+    write_text(film.scratch.path / "rock.csv", "x,z,scale\n48,70,6\n");
+    bake_shape(film, "valley", ridge,
+               fmt::format("--layer plain.png --bake horizon --lighting engine-diffuse --engine {} --water-level 6 "
+                           "--water-mask north.png --water-style natural --grass-density 0.3 --grass-height 3 "
+                           "--grass-placement baked --grass-distance 900 --scatter {} --scatter-places rock.csv "
+                           "--scatter-distance 900",
+                           engine_of(film.renderer), boulder_file));
+    const std::size_t dawn = film.add(lit_shot("valley", {.sun_degrees = {90, 25}, .sun = 1}));
+    const std::size_t dusk = film.add(lit_shot("valley", {.sun_degrees = {270, 25}, .sun = 1}));
+    const std::size_t lamp =
+        film.add(lit_shot("valley", {.sun_degrees = {270, 25}, .sun = 1, .lamp_m = Double3{48, 20, 45}}));
+    film.claims.emplace_back([=](const Sights& sights) {
+        const auto green = [&](std::size_t shot, Double2 at_m) {
+            return mean_at(sights[shot].picture,
+                           [&](double x, double z) { return std::hypot(x - at_m[0], z - at_m[1]) < 4; })[1];
+        };
+        for (const double z_m : {10, 45, 70}) {
+            CAPTURE(z_m);
+            CHECK(green(dawn, {48, z_m}) > 30);
+            CHECK(green(dusk, {48, z_m}) < 3);
+            CHECK(green(dusk, {100, z_m}) > 30);
+        }
+        CHECK(green(lamp, {48, 45}) > 30);
     });
 }
 
@@ -244,6 +281,8 @@ void film_light(Film& film) {
                              lit_flags(film));
         film.take({"lit"});
         film.take({.terrain = "lit", .material = "prop"});
+        film.bake("dusk", layer_flags(3) + " --bake horizon --sun 250,8 --engine gles,unity");
+        film.take({"dusk"});
         film.bake("lambert", layer_flags(3));
         film.bake("own", layer_flags(3) + lit_flags(film));
         CHECK(difference(film.shoot_gles({"own"}), film.shoot_gles({"lambert"})).mean < 0.5);
@@ -253,6 +292,9 @@ void film_light(Film& film) {
     film_flat_ground(film);
     film_ridge(film);
     film_lit_landscape(film);
+    if (std::string_view(engine_of(film.renderer)) != "godot3") {
+        film_horizon(film);
+    }
     // These have the same shaders as another renderer, and Mesa's Vulkan takes seconds to compile each.
     if (film.renderer == Renderer::godot4_mobile || film.renderer == Renderer::godot4_forward ||
         film.renderer == Renderer::godot36_gles3) {

@@ -147,6 +147,24 @@ TEST_CASE("grass follows its layer, and its rule for slope and height") {
     CHECK(slopes < 0.17);
 }
 
+TEST_CASE("grass grows on each layer of its list, under the white of its mask") {
+    const Stage stage;
+    write_png(stage.scratch.path / "thirds.png", make_image(121, 2, [](int x, int) {
+                  return Texel{x < 40 ? 255 : 0, x >= 40 && x < 80 ? 255 : 0, x >= 80 ? 255 : 0};
+              }));
+    write_png(stage.scratch.path / "south.png", make_image(2, 91, [](int, int z) { return Texel{z > 45 ? 255 : 0}; }));
+    stage.bake("meadow", layer_flags(3) + " --splat thirds.png --height 3 --grass-density 1 --grass-layer 1,3 "
+                                          "--grass-mask south.png");
+    std::array<int, 3> by_third{};
+    for (const Planted& planted : planted_in(stage.folder_of("meadow"))) {
+        REQUIRE(planted.at_m[2] > 43);
+        ++by_third.at(planted.at_m[0] < 42 ? 0 : planted.at_m[0] < 77 ? 1 : 2);
+    }
+    CHECK(by_third[0] > 1400);
+    CHECK(by_third[1] == 0);
+    CHECK(by_third[2] > 1400);
+}
+
 TEST_CASE("the landscape is the same when rebuilt, compressed, split or merged from shares") {
     const ScratchFolder scratch;
     BuildSettings settings = settings_for(make_field(61, 46, 240, 180, 30, hills), scratch.path);

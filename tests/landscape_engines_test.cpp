@@ -118,6 +118,9 @@ void try_landscape(Renderer renderer) {
         film_weather_and_props(film);
     }
     film_light(film);
+    if (std::string_view(engine_of(renderer)) != "godot3") {
+        film_many_layers(film);
+    }
     const std::vector<Sight> sights = film.shoot(renderer, film.shots);
     for (const auto& claim : film.claims) {
         claim(sights);

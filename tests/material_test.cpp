@@ -83,13 +83,21 @@ TEST_CASE("layers with the same image share a channel, so that RGB carries four"
 TEST_CASE("a look that cannot be had is refused by name, and nothing is written") {
     const Stage stage;
     const std::string three = layer_flags(3);
+    const std::string eight = layer_flags(8);
     for (const auto& [flags, phrases] : std::vector<std::pair<std::string, std::vector<std::string>>>{
              {"--flat-shading --engine godot3", {"--flat-shading", "godot3"}},
              {"--compress --engine three,godot4", {"--compress", "godot4"}},
              {"--collision --engine three", {"--collision", "three"}},
              {"--engine unreal", {"unreal", "godot4"}},
-             {layer_flags(8) + " --layer 0.png", {"--layer", "8"}},
-             {layer_flags(5) + " --splat a.png", {"second --splat", "base or masks"}},
+             {eight + eight + eight + eight + " --layer 0.png", {"--layer", "33 times", "up to 32"}},
+             {eight + " --layer 0.png --engine godot3", {"8 layers", "Godot 3"}},
+             {"--bake horizon --engine godot3", {"horizon", "Godot 3"}},
+             {"--bake horizon --lighting baked-map", {"horizon", "--lighting"}},
+             {three + " --rule aspect=90..", {"--rule", "aspect=315..45"}},
+             {three + " --rule shore=..5", {"shore", "--water-level"}},
+             {three + " --rule shore=..5000 --water-level 9", {"--rule's shore", "1000"}},
+             {three + " --rule height=9..,noise=-1", {"--rule's noise"}},
+             {layer_flags(5) + " --splat a.png", {"another --splat", "base or masks"}},
              {layer_flags(6) + " --vertex-weights", {"--vertex-weights", "5"}},
              {three + " --rule slope=30", {"--rule", "slope=30"}},
              {three + " --rule height=9..3", {"--rule", "empty"}},

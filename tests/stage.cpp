@@ -286,6 +286,41 @@ std::string layer_flags(int count) {
     return flags;
 }
 
+Double2 patch_middle_m(int layer) {
+    const auto [row, column] = std::div(layer, 5);
+    return {24 * (column + 0.3 + 0.4 * hashed(layer, 0, 9)), 22.5 * (row + 0.3 + 0.4 * hashed(layer, 1, 9))};
+}
+
+Texel patch_colour(int layer) {
+    return {70 + 80 * (layer % 3), 60 + 85 * (layer / 3 % 3), 65 + 80 * (layer / 9)};
+}
+
+std::string paint_patches(const Stage& stage) {
+    const auto weight = [](int layer, int x_m, int z_m) {
+        const auto away_m = [&](int other) {
+            return std::hypot(x_m - patch_middle_m(other)[0], z_m - patch_middle_m(other)[1]);
+        };
+        double nearest_m = HUGE_VAL;
+        for (int other = 0; other < patch_count; ++other) {
+            nearest_m = std::min(nearest_m, away_m(other));
+        }
+        return byte_of(1 - (away_m(layer) - nearest_m) / 6);
+    };
+    std::string flags;
+    for (int layer = 0; layer < patch_count; ++layer) {
+        write_png(stage.scratch.path / fmt::format("patch{}.png", layer),
+                  make_image(16, 16, [&](int, int) { return patch_colour(layer); }));
+        if (layer % 4 == 0) {
+            flags += fmt::format(" --splat paint{}.png", layer);
+            write_png(stage.scratch.path / fmt::format("paint{}.png", layer), make_image(121, 91, [&](int x, int z) {
+                          return Texel{weight(layer, x, z), weight(layer + 1, x, z), weight(layer + 2, x, z),
+                                       weight(layer + 3, x, z)};
+                      }));
+        }
+    }
+    return flags;
+}
+
 const char* engine_of(Renderer renderer) {
     return std::array{"gles",   "gles",   "unity",  "godot3", "godot3", "godot3",
                       "godot3", "godot4", "godot4", "godot4", "three"}

@@ -94,6 +94,14 @@ struct Stage {
 /// "--layer 0.png --layer 1.png", and so on.
 [[nodiscard]] std::string layer_flags(int count);
 
+/// The stage in 5 x 4 patches with crooked, soft borders, each of one layer.
+constexpr int patch_count = 20;
+[[nodiscard]] Double2 patch_middle_m(int layer);
+[[nodiscard]] Texel patch_colour(int layer);
+
+/// Writes patch0.png and so on, each all of its colour, and the splat maps. Returns the flags for those maps.
+[[nodiscard]] std::string paint_patches(const Stage& stage);
+
 /// The value of --engine.
 [[nodiscard]] const char* engine_of(Renderer renderer);
 

@@ -1,6 +1,7 @@
 #include "bake/build.hpp"
 
 #include "bake/describe.hpp"
+#include "bake/far_ground.hpp"
 #include "bake/keys.hpp"
 #include "bake/over_budget.hpp"
 #include "bake/stages.hpp"
@@ -26,6 +27,12 @@ Report start_report(const BuildPlan& plan) {
                   plan.inputs.info,
                   {fragment_fetches(shader), 0, {}}};
     report.material.cliff_fetches = plan.settings.material.triplanar ? fragment_fetches(plan.shaders[1]) : 0;
+    if (plan.inputs.material.far_ground_m) {
+        report.material.far_fetches = fragment_fetches(ground_shader_at(plan, plan.maps.far_level));
+    }
+    if (has_layer_sets(plan.inputs.material)) {
+        report.material.dropped_weight = 0;
+    }
     for (const Texture& texture : plan.inputs.material.textures) {
         const Image8& image = texture.image;
         for (int level = 0;

@@ -113,7 +113,7 @@ BakedChunk bake_far_tile(const Meshing& meshing, const FarReference& reference, 
     assert(level >= 1 && level < std::ssize(levels) && !meshing.max_triangles);
     const TileLevel& own = levels[level];
     const Tolerance tolerance = tolerance_of(own, reference.finest);
-    FarGround ground = mesh_far_ground(reference.heights, own, id, tolerance, meshing.effort);
+    FarSurface ground = mesh_far_ground(reference.heights, own, id, tolerance, meshing.effort);
     BakedChunk baked{
         add_attributes(std::move(ground.surface), ground.field, own.grid, id, reference.mapping, meshing.effort), {}};
     widen_normals(baked.mesh, ground.field, own);

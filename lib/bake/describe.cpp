@@ -14,7 +14,18 @@ std::optional<Manifest::Map> describe_map(const std::optional<MapPlace>& place, 
 
 void describe_ground(const BuildPlan& plan, Manifest::Material& entry) {
     const BuildSettings& settings = plan.settings;
-    for (const Layer& layer : plan.inputs.material.layers) {
+    for (Layer layer : plan.inputs.material.layers) {
+        if (has_layer_sets(plan.inputs.material)) {
+            // The arrays are the first two textures.
+            const auto moved = [](std::optional<MapPlace>& place, MapPlace to) {
+                place = place ? std::optional(to) : place;
+            };
+            layer.texture = 0;
+            layer.channel.reset();
+            moved(layer.height, {0, 3});
+            moved(layer.roughness, {1, 2});
+            moved(layer.normal, {1, 0});
+        }
         entry.layers.push_back({layer.name, layer.texture, channels_of(layer), layer.tint, layer.tile_size_m,
                                 layer.gain, layer.bias, describe_map(layer.height), describe_map(layer.roughness),
                                 describe_map(layer.normal, 2)});
@@ -48,12 +59,16 @@ Manifest::Texture describe_texture(const BuildPlan& plan, const Texture& texture
     if (texture.nearest) {
         entry.nearest = true;
     }
+    if (texture.slices > 0) {
+        entry.slices = texture.slices;
+    }
     // Only a tiny one, which could not be shrunk to fit. A single row is the same when padded.
     const bool would_shift = needs_whole_blocks(plan.settings) &&
                              std::ranges::any_of(entry.size, [](int side) { return side > 1 && side < block_texels; });
     // The actors' places are written at run time, and must be exact.
-    if (const std::set<Engine>& engines = plan.settings.engines;
-        plan.settings.textures.compress && texture.name != "actors" && !would_shift && !is_palette(texture)) {
+    if (const std::set<Engine>& engines = plan.settings.engines; plan.settings.textures.compress &&
+                                                                 texture.name != "actors" && !texture.is_exact &&
+                                                                 !would_shift && !is_palette(texture)) {
         entry.compressed = true;
         if (any_engine(engines, &EngineTraits::reads_astc)) {
             entry.astc_file = astc_file_of(texture);
@@ -83,7 +98,7 @@ Manifest::Material describe_material(const BuildPlan& plan, const Shader& shader
         describe_ground(plan, entry);
     } else if (shader.uniforms.contains("u_palette_shift")) {
         const auto layer = shader.geometry == Geometry::tuft
-                               ? std::optional<std::size_t>(*plan.settings.landscape.grass.layer - 1)
+                               ? std::optional<std::size_t>(plan.settings.landscape.grass.layers.front() - 1)
                                : std::nullopt;
         for (const auto& [name, tints] : palettes_of(material, plan.settings.material)) {
             entry.palettes.push_back({.name = name, .shift = palette_shift(material, tints, layer)});

@@ -98,6 +98,11 @@ void gather_region(Gathering& gathering, ChunkId id, RegionRecord record) {
         }
     }
     gathered.shown_layers |= record.shown_layers;
+    if (MaterialReport& material = bake.report.material;
+        record.dropped.fraction > material.dropped_weight.value_or(1)) {
+        material.dropped_weight = record.dropped.fraction;
+        material.dropped_at_m = record.dropped.at_m;
+    }
 }
 
 /// Water before lava, and each row by row.

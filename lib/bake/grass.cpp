@@ -190,7 +190,8 @@ void finish_grass(Bake& bake) {
         bake.report.grass_instances += chunk.grass ? chunk.grass->count : 0;
     }
     if (bake.report.grass_instances == 0) {
-        bad_input("--grass-density places no grass; raise it, or give a --grass-layer and --grass-rule that leave dry "
+        bad_input("--grass-density places no grass; raise it, or give a --grass-layer, --grass-rule and --grass-mask "
+                  "that leave dry "
                   "ground, and see that --water-level is not over all of it");
     }
     bake.manifest.grass = {tuft_file,         bake.report.grass_instances, plan.grass.value().box_m,

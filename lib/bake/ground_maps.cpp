@@ -3,9 +3,10 @@
 #include "base/raster_store.hpp"
 #include "heightmap/maps.hpp"
 #include "liquid/levels.hpp"
+#include "liquid/shore.hpp"
 #include "manifest/checksums.hpp"
 #include "material/pack.hpp"
-#include "material/splat.hpp"
+#include "material/rules.hpp"
 #include "mesh/tolerance.hpp"
 #include "settings/features.hpp"
 #include "settings/options.hpp"
@@ -150,7 +151,8 @@ InputChecksums read_ground_maps(const BuildSettings& settings, const Heightmap& 
     std::vector<std::function<void()>> jobs{
         [&] { sources.painted_weights = read_weights(reader, inputs.material.warnings); },
         [&] { holes = marked_by_either(heightmap.holes, read_marks(reader, settings.holes)); },
-        [&] { sources.detail_mask = read_mask(reader, settings.detail_mask); }};
+        [&] { sources.detail_mask = read_mask(reader, settings.detail_mask); },
+        [&] { sources.grass_mask = read_mask(reader, settings.landscape.grass.mask); }};
     for (std::size_t i = 0; i < liquids.size(); ++i) {
         jobs.emplace_back([&, i] { liquid_marks[i] = read_marks(reader, liquids[i].mask); });
     }
@@ -172,6 +174,10 @@ InputChecksums read_ground_maps(const BuildSettings& settings, const Heightmap& 
         info.warnings.emplace_back("the --holes mask cuts nothing; paint each hole white, over at least one sample");
     }
     shape_ground(heightmap, liquids, liquid_marks, max_error_m(settings), inputs);
+    if (const double reach_m = shore_reach_m(std::ranges::max(rules_given(settings), {}, shore_reach_m)); reach_m > 0) {
+        // Water is the first liquid.
+        sources.shore_m = shore_distances_m(sources.heights, sources.liquid_levels_m.front(), reach_m);
+    }
     sources.heights = with_holes(sources.heights, holes);
     return std::move(reader.checksums);
 }

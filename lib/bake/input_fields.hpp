@@ -9,11 +9,11 @@ namespace terrabake {
 
 TERRABAKE_FIELDS(Heightfield, columns, rows, values, size_x, size_z, unit, offset, step, floats, holes, inset)
 TERRABAKE_FIELDS(Raster<float>, width, height, channels, values, inset)
-TERRABAKE_FIELDS(Texture, name, image, repeats, anisotropy, nearest)
+TERRABAKE_FIELDS(Texture, name, image, repeats, anisotropy, nearest, slices, is_exact)
 TERRABAKE_FIELDS(MapPlace, texture, channel)
 TERRABAKE_FIELDS(Layer, name, tint, tile_size, texture, channel, gain, bias, height, roughness, normal, mean)
 TERRABAKE_FIELDS(GradientStep, colour, heights)
-TERRABAKE_FIELDS(Material, layers, textures, gradient, splat_uv, heights, warnings, hook)
+TERRABAKE_FIELDS(Material, layers, textures, gradient, splat_uv, heights, warnings, hook, set_sources, size, far_ground)
 TERRABAKE_FIELDS(Provenance, settings, overrides, heights)
 TERRABAKE_FIELDS(ModelTexture, image, repeats, nearest)
 TERRABAKE_FIELDS(ModelMap, texture, transform)
@@ -25,7 +25,7 @@ TERRABAKE_FIELDS(ModelSource, materials, textures, levels, colliders, bounds, wi
 TERRABAKE_FIELDS(Place, at, y, turn, scale)
 TERRABAKE_FIELDS(ScatterInputs, name, model, places)
 TERRABAKE_FIELDS(TuftShape, positions, uvs, indices)
-TERRABAKE_FIELDS(Sources, heights, weights, detail_mask, colour_map, scatter_masks, liquid_levels)
+TERRABAKE_FIELDS(Sources, heights, weights, detail_mask, colour_map, scatter_masks, liquid_levels, shore, grass_mask)
 TERRABAKE_FIELDS(Inputs, sources, info, material, holes, beds, liquid_patterns, provenance, tuft, blades, scatter)
 
 template <typename Archive, typename Grid>

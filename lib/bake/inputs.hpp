@@ -27,6 +27,8 @@ struct Sources {
     Windowed<Image8> colour_map;                          ///< RGB, or RGBA with the colour times the alpha
     std::vector<Windowed<Image8>> scatter_masks;          ///< one for each of `Inputs::scatter`
     std::vector<Windowed<Raster<float>>> liquid_levels_m; ///< one for each liquid of `looks_of`, over each sample
+    Windowed<Raster<float>> shore_m;                      ///< from each sample to water, if a rule asks
+    Windowed<Image8> grass_mask;
 };
 
 /// Everything that a build reads. All but the sources is small.

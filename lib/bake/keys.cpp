@@ -3,13 +3,15 @@
 #include "bake/input_fields.hpp"
 #include "bake/placing.hpp"
 
+#include <cereal/types/set.hpp>
+
 #include <ostream>
 
 namespace terrabake {
 
 TERRABAKE_FIELDS(BorderVertex, along, height)
 TERRABAKE_FIELDS(SkirtPlan, across, lowest, shift)
-TERRABAKE_FIELDS(ColourRecipe, sharpness, replaces, anchor, tiles)
+TERRABAKE_FIELDS(ColourRecipe, sharpness, replaces, anchor, tiles, layers_alone)
 TERRABAKE_FIELDS(Clearance, radius, height, grows_under)
 TERRABAKE_FIELDS(ModelOutlines, plan, sole, heights)
 TERRABAKE_FIELDS(UvReach, any, exact)
@@ -85,8 +87,8 @@ Digest plan_key(const BuildPlan& plan) {
     const Inputs& inputs = plan.inputs;
     Key key;
     key.add(without_files(inputs.provenance.settings), inputs.sources, inputs.has_holes, inputs.material.layers,
-            inputs.material.heights_m, plan.maps.recipes, plan.uvs, plan.side_paths,
-            plan.grass ? plan.grass->box_m : Double3{});
+            inputs.material.heights_m, plan.maps.recipes, plan.maps.far_level, plan.maps.paged,
+            has_layer_sets(inputs.material), plan.uvs, plan.side_paths, plan.grass ? plan.grass->box_m : Double3{});
     for (const Shader& shader : plan.shaders) {
         key.add(uv_paths(shader));
     }

@@ -1,7 +1,10 @@
 #include "bake/maps.hpp"
 
+#include "bake/far_ground.hpp"
 #include "bake/plan.hpp"
 #include "base/fail.hpp"
+#include "material/horizon.hpp"
+#include "material/layer_sets.hpp"
 #include "material/relief.hpp"
 
 namespace terrabake {
@@ -16,8 +19,9 @@ constexpr int coarse_map_side = 1024;
 constexpr const char* baked_colour_name = "colour";
 
 MapInputs map_inputs(const BuildPlan& plan, const Sources& sources) {
-    return {plan.settings.material,  plan.settings.shading, plan.inputs.material, sources.heights,
-            sources.painted_weights, sources.colour_map,    plan.maps.limit,      plan.settings.hlod};
+    return {plan.settings.material, plan.settings.shading,   plan.inputs.material,
+            sources.heights,        sources.painted_weights, sources.colour_map,
+            plan.maps.limit,        plan.settings.hlod,      sources.shore_m};
 }
 
 bool is_coloured(const Inputs& inputs) {
@@ -42,9 +46,13 @@ void add_textures(const BuildPlan& plan, const MapInputs& inputs, TerrainMaps& m
     if (inputs.colour_map.read) {
         add(colour_map_name, inputs.colour_map);
     }
-    if (maps.weights.read && !inputs.settings.vertex_weights) {
+    if (has_layer_sets(inputs.material)) {
+        // With a channel for each layer, until it is written.
+        maps.baked.push_back({set_weights_name, maps.weights});
+    } else if (maps.weights.read && !inputs.settings.vertex_weights) {
         std::ranges::move(splat_maps(maps.weights), std::back_inserter(maps.baked));
     }
+    std::ranges::move(far_ground_maps(plan, inputs, maps.weights), std::back_inserter(maps.baked));
     if (inputs.shading.lighting == Lighting::baked_map) {
         add("shade", maps.shade);
     }
@@ -128,13 +136,21 @@ std::optional<Paging> paging_of(const MapPlan& plan, const std::string& map) {
     return plan.paged.contains(map) ? plan.paging : std::nullopt;
 }
 
+bool is_page_read(const BuildPlan& plan, const std::string& map, int level) {
+    const int lowest = level == plan.maps.paging.value().finest_level ? 0 : level;
+    return map == viewer_map_name || ground_shader_at(plan, level).samplers.contains(sampler_of({map, {}})) ||
+           ground_shader_at(plan, lowest).samplers.contains(sampler_of({map, {}}));
+}
+
 HabitatReader habitat_reader(const BuildPlan& plan, const Sources& sources, const TerrainMaps& maps) {
     return [&plan, &sources, &maps, margin_m = shore_margin_m(plan.settings)](const Area& area) {
         const Double2 terrain_m = size_m(sources.heights.shape);
         Habitat habitat{read_over(sources.heights, area, terrain_m, curvature_reach_samples),
                         read_over(maps.weights, area, terrain_m),
                         {},
-                        plan.footprints};
+                        plan.footprints,
+                        read_over(sources.shore_m, area, terrain_m),
+                        read_over(sources.grass_mask, area, terrain_m)};
         for (const Windowed<Raster<float>>& levels_m : sources.liquid_levels_m) {
             habitat.floods.push_back(make_flood(habitat.field, levels_m.read(held_window(habitat.field)), margin_m));
         }
@@ -154,7 +170,14 @@ void plan_map_textures(BuildPlan& plan) {
         // With texels as wide as the terrain, each layer has its mean colour. A tuft should not take one pebble's.
         add_recipe(plan, grass_ground_name, 0, HUGE_VAL);
     }
+    plan_far_ground(plan);
     add_texture_shapes(plan);
+    if (has_layer_sets(material)) {
+        material.textures.push_back({set_layers_name, find_texture(material, set_weights_name)->image});
+    }
+    if (plan.settings.shading.maps.contains(BakedMap::horizon)) {
+        material.textures.push_back({horizon_name, horizon_shape(terrain, plan.maps.limit.most)});
+    }
 }
 
 bool plan_pages(BuildPlan& plan) {
@@ -162,7 +185,10 @@ bool plan_pages(BuildPlan& plan) {
     int longest = 0;
     double texel_m = HUGE_VAL;
     for (Texture& texture : plan.inputs.material.textures) {
-        if (texture.image.values.empty() && plan.shaders.front().samplers.contains(sampler_of(texture))) {
+        // Grass and models read the horizon too, and they lie across the pages.
+        if (texture.image.values.empty() && texture.name != horizon_name &&
+            (plan.shaders.front().samplers.contains(sampler_of(texture)) ||
+             ground_shader_at(plan, plan.maps.far_level).samplers.contains(sampler_of(texture)))) {
             sampled.push_back(&texture);
             longest = std::max({longest, texture.image.width, texture.image.height});
             const TexelGrid texels = rim_grid(texture.image, size_m(plan.inputs.sources.heights.shape));
@@ -172,7 +198,11 @@ bool plan_pages(BuildPlan& plan) {
     if (plan.tile_levels.size() < 2 || longest <= most_uncut_pixels) {
         return false;
     }
-    const Paging paging = plan_paging(plan.tile_levels, texel_m, std::min(plan.maps.limit.most, max_texture_side));
+    Paging paging = plan_paging(plan.tile_levels, texel_m, std::min(plan.maps.limit.most, max_texture_side));
+    if (has_layer_sets(plan.inputs.material)) {
+        // The shader counts their blocks.
+        paging.coarser_pixels = paging.finest_pixels;
+    }
     warn_of_page_size(plan, paging, texel_m);
     const int pixels = page_pixels(paging, static_cast<int>(plan.tile_levels.size()) - 1);
     for (Texture* texture : sampled) {
@@ -189,7 +219,15 @@ bool plan_pages(BuildPlan& plan) {
 
 void plan_viewer_map(BuildPlan& plan) {
     const Heightfield& terrain = plan.inputs.sources.heights.shape;
-    for (const Texture& texture : plan.inputs.material.textures) {
+    for (Texture& texture : plan.inputs.material.textures) {
+        if (has_layer_sets(plan.inputs.material) &&
+            (texture.name == set_weights_name || texture.name == set_layers_name)) {
+            const int each = texture.name == set_weights_name ? set_cells + 1 : 1;
+            texture = {
+                .name = texture.name,
+                .image = {each * set_blocks(texture.image.width), each * set_blocks(texture.image.height), 4, {}},
+                .is_exact = true};
+        }
         if (std::max(texture.image.width, texture.image.height) > max_texture_side) {
             bad_input("{}: a map of {} x {} pixels is over the limit of {} a side for a texture; give "
                       "--max-texture-size, or bake it in parts",

@@ -7,6 +7,8 @@
 #include "scatter/habitat.hpp"
 #include "tiles/pages.hpp"
 
+#include <climits>
+
 namespace terrabake {
 
 struct BuildPlan;
@@ -23,6 +25,7 @@ struct MapPlan {
     std::set<std::string> paged{};                 ///< their names
     std::array<int, 2> viewer_sides{};             ///< 0 where no viewer can open the meshes, or they have no colour
     std::map<std::string, ColourRecipe> recipes{}; ///< by the name of the map
+    int far_level = INT_MAX;                       ///< the lowest whose tiles are drawn as far ground
 };
 
 struct TerrainMaps {
@@ -38,6 +41,9 @@ struct TerrainMaps {
 /// Unset for a map that stays whole.
 [[nodiscard]] std::optional<Paging> paging_of(const MapPlan& plan, const std::string& map);
 
+/// Whether any tile that takes its pages from this level reads the map.
+[[nodiscard]] bool is_page_read(const BuildPlan& plan, const std::string& map, int level);
+
 /// The sources and the maps must outlive it.
 [[nodiscard]] HabitatReader habitat_reader(const BuildPlan& plan, const Sources& sources, const TerrainMaps& maps);
 
@@ -48,7 +54,7 @@ void plan_map_textures(BuildPlan& plan);
 /// share a UV. Their textures then have the shape of the root's pages. Returns whether they are.
 bool plan_pages(BuildPlan& plan);
 
-/// The last step.
+/// The last step. It also gives the textures of layer sets their own shapes, in the place of the weights'.
 void plan_viewer_map(BuildPlan& plan);
 
 } // namespace terrabake

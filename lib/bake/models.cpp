@@ -111,7 +111,7 @@ void add_model_shaders(BuildPlan& plan, int index, ModelWork& work, std::span<co
                          plan.settings.landscape.scatter[index].wind.value(),
                          plan.models[index].square_m / mean_scale(plan.species[index])};
     ShadingSettings shading = plan.settings.shading;
-    shading.lighting = Lighting::engine;
+    shading.lighting = is_engine_lit(shading.lighting) ? shading.lighting : Lighting::engine;
     shading.specular = shading.rim = std::nullopt;
     shading.hook.clear();
     const std::vector<ModelMaterial> materials = named_materials(source, index);

@@ -1,8 +1,10 @@
 #include "bake/pages.hpp"
 
+#include "bake/far_ground.hpp"
 #include "base/parallel.hpp"
 #include "base/small_png.hpp"
 #include "manifest/layout.hpp"
+#include "material/layer_sets.hpp"
 
 namespace terrabake {
 namespace {
@@ -13,8 +15,17 @@ std::string page_name(const std::string& map, PageId page) {
 
 } // namespace
 
-std::pair<std::string, Bytes> page_file(const std::string& map, PageId page, const Image8& image) {
-    return {tile_folder + page_name(map, page), map == viewer_map_name ? encode_jpeg(image) : encode_small_png(image)};
+ArchiveFiles page_files(const BuildPlan& plan, const std::string& map, PageId page, const Image8& image) {
+    if (!is_page_read(plan, map, page.level)) {
+        return {};
+    }
+    if (map == set_weights_name && has_layer_sets(plan.inputs.material)) {
+        const LayerSets sets = encode_sets(image);
+        return {{tile_folder + page_name(map, page), encode_small_png(sets.weights)},
+                {tile_folder + page_name(set_layers_name, page), encode_small_png(sets.layers)}};
+    }
+    return {
+        {tile_folder + page_name(map, page), map == viewer_map_name ? encode_jpeg(image) : encode_small_png(image)}};
 }
 
 Image8 bake_region_map(const BuildPlan& plan, const TerrainTexture& map, ChunkId region, ArchiveFiles& files,
@@ -26,11 +37,14 @@ Image8 bake_region_map(const BuildPlan& plan, const TerrainTexture& map, ChunkId
         const TileLevel& own = plan.tile_levels[level];
         const PlacedMap finer = std::exchange(source, mip_level(source, own, paging.value().coarser_pixels, terrain_m));
         const std::vector<ChunkId> ids = ids_with_mesh(own.grid, ids_in(plan.regions, region, own.grid, level));
-        std::vector<std::pair<std::string, Bytes>> pages(ids.size());
+        std::vector<ArchiveFiles> pages(ids.size());
         parallel_for(static_cast<int>(ids.size()), [&](int i) {
-            pages[i] = page_file(map.name, {level, ids[i]}, page_image(*paging, finer, source, own, {level, ids[i]}));
+            pages[i] =
+                page_files(plan, map.name, {level, ids[i]}, page_image(*paging, finer, source, own, {level, ids[i]}));
         });
-        (level == plan.regions.level ? own_files : files).insert(pages.begin(), pages.end());
+        for (ArchiveFiles& page : pages) {
+            (level == plan.regions.level ? own_files : files).merge(page);
+        }
     }
     const std::optional<SampleWindow> part =
         texels_under(plan.grid, ids_in(plan.regions, region, plan.grid), source.grid, sides_of(source.map.shape));
@@ -47,7 +61,10 @@ void describe_pages(const BuildPlan& plan, Manifest::Tile& tile) {
     const int pixels = page_pixels(paging, page.level);
     tile.map_pixels = {pixels, pixels};
     for (const std::string& map : plan.maps.paged) {
-        tile.maps[sampler_of({map, {}})] = tile_folder + page_name(map, page);
+        if (const std::string sampler = sampler_of({map, {}});
+            ground_shader_at(plan, tile.level).samplers.contains(sampler)) {
+            tile.maps[sampler] = tile_folder + page_name(map, page);
+        }
     }
 }
 

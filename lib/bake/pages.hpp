@@ -8,8 +8,8 @@
 
 namespace terrabake {
 
-/// Under the name that it has in the output.
-[[nodiscard]] std::pair<std::string, Bytes> page_file(const std::string& map, PageId page, const Image8& image);
+/// The files of one page, under the names that they have in the output. There are none if no tile reads it.
+[[nodiscard]] ArchiveFiles page_files(const BuildPlan& plan, const std::string& map, PageId page, const Image8& image);
 
 /// Adds a region's pages of one map: its own to `own_files`, and the rest to `files`. Returns the region's part of what
 /// the levels above are made from. That is of the map itself if it stays whole, or if its pages start above the

@@ -4,6 +4,8 @@
 #include "bake/keys.hpp"
 #include "bake/scatter.hpp"
 #include "liquid/patterns.hpp"
+#include "material/horizon.hpp"
+#include "material/layer_arrays.hpp"
 #include "material/layers.hpp"
 #include "mesh/lattice.hpp"
 #include "mesh/origins.hpp"
@@ -165,6 +167,10 @@ void plan_textures(BuildPlan& plan) {
     const BuildSettings& settings = plan.settings;
     Material& material = plan.inputs.material;
     plan.maps.limit = side_limit_for(settings);
+    material.size_m = size_m(terrain_of(plan));
+    if (needs_layer_sets(settings, material)) {
+        make_layer_arrays(settings, material);
+    }
     material.splat_uv = splat_uv_for(settings, terrain_maps(plan, plan.inputs.sources).weights.shape);
     plan_map_textures(plan);
     if (settings.material.far_tile_size_m) {
@@ -172,12 +178,14 @@ void plan_textures(BuildPlan& plan) {
     }
     add_landscape_textures(settings.landscape, plan.inputs);
     for (Texture& texture : material.textures) {
-        if (!texture.image.values.empty()) {
+        if (!texture.image.values.empty() && texture.slices == 0) {
             shrink_texture(texture, plan.maps.limit);
         }
-        texture.repeats =
-            texture.repeats || (texture.name.starts_with("splat") && material.splat_uv == SplatUv::centred);
-        texture.anisotropy = texture.name == "actors" ? 1 : *settings.textures.anisotropy;
+        const bool is_splat = texture.name.starts_with("splat");
+        const bool is_of_sets = is_splat && has_layer_sets(material);
+        texture.repeats = texture.repeats || (is_splat && !is_of_sets && material.splat_uv == SplatUv::centred);
+        texture.anisotropy =
+            texture.name == "actors" || texture.name == horizon_name || is_of_sets ? 1 : *settings.textures.anisotropy;
     }
 }
 

@@ -20,12 +20,13 @@ struct Allowance {
     int draw_calls;
     int frame_triangles;
     int gpu_memory_mb;
+    int fetches;
 };
 
 constexpr std::array<Allowance, 3> allowances{{
-    {4, 4, 40, 100, 250'000, 64},
-    {3, 6, 50, 150, 400'000, 128},
-    {1.5, 12, 80, 400, 1'500'000, 512},
+    {4, 4, 40, 100, 250'000, 64, 20},
+    {3, 6, 50, 150, 400'000, 128, 32},
+    {1.5, 12, 80, 400, 1'500'000, 512, 48},
 }};
 
 /// The flags so far, and the settings that they make.
@@ -95,7 +96,10 @@ bool choose_levels(Choices& choices, const Allowance& allowance) {
 void choose_look(Choices& choices, Platform platform, bool has_scripts) {
     const BuildSettings& settings = choices.settings;
     if (has_scripts) {
-        choose(choices, {{"--lighting", "engine"}});
+        choose(choices, {{"--lighting", platform == Platform::mobile ? "engine-diffuse" : "engine"}});
+    }
+    if (platform == Platform::mobile && is_engine_lit(settings.shading.lighting)) {
+        choose(choices, {{"--bake", "horizon"}});
     }
     if (!settings.material.layers.empty()) {
         // A power of two, of which a chunk holds few enough for a phone's half floats.
@@ -149,7 +153,8 @@ void choose_budgets(Choices& choices, Platform platform, const Allowance& allowa
     }
     choose(choices, {{"--max-seam-gap", "0"}, {"--max-texel-error", platform == Platform::desktop ? "1" : "4"}});
     choose(choices, {{"--max-draw-calls", value_text(allowance.draw_calls)},
-                     {"--max-frame-triangles", value_text(allowance.frame_triangles)}});
+                     {"--max-frame-triangles", value_text(allowance.frame_triangles)},
+                     {"--max-fetches", value_text(allowance.fetches)}});
     // Where all is held at once, the memory is that of the map, whatever the device.
     if (has_tiles) {
         choose(choices, {{"--max-gpu-memory", value_text(allowance.gpu_memory_mb)}});

@@ -23,6 +23,8 @@ void for_each_source(auto& sources, const auto& visit) {
     given(sources.colour_map);
     std::ranges::for_each(sources.scatter_masks, given);
     std::ranges::for_each(sources.liquid_levels_m, given);
+    given(sources.shore_m);
+    given(sources.grass_mask);
 }
 
 /// Calls `visit(values, how many of them a sample has)` with each vector of a grid. Some may be empty.

@@ -38,8 +38,9 @@ TERRABAKE_FIELDS(PendingTile, meshes, entry, pages)
 TERRABAKE_FIELDS(BlockInstance, block, instance)
 TERRABAKE_FIELDS(ChunkDigests, heights, liquid_levels)
 TERRABAKE_FIELDS(Area, x, z)
+TERRABAKE_FIELDS(DroppedWeight, fraction, at)
 TERRABAKE_FIELDS(RegionRecord, key, reads, reads_digest, habitat, files, blobs, meshes, uncapped, lods, rims, check,
-                 chunks, tiles, own_tile, sheet_entries, sheets, tufts, instances, map_parts, shown_layers,
+                 chunks, tiles, own_tile, sheet_entries, sheets, tufts, instances, map_parts, shown_layers, dropped,
                  chunk_digests)
 TERRABAKE_FIELDS(UpperRecord, ground, sheets_key, pages_key, tile, children_key, files, children_bytes)
 

@@ -2,6 +2,7 @@
 
 // What is kept of a region, or of a tile above the regions: for the stages that follow, and for the next build.
 
+#include "bake/dropped_weight.hpp"
 #include "bake/reads.hpp"
 #include "check/region.hpp"
 #include "gltf/tile_file.hpp"
@@ -68,8 +69,9 @@ struct RegionRecord {
     std::vector<Digest> tufts{};       ///< for each chunk the blob of its baked grass, if a file holds all the grass
     std::vector<std::vector<BlockInstance>> instances{}; ///< for each scattered model
 
-    std::vector<Image8> map_parts{};           ///< for each of `TerrainMaps::baked`
-    std::uint32_t shown_layers = 0;            ///< a bit for each that has weight here
+    std::vector<Image8> map_parts{}; ///< for each of `TerrainMaps::baked`
+    std::uint32_t shown_layers = 0;  ///< a bit for each that has weight here
+    DroppedWeight dropped{};
     std::vector<ChunkDigests> chunk_digests{}; ///< row by row, with --hlod
 };
 

@@ -43,13 +43,7 @@ void read_earlier_archives(RegionWork& work) {
     }
 }
 
-std::uint32_t shown_layers(const RegionWork& work) {
-    const MapSource& source = work.maps.weights;
-    const std::optional<SampleWindow> own =
-        source.read ? texels_under(work.plan.grid, work.chunk_ids,
-                                   rim_grid(source.shape, size_m(terrain_of(work.plan))), sides_of(source.shape))
-                    : std::nullopt;
-    const Image8 weights = own ? source.read(*own) : Image8();
+std::uint32_t shown_layers(const Image8& weights) {
     std::uint32_t shown = 0;
     for (std::size_t first = 0; first < weights.values.size(); first += weights.channels) {
         for (int layer = 0; layer < weights.channels; ++layer) {
@@ -68,7 +62,16 @@ void bake_maps(RegionWork& work) {
     if (record.own_tile) {
         record.own_tile->pages = std::move(own_pages);
     }
-    record.shown_layers = shown_layers(work);
+    const MapSource& weights = work.maps.weights;
+    if (const std::optional<SampleWindow> own =
+            weights.read ? texels_under(work.plan.grid, work.chunk_ids,
+                                        rim_grid(weights.shape, size_m(terrain_of(work.plan))), sides_of(weights.shape))
+                         : std::nullopt) {
+        record.shown_layers = shown_layers(weights.read(*own));
+        if (has_layer_sets(work.plan.inputs.material)) {
+            record.dropped = most_dropped_weight(work.plan, work.sources.heights, weights, *own);
+        }
+    }
     bake_layer_blocks(work);
 }
 

@@ -2,6 +2,8 @@
 
 #include "engine/godot/unread.hpp"
 #include "manifest/layout.hpp"
+#include "material/horizon.hpp"
+#include "material/layer_sets.hpp"
 
 namespace terrabake {
 namespace {
@@ -20,6 +22,21 @@ void roll(Image8& image, std::array<int, 2> texels) {
     std::rotate(image.values.begin(), image.values.begin() + texels[1] * stride, image.values.end());
 }
 
+/// Of a texture that has only its shape in the plan.
+Image8 baked_image(Bake& bake, const Texture& planned) {
+    const Sources& sources = bake.plan.inputs.sources;
+    if (planned.name == horizon_name) {
+        return bake_horizon(sources.heights, sources.liquid_levels_m, planned.image);
+    }
+    if (planned.is_exact) {
+        LayerSets sets = encode_sets(read_whole(gathered_map(bake, set_weights_name)));
+        return std::move(planned.name == set_weights_name ? sets.weights : sets.layers);
+    }
+    Image8 image = read_whole(gathered_map(bake, planned.name));
+    roll(image, planned.repeats ? std::array{image.width / 2, image.height / 2} : std::array{0, 0});
+    return image;
+}
+
 std::string viewer_file_of(const BuildSettings& settings) {
     return any_engine(settings.engines, &EngineTraits::imports_linked_images) ? ignored_viewer_file : viewer_file;
 }
@@ -28,12 +45,7 @@ std::string viewer_file_of(const BuildSettings& settings) {
 
 void write_texture(Bake& bake, std::size_t index) {
     const Texture& planned = bake.plan.inputs.material.textures[index];
-    Texture baked{planned.name, {}, planned.repeats, planned.anisotropy};
-    if (planned.image.values.empty()) {
-        baked.image = read_whole(gathered_map(bake, planned.name));
-        roll(baked.image,
-             planned.repeats ? std::array{baked.image.width / 2, baked.image.height / 2} : std::array{0, 0});
-    }
+    const Texture baked{planned.name, planned.image.values.empty() ? baked_image(bake, planned) : Image8()};
     const Texture& texture = planned.image.values.empty() ? baked : planned;
     put_png(bake.draft, file_of(texture), texture.image);
     if (bake.manifest.materials[0].textures[index].astc_file) {

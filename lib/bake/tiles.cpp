@@ -29,6 +29,9 @@ PendingTile pending_tile(const BuildPlan& plan, int level, const FinishedMesh& g
     const EncodedChunk& mesh = ground.encoded;
     const ChunkFigures& figures = ground.figures;
     const bool is_cliff = plan.settings.material.triplanar && figures.tile.is_steep;
+    const bool is_far = level >= plan.maps.far_level;
+    // However gentle it is, far ground must not come nearer than where the near ground has faded into it.
+    const double error_m = std::max(figures.error.max_m, is_far ? plan.tile_levels[plan.maps.far_level].bound_m : 0);
     Manifest::Tile entry{.name = mesh.name,
                          .level = level,
                          .id = ground.id,
@@ -38,10 +41,11 @@ PendingTile pending_tile(const BuildPlan& plan, int level, const FinishedMesh& g
                          .vertices = vertices_in(mesh),
                          .float32_vertices = figures.float32_vertices,
                          .max_error_m = figures.error.max_m,
-                         .geometric_error_m =
-                             level == 0 ? 0 : geometric_error_m(plan.tile_levels[level], figures.error.max_m),
+                         .geometric_error_m = level == 0 ? 0 : geometric_error_m(plan.tile_levels[level], error_m),
                          .checksum = checksum_text(figures.tile.checksum),
-                         .material = is_cliff ? std::optional(cliff_material) : std::nullopt};
+                         .material = is_far     ? std::optional(far_material)
+                                     : is_cliff ? std::optional(cliff_material)
+                                                : std::nullopt};
     for (const auto& [material, sheet] : sheets) {
         entry.sheets.push_back({material, triangles_in(sheet), vertices_in(sheet), world_bounds_m(sheet)});
         entry.bounds_m = joined(entry.bounds_m, entry.sheets.back().bounds_m);

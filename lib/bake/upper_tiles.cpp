@@ -119,11 +119,14 @@ std::map<std::string, Image8> page_images(Bake& bake, UpperLevel& upper, ChunkId
     return pages;
 }
 
-void add_pages(UpperRecord& record, const std::map<std::string, Image8>& images, const EarlierUppers& earlier) {
+void add_pages(const BuildPlan& plan, UpperRecord& record, const std::map<std::string, Image8>& images,
+               const EarlierUppers& earlier) {
     Hasher hasher;
     for (const auto& [name, image] : images) {
         hasher.add(bytes_of(name));
-        hasher.add(bytes_of(std::array{image.width, image.channels}));
+        const bool is_read = is_page_read(plan, name, record.tile.entry.level);
+        hasher.add(bytes_of(
+            std::array{image.width, image.channels, is_read ? 1 : 0, has_layer_sets(plan.inputs.material) ? 1 : 0}));
         hasher.add(bytes_of(image.values));
     }
     record.pages_key = hasher.digest();
@@ -134,7 +137,7 @@ void add_pages(UpperRecord& record, const std::map<std::string, Image8>& images,
         return;
     }
     for (const auto& [name, image] : images) {
-        record.tile.pages.insert(page_file(name, {record.tile.entry.level, record.tile.entry.id}, image));
+        record.tile.pages.merge(page_files(plan, name, {record.tile.entry.level, record.tile.entry.id}, image));
     }
 }
 
@@ -199,7 +202,7 @@ void finish_upper_tile(Bake& bake, UpperLevel& upper, int index, const MeshedTil
     UpperRecord record;
     read_record(spool.read(meshed.at(name)), record);
     const EarlierUppers earlier = earlier_records<UpperRecord>(bake.draft.reusable, name);
-    add_pages(record, pages, earlier);
+    add_pages(bake.plan, record, pages, earlier);
     write_children(bake, upper, record, earlier);
     put_record(bake.draft, name, name, bytes_of(record_bytes(record)));
     const Bytes tile = record_bytes(record.tile);

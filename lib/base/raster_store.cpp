@@ -69,9 +69,7 @@ void Scratch::read(std::uint64_t offset, std::span<std::byte> bytes) {
 
 CellStore::CellStore(int width, int height, int texel_bytes, std::shared_ptr<Scratch> scratch)
     : width_(width), height_(height), texel_bytes_(texel_bytes), scratch_(std::move(scratch)),
-      cells_(static_cast<std::size_t>(cells_along(width, square_side)) * cells_along(height, band_rows)) {
-    assert(texel_bytes_ <= sizeof(Cell::offset_or_texel));
-}
+      cells_(static_cast<std::size_t>(cells_along(width, square_side)) * cells_along(height, band_rows)) {}
 
 std::size_t CellStore::index_of(const SampleWindow& cell) const {
     return static_cast<std::size_t>(cell.rows.first / band_rows) * cells_along(width_, square_side) +
@@ -91,10 +89,10 @@ void CellStore::put(const SampleWindow& window, ByteView texels) {
         }
         Cell& cell = cells_[index_of(own)];
         cell.is_uniform = std::memcmp(bytes.data(), bytes.data() + texel_bytes_, bytes.size() - texel_bytes_) == 0;
-        if (cell.is_uniform) {
+        if (cell.is_uniform && texel_bytes_ <= sizeof cell.offset_or_texel) {
             std::memcpy(&cell.offset_or_texel, bytes.data(), texel_bytes_);
         } else {
-            cell.offset_or_texel = scratch_->add(bytes);
+            cell.offset_or_texel = scratch_->add(ByteView(bytes).first(cell.is_uniform ? texel_bytes_ : bytes.size()));
         }
     }
 }
@@ -128,19 +126,22 @@ void CellStore::read(const SampleWindow& window, std::span<std::byte> texels) co
     std::vector<std::byte> bytes;
     for (const SampleWindow& own : cut_up(cells, square_side, band_rows)) {
         const Cell& cell = cells_[index_of(own)];
-        if (cell.is_uniform && cell.offset_or_texel == 0) {
+        const bool holds_texel = cell.is_uniform && texel_bytes_ <= sizeof cell.offset_or_texel;
+        if (holds_texel && cell.offset_or_texel == 0) {
             continue;
         }
         const int top = std::max(own.rows.first, window.rows.first);
         const std::size_t row_bytes = count(own.columns) * texel_bytes_;
         bytes.resize(row_bytes * (cell.is_uniform ? 1 : own.rows.last + 1 - top));
-        if (cell.is_uniform) {
+        if (holds_texel) {
             std::memcpy(bytes.data(), &cell.offset_or_texel, texel_bytes_);
-            for (std::size_t done = texel_bytes_; done < row_bytes; done *= 2) {
-                std::memcpy(&bytes[done], bytes.data(), std::min(done, row_bytes - done));
-            }
+        } else if (cell.is_uniform) {
+            scratch_->read(cell.offset_or_texel, std::span(bytes).first(texel_bytes_));
         } else {
             scratch_->read(cell.offset_or_texel + (top - own.rows.first) * row_bytes, bytes);
+        }
+        for (std::size_t done = texel_bytes_; cell.is_uniform && done < row_bytes; done *= 2) {
+            std::memcpy(&bytes[done], bytes.data(), std::min(done, row_bytes - done));
         }
         const SampleSpan columns{std::max(own.columns.first, window.columns.first),
                                  std::min(own.columns.last, window.columns.last)};

@@ -26,7 +26,7 @@ class Scratch {
     std::mutex mutex_;
 };
 
-/// Texels of up to 8 bytes, in cells of `square_side` x `band_rows`. A cell of one value takes no room, and one that
+/// Texels in cells of `square_side` x `band_rows`. A cell of one value takes next to no room, and one that
 /// was never written is all zeros.
 class CellStore {
   public:

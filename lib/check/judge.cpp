@@ -188,6 +188,7 @@ void fill_budgets(CheckSettings& settings, const Manifest& manifest) {
     fill_unset(settings.budgets.max_draw_calls, manifest.budgets.max_draw_calls);
     fill_unset(settings.budgets.max_frame_triangles, manifest.budgets.max_frame_triangles);
     fill_unset(settings.budgets.max_gpu_memory_mb, manifest.budgets.max_gpu_memory_mb);
+    fill_unset(settings.budgets.max_fetches, manifest.budgets.max_fetches);
     fill_unset(settings.budgets.view_distance_m, manifest.budgets.view_distance_m);
     fill_unset(settings.budgets.camera_height_m, manifest.budgets.camera_height_m);
     fill_unset(settings.budgets.shadow_distance_m, manifest.budgets.shadow_distance_m);

@@ -4,6 +4,7 @@
 #include "shader/glsl/sources.hpp"
 
 #include <cctype>
+#include <regex>
 
 namespace terrabake {
 namespace {
@@ -30,6 +31,12 @@ std::string in_linear_light(const std::string& colour, const char* result) {
     return colour.empty() ? "" : expand(glsl_sources::linear_glsl, {{{"COLOR", colour}, {"RESULT", result}}});
 }
 
+/// Gives each variable of the code half precision, unless it states its own.
+std::string in_half_precision(const std::string& code) {
+    static const std::regex declaration(R"((^|\n)( +)(float|vec[234]) )");
+    return std::regex_replace(code, declaration, "$1$2mediump $3 ");
+}
+
 } // namespace
 
 void add_templates(Files& files, const std::string& folder, const Fields& fields,
@@ -43,17 +50,24 @@ Fields wrapper_fields(const Shader& shader, const AttributeSources& sources, boo
     const bool prop = shader.geometry == Geometry::prop;
     const bool scattered = shader.geometry == Geometry::model;
     const bool blends = !shader.surface.opacity.empty();
+    const bool half = shader.half_precision && shader.takes_light;
+    const auto as_written = [&](const std::string& code) {
+        return translated(half ? in_half_precision(code) : code,
+                          {{"textureBias", "texture"}, {"textureArray", "texture"}});
+    };
     Fields fields{{{"MATERIAL", shader.name},
                    {"VERTEX", shader.vertex},
-                   {"FRAGMENT", shader.fragment},
+                   {"FRAGMENT", as_written(shader.fragment)},
                    {"POSITION", shader.position},
                    {"HOOK", shader.hook},
                    {"LIT", flag(shader.takes_light)},
+                   {"MATTE", flag(shader.is_matte)},
+                   {"SUNLIT", shader.surface.sunlit},
                    {"LIQUID", flag(shader.liquid)},
                    {"COLOR", shader.surface.emission},
                    {"LINEAR", in_linear_light(shader.surface.emission, "linear_color")},
                    {"ALBEDO", shader.surface.colour},
-                   {"LINEAR_ALBEDO", in_linear_light(shader.surface.colour, "linear_albedo")},
+                   {"LINEAR_ALBEDO", as_written(in_linear_light(shader.surface.colour, "linear_albedo"))},
                    {"NORMAL", shader.surface.normal},
                    {"ROUGHNESS", shader.surface.roughness},
                    {"METALLIC", shader.surface.metallic},
@@ -89,9 +103,12 @@ Fields wrapper_fields(const Shader& shader, const AttributeSources& sources, boo
         }
     }
     for (const auto& [name, varying] : shader.varyings) {
-        fields.lists["VARYINGS"].push_back({{"NAME", name},
-                                            {"TYPE", glsl_type(varying.width)},
-                                            {"PRECISION", varying.high_precision ? "highp " : ""}});
+        fields.lists["VARYINGS"].push_back(
+            {{"NAME", name},
+             {"TYPE", glsl_type(varying.width)},
+             {"PRECISION", varying.high_precision                                            ? "highp "
+                           : half && !name.ends_with("_uv") && !name.starts_with("v_detail") ? "mediump "
+                                                                                             : ""}});
     }
     for (const auto& [name, uniform] : shader.uniforms) {
         // GLSL ES links a uniform of both stages only if it has one precision.
@@ -100,7 +117,13 @@ Fields wrapper_fields(const Shader& shader, const AttributeSources& sources, boo
             .insert({{"VALUE", literals(uniform.value)}, {"PRECISION", uniform.stages.size() > 1 ? "mediump " : ""}});
     }
     for (const auto& [name, texture] : shader.samplers) {
-        fields.lists["SAMPLERS"].push_back(staged_entry(name, texture.stages));
+        fields.lists["SAMPLERS"]
+            .emplace_back(staged_entry(name, texture.stages))
+            .insert({{"ARRAY", flag(texture.is_array)},
+                     // An array has no default precision.
+                     {"TYPE", texture.is_array ? "mediump sampler2DArray"
+                              : half           ? "mediump sampler2D"
+                                               : "sampler2D"}});
     }
     fields.texts["PLACEMENT"] = expand(glsl_sources::placement_glsl, fields);
     return fields;
@@ -108,12 +131,17 @@ Fields wrapper_fields(const Shader& shader, const AttributeSources& sources, boo
 
 Fields script_fields(const Manifest& manifest) {
     const Manifest::Actors actors = manifest.actors.value_or(Manifest::Actors());
+    const Manifest::Material& ground = manifest.materials[0];
     return {{{"TUFT", manifest.grass ? manifest.grass->mesh : ""},
              {"PIXEL_ERROR", manifest.settings.pixel_error ? literal(*manifest.settings.pixel_error) : ""},
              {"COLLISION_DISTANCE", literal(manifest.settings.collision_distance_m.value_or(0))},
              {"SCATTER", flag(!manifest.scatter.empty())},
-             {"ENGINE_LIGHT", flag(manifest.materials[0].lighting == Lighting::engine)},
-             {"FOLLOWS_SUN", flag(manifest.materials[0].uniforms.contains("u_sun_color"))},
+             {"ENGINE_LIGHT", flag(is_engine_lit(ground.lighting))},
+             {"MATTE", flag(ground.lighting == Lighting::engine_diffuse)},
+             {"HORIZON", flag(has_horizon(ground))},
+             {"FINDS_SUN", flag(has_horizon(ground) && is_engine_lit(ground.lighting))},
+             {"FOLLOWS_SUN",
+              flag(ground.uniforms.contains("u_sun_color") || (has_horizon(ground) && is_engine_lit(ground.lighting)))},
              {"ACTOR_COUNT", manifest.actors ? std::to_string(actors.count) : ""},
              {"ACTOR_START", literal(actors.start_m)},
              {"ACTOR_SPAN", literal(actors.span_m)}}};
@@ -130,7 +158,7 @@ std::vector<int> hole_chunks(const Manifest& manifest) {
 }
 
 bool is_tile_material(std::string_view name) {
-    return name == "terrain" || name == cliff_material;
+    return name == "terrain" || name == cliff_material || name == far_material;
 }
 
 Fields with(Fields fields, const Entry& texts) {

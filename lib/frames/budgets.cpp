@@ -52,6 +52,21 @@ EngineFrames frames_in(const FrameScene& scene, std::span<const FrameCamera> cam
     return frames;
 }
 
+void judge_fetches(FrameVerdict& verdict, const FrameSubject& subject, int most) {
+    verdict.budgets.emplace_back("fetches", most);
+    if (const auto& [material, fetches] = subject.most_fetches; fetches > most) {
+        const bool is_ground = material == "terrain" || material == "cliff";
+        verdict.failures.push_back(
+            {"fetches", "the terrain", 0, subject.places_m.front(), 1.0 * fetches, 1.0 * most,
+             fmt::format("each pixel of the material {} takes {} texture fetches, over --max-fetches {}", material,
+                         fetches, most),
+             is_ground
+                 ? fmt::format("leave out {}--stochastic or some of the layers' maps, or give the layers one tile size",
+                               material == "cliff" ? "--triplanar, " : "")
+                 : "give it fewer maps or effects"});
+    }
+}
+
 } // namespace
 
 FrameVerdict judge_frames(const FrameSubject& subject, const Budgets& budgets, std::optional<double> pixel_error) {
@@ -87,6 +102,9 @@ FrameVerdict judge_frames(const FrameSubject& subject, const Budgets& budgets, s
             name_in(engine_titles, choice_of<Engine>("the engine", engine_names, worst.engine)), flag, limit.most);
         verdict.failures.push_back({key, "the terrain", 0, eye_m, value, limit.most, message,
                                     frame_advice(subject.scenes, report, settings, limit)});
+    }
+    if (budgets.max_fetches) {
+        judge_fetches(verdict, subject, *budgets.max_fetches);
     }
     return verdict;
 }

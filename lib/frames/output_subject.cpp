@@ -4,7 +4,7 @@
 #include "frames/shipped.hpp"
 #include "manifest/files.hpp"
 #include "manifest/layout.hpp"
-#include "settings/engines.hpp"
+#include "settings/features.hpp"
 #include "terrabake/error.hpp"
 
 #include <fstream>
@@ -92,16 +92,20 @@ void add_chunks(FrameScene& scene, Output& output) {
     }
 }
 
-/// The pages of a map all have the channels of the root's, which is the material's own texture.
+/// The pages of a map all have the channels of the root's, which is the material's own texture. Those of layer sets
+/// have its size too.
 FrameTexture frame_page(const Output& output, const FrameScene& scene, const Manifest::Tile& tile,
-                        const std::string& uniform, std::map<std::string, int>& texel_bytes) {
-    if (!texel_bytes.contains(uniform)) {
-        const std::vector<Manifest::Texture>& textures = output.manifest.materials[0].textures;
-        const auto root = std::ranges::find(textures, std::optional(uniform), &Manifest::Texture::uniform);
-        texel_bytes[uniform] = root != textures.end() ? frame_texture(output, scene.engine, *root).texel_bytes : 4;
+                        const std::string& uniform, std::map<std::string, FrameTexture>& roots) {
+    for (const Manifest::Material& material : output.manifest.materials) {
+        const auto root = std::ranges::find(material.textures, std::optional(uniform), &Manifest::Texture::uniform);
+        if (root != material.textures.end() && !roots.contains(uniform)) {
+            roots[uniform] = frame_texture(output, scene.engine, *root);
+        }
     }
-    return {.size = tile.map_pixels.value_or(std::array{0, 0}),
-            .texel_bytes = texel_bytes[uniform],
+    const std::vector<Manifest::Texture>& textures = output.manifest.materials[0].textures;
+    return {.size = !textures.empty() && textures[0].slices ? roots[uniform].size
+                                                            : tile.map_pixels.value_or(std::array{0, 0}),
+            .texel_bytes = roots[uniform].texel_bytes,
             .fetched_bytes = stored_bytes(output.files, tile.maps.at(uniform)),
             .with_tiles = true};
 }
@@ -127,7 +131,7 @@ void add_tiles(FrameScene& scene, Output& output) {
     const int sheet_bytes = vertex_bytes(manifest, scene.engine, false);
     output.first_files.insert(tileset_file);
     std::map<std::string_view, int> pages;
-    std::map<std::string, int> texel_bytes;
+    std::map<std::string, FrameTexture> roots;
     std::set<int> opened_archives;
     scene.tiles.reserve(manifest.tiles.size());
     for (const Manifest::Tile& tile : manifest.tiles) {
@@ -139,7 +143,7 @@ void add_tiles(FrameScene& scene, Output& output) {
         for (const auto& [uniform, file] : tile.maps) {
             const auto [page, is_new] = pages.try_emplace(file, static_cast<int>(scene.textures.size()));
             if (is_new) {
-                scene.textures.push_back(frame_page(output, scene, tile, uniform, texel_bytes));
+                scene.textures.push_back(frame_page(output, scene, tile, uniform, roots));
             }
             scene.tiles.back().maps.push_back(page->second);
         }
@@ -245,7 +249,8 @@ FrameScene scene_in(Engine engine, const OutputFiles& files, const Manifest& man
         }
     }
     // GLES keeps the bundle's own sun.
-    if (manifest.materials[0].lighting == Lighting::engine && traits_of(engine).has_scripts) {
+    if (is_engine_lit(manifest.materials[0].lighting) && traits_of(engine).has_scripts) {
+        scene.ground_casts_shadow = !has_horizon(manifest.materials[0]);
         scene.towards_sun = sun_direction(manifest.settings.sun_degrees);
     }
     add_models(scene, output);
@@ -270,6 +275,9 @@ FrameScene scene_in(Engine engine, const OutputFiles& files, const Manifest& man
 FrameSubject subject_of_output(const fs::path& folder, const Manifest& manifest) {
     const OutputFiles files = open_output(folder, manifest);
     FrameSubject subject{{}, places_of(folder, manifest), manifest.tiles.empty()};
+    const Manifest::Material& costliest =
+        *std::ranges::max_element(manifest.materials, {}, &Manifest::Material::texture_fetches);
+    subject.most_fetches = {costliest.name, costliest.texture_fetches};
     const std::vector<Engine>& listed = manifest.materials[0].engines;
     for (const Engine engine : listed.empty() ? std::set{Engine::gles} : std::set(listed.begin(), listed.end())) {
         subject.scenes.push_back(scene_in(engine, files, manifest));

@@ -97,6 +97,7 @@ struct FrameScene {
     std::optional<Double3> towards_sun{}; ///< unset if nothing casts a shadow
     bool is_ours = true;                  ///< so that a build's settings can change it
     std::vector<FrameScatter> scatter{};
+    bool ground_casts_shadow = true;
 };
 
 } // namespace terrabake

@@ -11,6 +11,8 @@ struct FrameSubject {
     std::vector<FrameScene> scenes; ///< one for each engine
     std::vector<Double3> places_m;
     bool reads_manifest = false; ///< as a game does without --hlod
+    std::pair<std::string, int>
+        most_fetches{}; ///< a material, and those of each of its pixels; 0 if they are not known
 };
 
 /// For the engines that it was baked for. A file that is missing takes no bytes. The manifest must outlive it.

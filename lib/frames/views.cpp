@@ -58,7 +58,7 @@ void add_meshes(Surroundings& around, const FrameScene& scene) {
             {.bounds = bounds_from(around.eye_m, mesh.bounds_m, 0, traits_of(scene.engine).frames.culls_by_sphere),
              .triangles = mesh.lods[lod].triangles,
              .part = mesh.part,
-             .casts_shadow = scene.parts[mesh.part].kind == PartKind::ground});
+             .casts_shadow = scene.ground_casts_shadow && scene.parts[mesh.part].kind == PartKind::ground});
     }
 }
 
@@ -89,7 +89,7 @@ void add_tiles(Surroundings& around, const FrameScene& scene, double pixel_error
         }
         around.draws.push_back({.bounds = bounds_from(around.eye_m, tile.bounds_m, 0, false),
                                 .triangles = tile.triangles,
-                                .casts_shadow = true,
+                                .casts_shadow = scene.ground_casts_shadow,
                                 .tile = index});
         for (const FrameTile::Sheet& sheet : tile.sheets) {
             around.draws.push_back(

@@ -14,8 +14,9 @@ std::vector<fs::path> tiles_of_map(const fs::path& map) {
 }
 
 std::vector<fs::path> maps_named_in(const BuildSettings& settings) {
-    std::vector maps{settings.detail_mask, settings.holes, settings.material.colour_map, settings.landscape.water.mask,
-                     settings.landscape.lava.mask};
+    std::vector maps{settings.detail_mask,         settings.holes,
+                     settings.material.colour_map, settings.landscape.water.mask,
+                     settings.landscape.lava.mask, settings.landscape.grass.mask};
     std::ranges::copy(settings.material.splats, std::back_inserter(maps));
     std::ranges::transform(settings.material.layers, std::back_inserter(maps), &LayerSettings::weight_map);
     std::ranges::transform(settings.landscape.scatter, std::back_inserter(maps), &ScatterSettings::mask);

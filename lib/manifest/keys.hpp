@@ -114,6 +114,7 @@ void fields(auto& io, Manifest::Limits& it) {
     io.maybe("max_draw_calls", it.max_draw_calls);
     io.maybe("max_frame_triangles", it.max_frame_triangles);
     io.maybe("max_gpu_memory_mb", it.max_gpu_memory_mb);
+    io.maybe("max_fetches", it.max_fetches);
     io.maybe("view_distance_m", it.view_distance_m);
     io.maybe("camera_height_m", it.camera_height_m);
     io.maybe("shadow_distance_m", it.shadow_distance_m);
@@ -233,6 +234,7 @@ void fields(auto& io, Manifest::Texture& it) {
     io.maybe("nearest", it.nearest);
     io.maybe("compressed", it.compressed);
     io.maybe("astc_file", it.astc_file);
+    io.maybe("slices", it.slices);
 }
 
 void fields(auto& io, Manifest::Palette& it) {
@@ -275,6 +277,7 @@ void fields(auto& io, Manifest::Material& it) {
             uv("islands", it.uvs.islands);
         });
         io("engines", it.engines);
+        io.newer("texture_fetches", it.texture_fetches);
     } else {
         io("textures", it.textures);
         io("uniforms", it.uniforms);

@@ -162,6 +162,7 @@ struct Manifest {
         std::optional<bool> nearest{};          ///< set if its texels are not to be blended
         std::optional<bool> compressed{};       ///< set if engines are to compress it
         std::optional<std::string> astc_file{}; ///< for those that do not
+        std::optional<int> slices{};            ///< of an array, one under the other; `size` is that of all
     };
 
     struct Palette {
@@ -175,7 +176,8 @@ struct Manifest {
         std::vector<Texture> textures{};
         std::map<std::string, Rgb> uniforms{};
         std::vector<Palette> palettes{};
-        OwnUvs uvs{}; ///< but for the terrain's, only the paths
+        OwnUvs uvs{};            ///< but for the terrain's, only the paths
+        int texture_fetches = 0; ///< for each pixel. Before version 4, the terrain's does not state it
         // Only the terrain's has these,
         std::vector<Layer> layers{};
         bool vertex_weights = false;
@@ -184,7 +186,6 @@ struct Manifest {
         Lighting lighting{};
         std::vector<Engine> engines{};
         // and only the others these.
-        int texture_fetches = 0;
         bool blends = false;
         bool two_sided = false;
     };
@@ -274,6 +275,12 @@ struct Manifest {
 /// Whether the ground has vertex colours.
 [[nodiscard]] inline bool is_painted(const Manifest::Material& ground) {
     return ground.vertex_weights || ground.lighting == Lighting::baked_vertex;
+}
+
+/// Whether the hills' shadows come from a map, so that the ground is not drawn into the engine's.
+[[nodiscard]] inline bool has_horizon(const Manifest::Material& ground) {
+    return std::ranges::any_of(ground.textures,
+                               [](const Manifest::Texture& one) { return one.uniform == "u_horizon"; });
 }
 
 /// With the long lists, and without the checksums.

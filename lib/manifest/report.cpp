@@ -120,6 +120,13 @@ Json report_json(const Report& report) {
     if (report.material.cliff_fetches > 0) {
         json["material"]["cliff_fetches"] = report.material.cliff_fetches;
     }
+    if (report.material.far_fetches > 0) {
+        json["material"]["far_fetches"] = report.material.far_fetches;
+    }
+    if (report.material.dropped_weight) {
+        json["material"]["dropped_weight"] = {{"fraction", *report.material.dropped_weight},
+                                              {"at_m", report.material.dropped_at_m}};
+    }
     for (const auto& [key, count] :
          {std::pair{"liquid_triangles", report.liquid_triangles}, {"grass_instances", report.grass_instances}}) {
         if (count > 0) {

@@ -94,7 +94,7 @@ CompressionReport measure_blocks(const Codec& codec, const Bytes& blocks, const 
 }
 
 /// `levels` has the largest first. The file has it last, so that a reader can show the small ones sooner.
-Bytes ktx2_file(const Image8& image, const std::vector<Bytes>& levels) {
+Bytes ktx2_file(const Image8& image, int slices, const std::vector<Bytes>& levels) {
     constexpr std::string_view identifier = "\xABKTX 20\xBB\r\n\x1A\n";
     constexpr std::uint32_t astc_4x4_unorm = 157; // Vulkan's number
     constexpr std::uint32_t astc_bt709_linear = 162 | 1U << 8U | 1U << 16U;
@@ -105,9 +105,18 @@ Bytes ktx2_file(const Image8& image, const std::vector<Bytes>& levels) {
     const auto word = [](auto value) { return static_cast<std::uint32_t>(value); };
     using LevelEntry = std::array<std::uint64_t, 3>;
     const std::uint32_t descriptor_at = word(80 + levels.size() * sizeof(LevelEntry));
-    // The zeros are for depth, layers, supercompression, and the sections that the file lacks.
-    const std::array<std::uint32_t, 17> header{astc_4x4_unorm,      1, word(image.width), word(image.height), 0, 0, 1,
-                                               word(levels.size()), 0, descriptor_at,     sizeof descriptor};
+    // The zeros are for depth, supercompression, and the sections that the file lacks.
+    const std::array<std::uint32_t, 17> header{astc_4x4_unorm,
+                                               1,
+                                               word(image.width),
+                                               word(image.height / std::max(slices, 1)),
+                                               0,
+                                               word(slices),
+                                               1,
+                                               word(levels.size()),
+                                               0,
+                                               descriptor_at,
+                                               sizeof descriptor};
 
     Bytes file((descriptor_at + sizeof descriptor + block_bytes - 1) / block_bytes * block_bytes);
     std::vector<LevelEntry> index(levels.size());
@@ -124,15 +133,19 @@ Bytes ktx2_file(const Image8& image, const std::vector<Bytes>& levels) {
 
 } // namespace
 
-AstcTexture compress_texture(const Image8& image) {
+AstcTexture compress_texture(const Image8& image, int slices) {
     const Codec codec = make_codec();
-    Image8 mipmap = as_rgba(image);
-    std::vector<Bytes> levels{encode_blocks(codec, mipmap)};
-    while (texel_count(mipmap) > 1) {
-        mipmap = next_mipmap(mipmap);
-        levels.push_back(encode_blocks(codec, mipmap));
+    const int rows = image.height / std::max(slices, 1);
+    std::vector<Bytes> levels(std::bit_width<unsigned>(std::max(image.width, rows)));
+    for (int top = 0; top < image.height; top += rows) {
+        Image8 mipmap = as_rgba({image.width, rows, image.channels,
+                                 window_from(image, {{0, image.width - 1}, {top, top + rows - 1}}).values});
+        for (Bytes& level : levels) {
+            std::ranges::copy(encode_blocks(codec, mipmap), std::back_inserter(level));
+            mipmap = next_mipmap(mipmap);
+        }
     }
-    AstcTexture texture{ktx2_file(image, levels), measure_blocks(codec, levels[0], image)};
+    AstcTexture texture{ktx2_file(image, slices, levels), measure_blocks(codec, levels[0], image)};
     for (const Bytes& level : levels) {
         texture.report.bytes += std::ssize(level);
     }

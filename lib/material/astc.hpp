@@ -13,6 +13,7 @@ struct AstcTexture {
     CompressionReport report; ///< without its file
 };
 
-[[nodiscard]] AstcTexture compress_texture(const Image8& image);
+/// `slices` are those of a texture array, one under the other, or 0.
+[[nodiscard]] AstcTexture compress_texture(const Image8& image, int slices = 0);
 
 } // namespace terrabake

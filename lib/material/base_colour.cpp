@@ -75,7 +75,7 @@ ColourRecipe make_recipe(const Material& material, const MaterialSettings& setti
         const double texels = layer.tile_size_m < 8 * texel_m ? 1 : layer.tile_size_m / texel_m;
         const auto side = [&](int most) { return static_cast<int>(std::min<double>(texels, most)); };
         for (const int texture : {layer.texture, layer.height ? layer.height->texture : layer.texture}) {
-            const Image8& image = material.textures[texture].image;
+            const Image8& image = layer_textures(material)[texture].image;
             if (Image8& tile = recipe.tiles[{texture, layer.tile_size_m}]; tile.values.empty()) {
                 tile = resize_tiling(image, side(image.width), side(image.height));
             }
@@ -89,6 +89,9 @@ Double3 base_colour_at(const ColourRecipe& recipe, const ColourSources& sources,
     const Blended layers =
         material.layers.empty() ? Blended{{1, 1, 1}, {1, 1, 1}} : blended_layers(recipe, sources, x_m, z_m);
     Double3 colour = layers.colour;
+    if (recipe.is_of_layers_alone) {
+        return colour;
+    }
     for (int channel = 0; !sources.colour_map.values.empty() && channel < 3; ++channel) {
         const Image8& map = sources.colour_map;
         const auto read = [&](int which) { return texel_over(sources.field, map, which, x_m, z_m) / 255; };

@@ -14,6 +14,7 @@ struct ColourRecipe {
     double anchor_m = 0;             ///< the world x and z at which a repeat starts
     /// By their index and tile size, the textures shrunk to what the map can show of them.
     std::map<std::pair<int, double>, Image8> tiles{};
+    bool is_of_layers_alone = false; ///< without the colour map and the gradient
 };
 
 /// The windows that a place's colour is read from.

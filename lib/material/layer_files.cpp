@@ -130,7 +130,7 @@ std::string set_text(const LayerSettings& layer, std::size_t slot, MapUses uses)
 
 MapUses map_uses(const BuildSettings& settings) {
     const ShadingSettings& shading = settings.shading;
-    return {needs_normal(shading), shading.lighting == Lighting::engine || shading.specular,
+    return {needs_normal(shading), has_highlights(shading),
             settings.material.blend == Blend::height && settings.material.layers.size() > 1};
 }
 

@@ -10,14 +10,14 @@ namespace terrabake {
 namespace {
 
 // Grass, rock, sand, snow, earth, moss, gravel and clay, for layers that average a little over mid-gray.
-constexpr std::array<Rgb, max_layers> ground_tints{{{0.52F, 0.72F, 0.3F},
-                                                    {0.76F, 0.72F, 0.68F},
-                                                    {1, 0.9F, 0.66F},
-                                                    {1, 1, 1},
-                                                    {0.66F, 0.5F, 0.34F},
-                                                    {0.34F, 0.52F, 0.28F},
-                                                    {0.62F, 0.64F, 0.66F},
-                                                    {0.9F, 0.56F, 0.38F}}};
+constexpr std::array<Rgb, 8> ground_tints{{{0.52F, 0.72F, 0.3F},
+                                           {0.76F, 0.72F, 0.68F},
+                                           {1, 0.9F, 0.66F},
+                                           {1, 1, 1},
+                                           {0.66F, 0.5F, 0.34F},
+                                           {0.34F, 0.52F, 0.28F},
+                                           {0.62F, 0.64F, 0.66F},
+                                           {0.9F, 0.56F, 0.38F}}};
 
 // More would not show from where the far scale does.
 constexpr int max_far_side = 512;
@@ -37,7 +37,7 @@ double to_thousandths(double value) {
 Rgb default_tint(const Image16& image, const Image8& gray, LayerMode mode, int slot) {
     const double brightness = 257.0 * static_cast<double>(channel_sum(gray, 0));
     if (brightness == 0 || !has_colour(image)) {
-        return ground_tints[slot];
+        return ground_tints[slot % ground_tints.size()];
     }
     // With this tint the layer has the average colour of its source.
     Rgb tint{1, 1, 1};
@@ -107,7 +107,7 @@ void place_layers(std::vector<LayerSource> sources, Material& material) {
             material.textures.push_back({fmt::format("layer{}", first + 1), std::move(images[first]), true});
         } else {
             material.textures.push_back(
-                {first == 0 ? "layers" : "layers2",
+                {first == 0 ? "layers" : fmt::format("layers{}", first / each + 1),
                  pack_channels(std::span(images).subspan(first, std::min(each, images.size() - first))), true});
         }
     }
@@ -117,7 +117,7 @@ void place_layers(std::vector<LayerSource> sources, Material& material) {
 Texture far_texture(const Material& material) {
     std::vector<Image8> grays;
     for (const Layer& layer : std::span(material.layers).first(std::min(material.layers.size(), max_packed_layers))) {
-        const Image8& image = material.textures[layer.texture].image;
+        const Image8& image = layer_textures(material)[layer.texture].image;
         const auto side = [](int texels) {
             return static_cast<int>(std::bit_floor<unsigned>(std::min(texels, max_far_side)));
         };

@@ -65,7 +65,8 @@ std::vector<std::string> material_warnings(const Material& material, std::uint32
         }
     }
     for (const Texture& texture : material.textures) {
-        if (constexpr int most_on_phones = 4096; std::max(texture.image.width, texture.image.height) > most_on_phones) {
+        if (constexpr int most_on_phones = 4096;
+            std::max(texture.image.width, texture.image.height / std::max(texture.slices, 1)) > most_on_phones) {
             warnings.push_back(
                 fmt::format("{0} is {1} x {2}, and many phones cannot load a texture over {3} pixels a side; "
                             "give --max-texture-size {3} for those devices",

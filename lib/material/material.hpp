@@ -19,11 +19,13 @@ struct Texture {
     bool repeats = false;
     int anisotropy = 1;
     bool nearest = false;
+    int slices = 0;        ///< of a texture array, which lie one under the other; 0 for a plain texture
+    bool is_exact = false; ///< so that it must not be compressed
 };
 
 /// Where a layer's map is kept.
 struct MapPlace {
-    int texture = 0; ///< among the material's
+    int texture = 0; ///< among `layer_textures`
     int channel = 0; ///< the first, of a normal map's two
 };
 
@@ -31,7 +33,7 @@ struct Layer {
     std::string name;
     Rgb tint{};
     double tile_size_m = 0;
-    int texture = 0;            ///< among the material's
+    int texture = 0;            ///< among `layer_textures`
     std::optional<int> channel; ///< unset for a colour texture
     /// Its height map or else its gray, times `gain` less `bias`, is 1 on average, so that no layer wins for its level.
     double gain = 0;
@@ -57,12 +59,28 @@ struct Material {
     Interval heights_m;
     std::vector<std::string> warnings;
     std::string hook; ///< the text of --shader-hook
+    /// Where the ground is drawn with layer sets, the layers' own textures, of which the arrays are made.
+    std::vector<Texture> set_sources{};
+    Double2 size_m{};                     ///< of the terrain
+    std::optional<double> far_ground_m{}; ///< the distance from which far tiles take the place of the layers
 };
+
+[[nodiscard]] inline bool has_layer_sets(const Material& material) {
+    return !material.set_sources.empty();
+}
+
+[[nodiscard]] inline const std::vector<Texture>& layer_textures(const Material& material) {
+    return has_layer_sets(material) ? material.set_sources : material.textures;
+}
 
 constexpr const char* colour_map_name = "colour_map";
 constexpr const char* grass_colour_map_name = "grass_colour_map"; ///< where the ground's is cut into pages
 constexpr const char* grass_ground_name = "grass_ground";         ///< the ground's colour, for --grass-tint
 constexpr const char* grass_texture_name = "grass_blades";
+constexpr const char* far_colour_name = "far_colour";
+constexpr const char* far_normals_name = "far_normals";
+
+constexpr const char* far_material = "far_ground";
 
 /// What a colour map is divided by is held above this, where the ground is all but black.
 constexpr double least_mean_colour = 0.02;
@@ -100,7 +118,7 @@ constexpr double least_layer_height = 0.1;
 
 /// Only then can OpenGL ES 2 and WebGL 1 repeat it, or give it mipmaps.
 [[nodiscard]] inline bool has_power_of_two_sides(const Texture& texture) {
-    return std::has_single_bit(texel_count(texture.image));
+    return std::has_single_bit(texel_count(texture.image) / std::max(texture.slices, 1));
 }
 
 /// Null if there is none.

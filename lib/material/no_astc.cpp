@@ -5,7 +5,7 @@
 
 namespace terrabake {
 
-AstcTexture compress_texture(const Image8& /*image*/) {
+AstcTexture compress_texture(const Image8& /*image*/, int /*slices*/) {
     bad_input("--compress-textures needs the library astcenc, which this terrabake was built without; leave it out, or "
               "install astcenc and build terrabake again");
 }

@@ -60,8 +60,8 @@ std::vector<WeightSource> channels_of(std::span<const PaintSource> splats, const
         }
     }
     if (sources.size() < in_need) {
-        bad_input("--splat weighs up to {} layers in this mode, not {}; add a second --splat{}", sources.size(),
-                  in_need, in_need == 5 ? ", or give --splat-mode base or masks" : "");
+        bad_input("--splat weighs up to {} layers in this mode, not {}; add another --splat{}", sources.size(), in_need,
+                  in_need == 5 ? ", or give --splat-mode base or masks" : "");
     }
     sources.resize(layers);
     return sources;

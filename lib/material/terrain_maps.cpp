@@ -69,15 +69,16 @@ MapSource weights_with_rules(const MapInputs& inputs) {
                        side(paint.shape.height, heights.shape.rows),
                        static_cast<int>(rules.size()),
                        {}};
-    return {shape, [=](const SampleWindow& window) {
+    return {shape, [=, shore = inputs.shore_m](const SampleWindow& window) {
                 const Double2 terrain_m = size_m(heights.shape);
                 const Area area = area_of(window, terrain_m, sides_of(shape));
+                const Raster<float> shore_m = read_over(shore, area, terrain_m);
                 const Heightfield field = read_over(heights, area, terrain_m, curvature_reach_samples);
                 const Image8 under = read_over(paint, area, terrain_m);
                 return painted(shape, window, [&](int x, int y, TexelView texel) {
                     if (under.values.empty()) {
                         set_weights(texel, weights_by_rule(field, rules, terrain_m[0] * x / (shape.width - 1),
-                                                           terrain_m[1] * y / (shape.height - 1)));
+                                                           terrain_m[1] * y / (shape.height - 1), shore_m));
                         return;
                     }
                     const Double2 uv{x / (shape.width - 1.0), y / (shape.height - 1.0)};
@@ -86,7 +87,8 @@ MapSource weights_with_rules(const MapInputs& inputs) {
                         weights[layer] =
                             texel_between(under, uv[0] * (under.width - 1), uv[1] * (under.height - 1), layer);
                     }
-                    set_weights(texel, with_rules(weights, field, rules, uv[0] * terrain_m[0], uv[1] * terrain_m[1]));
+                    set_weights(texel,
+                                with_rules(weights, field, rules, uv[0] * terrain_m[0], uv[1] * terrain_m[1], shore_m));
                 });
             }};
 }
@@ -141,6 +143,13 @@ std::vector<TerrainTexture> splat_maps(const MapSource& weights) {
     return textures;
 }
 
+MapSource normals_map(const HeightSource& heights) {
+    return map_of_heights(heights, within_reach(heights.shape, 3), [](const Heightfield& field, int column, int row) {
+        const Float3 normal = normal_at(field, column * spacing_x_m(field), row * spacing_z_m(field));
+        return Double3{0.5 + normal[0] / 2.0, 0.5 + normal[1] / 2.0, 0.5 + normal[2] / 2.0};
+    });
+}
+
 std::vector<TerrainTexture> relief_maps(const MapInputs& inputs) {
     std::vector<TerrainTexture> textures;
     const auto add = [&](BakedMap asked, const char* name, int reach, const auto& fractions_at) {
@@ -149,10 +158,9 @@ std::vector<TerrainTexture> relief_maps(const MapInputs& inputs) {
             textures.push_back({name, shrunk_map(map_of_heights(inputs.heights, needed, fractions_at), inputs.limit)});
         }
     };
-    add(BakedMap::normals, "normals", 3, [](const Heightfield& field, int column, int row) {
-        const Float3 normal = normal_at(field, column * spacing_x_m(field), row * spacing_z_m(field));
-        return Double3{0.5 + normal[0] / 2.0, 0.5 + normal[1] / 2.0, 0.5 + normal[2] / 2.0};
-    });
+    if (inputs.shading.maps.contains(BakedMap::normals)) {
+        textures.push_back({"normals", shrunk_map(normals_map(inputs.heights), inputs.limit)});
+    }
     add(BakedMap::ridges, "ridges", curvature_reach_samples, [](const Heightfield& field, int column, int row) {
         // Gentle and rugged ground both show, since the curve only nears black and white.
         const double degrees = curvature_degrees(field, column * spacing_x_m(field), row * spacing_z_m(field));

@@ -3,6 +3,7 @@
 // The maps that are worked out from the terrain and span it, with their outer texel centres on its rim. Each is a
 // source that computes the window that it is asked for, from the windows of other sources.
 
+#include "base/raster_source.hpp"
 #include "heightmap/area.hpp"
 #include "material/base_colour.hpp"
 #include "material/shrink.hpp"
@@ -25,6 +26,7 @@ struct MapInputs {
     MapSource colour_map;
     SideLimit limit;
     bool may_page = false;
+    RasterSource<float> shore_m{};
 };
 
 /// A channel for each layer, adding up to 255: what was painted, with the rules over it. Empty without layers.
@@ -35,6 +37,9 @@ struct MapInputs {
 
 /// The weights four to a texture, but for a fifth layer, which takes what the others leave.
 [[nodiscard]] std::vector<TerrainTexture> splat_maps(const MapSource& weights);
+
+/// With a texel for each sample.
+[[nodiscard]] MapSource normals_map(const HeightSource& heights);
 
 /// Those of --bake that follow from the heights alone.
 [[nodiscard]] std::vector<TerrainTexture> relief_maps(const MapInputs& inputs);

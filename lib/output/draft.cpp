@@ -144,7 +144,7 @@ CompressionReport put_compressed(Draft& draft, const Texture& texture) {
     std::optional<Bytes> ktx2 = earlier_texture(draft, key);
     AstcTexture astc = ktx2 && measured != draft.reusable.compressions.end()
                            ? AstcTexture{std::move(*ktx2), measured->second}
-                           : compress_texture(texture.image);
+                           : compress_texture(texture.image, texture.slices);
     put_encoded(draft, key, astc_file_of(texture), astc.ktx2);
     const std::scoped_lock lock(draft.mutex);
     draft.cache.compressions[key] = astc.report;

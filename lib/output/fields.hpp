@@ -61,7 +61,7 @@ TERRABAKE_FIELDS(MissedChunk, name, error)
 TERRABAKE_FIELDS(PaintReport, bound, error)
 TERRABAKE_FIELDS(LevelReport, bound, triangles, vertices, float32_vertices, rms, mask, weights, shade, float32, nearest,
                  truncated, missed)
-TERRABAKE_FIELDS(MaterialReport, fetches, texture_bytes, shader_bytes, cliff_fetches)
+TERRABAKE_FIELDS(MaterialReport, fetches, texture_bytes, shader_bytes, cliff_fetches, far_fetches, dropped, dropped_at)
 TERRABAKE_FIELDS(CompressionReport, file, bytes, rms, most)
 TERRABAKE_FIELDS(TileLevelReport, size, bound, error, tiles, triangles, float32_vertices, bytes)
 TERRABAKE_FIELDS(FrameCost, draw_calls, triangles, gpu, download, fetched, shadow_calls, shadow_triangles)

@@ -13,6 +13,8 @@ struct Habitat {
     Image8 weights;    ///< empty without layers
     std::vector<Flood> floods;
     const Footprints& footprints; ///< of the whole terrain
+    Raster<float> shore_m{};      ///< empty unless a rule asks, like the next unless it is given
+    Image8 grass_mask{};
 };
 
 using HabitatReader = std::function<Habitat(const Area&)>;
@@ -27,11 +29,18 @@ using HabitatReader = std::function<Habitat(const Area&)>;
     return smooth_ramp(weight, 0.3, 0.9);
 }
 
-/// Layers count from 1.
-[[nodiscard]] inline double layer_presence(const Habitat& habitat, int layer, double x_m, double z_m) {
-    return habitat.weights.values.empty()
-               ? 1
-               : weight_presence(map_at(habitat.field, habitat.weights, layer - 1, x_m, z_m));
+/// Layers count from 1, and as one, so that no gap opens where two of them meet. An empty list means any.
+[[nodiscard]] inline double layers_presence(const Habitat& habitat, std::span<const int> layers, Double2 at_m) {
+    if (layers.empty() || habitat.weights.values.empty()) {
+        return 1;
+    }
+    double weight = 0;
+    for (int layer = 1; layer <= habitat.weights.channels; ++layer) {
+        weight += std::ranges::count(layers, layer) > 0
+                      ? map_at(habitat.field, habitat.weights, layer - 1, at_m[0], at_m[1])
+                      : 0;
+    }
+    return weight_presence(weight);
 }
 
 [[nodiscard]] inline bool is_flooded(const Habitat& habitat, const Double3& at_m) {

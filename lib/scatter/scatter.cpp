@@ -18,8 +18,10 @@ std::uint16_t word_of(double fraction) {
 
 /// The fraction of the full density.
 double cover_at(const GrassField& field, const Habitat& habitat, double x_m, double z_m) {
-    const double weight = layer_presence(habitat, *field.grass.layer, x_m, z_m);
-    return weight > 0 ? weight * rule_presence(habitat.field, field.rule, x_m, z_m) : 0;
+    const double weight =
+        layers_presence(habitat, field.grass.layers, {x_m, z_m}) *
+        (habitat.grass_mask.values.empty() ? 1 : map_at(habitat.field, habitat.grass_mask, 0, x_m, z_m));
+    return weight > 0 ? weight * rule_presence(habitat.field, field.rule, x_m, z_m, habitat.shore_m) : 0;
 }
 
 /// A clump is a cell with crooked walls. Its tufts share much of their colour, height and lean.

@@ -81,27 +81,14 @@ bool any_attempt(const Choosing& choosing, int species, const Area& area, const 
     return false;
 }
 
-/// The layers count as one, so that no gap opens where two of them meet.
-double layers_presence(const Habitat& habitat, std::span<const int> layers, Double2 at_m) {
-    if (layers.empty() || habitat.weights.values.empty()) {
-        return 1;
-    }
-    double weight = 0;
-    for (int layer = 1; layer <= habitat.weights.channels; ++layer) {
-        weight += std::ranges::count(layers, layer) > 0
-                      ? map_at(habitat.field, habitat.weights, layer - 1, at_m[0], at_m[1])
-                      : 0;
-    }
-    return weight_presence(weight);
-}
-
 bool suits(const Habitat& habitat, const Image8& mask, const Species& species, Double2 at_m, double least_presence) {
     const Heightfield& field = habitat.field;
     const auto [x_m, z_m] = at_m;
     const double presence = layers_presence(habitat, species.layers, at_m) *
                             (mask.values.empty() ? 1 : map_at(field, mask, 0, x_m, z_m)) *
                             (species.cluster_m ? grove_presence(at_m, *species.cluster_m, species.seed) : 1);
-    if (presence <= least_presence || presence * rule_presence(field, species.rule, x_m, z_m) <= least_presence) {
+    if (presence <= least_presence ||
+        presence * rule_presence(field, species.rule, x_m, z_m, habitat.shore_m) <= least_presence) {
         return false;
     }
     const Double3 ground_m{x_m, surface_m(field, x_m, z_m), z_m};

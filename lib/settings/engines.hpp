@@ -50,6 +50,9 @@ struct EngineTraits {
     bool has_physics = false;
     bool hands_over_colliders = false; ///< it has no physics, but gives a game the models' radii
     bool has_derivatives = true;       ///< in the fragment shader
+    bool has_texture_arrays = true;
+    bool runs_on_es2 = false; ///< so it gets no texture arrays where it can do without
+    bool draws_horizon = true;
 
     // What it reads.
     bool reads_meshopt = true;
@@ -73,6 +76,7 @@ inline constexpr std::array<EngineTraits, 5> engine_traits{{
     // OpenGL ES
     {.has_scripts = false,
      .reads_archives = false,
+     .runs_on_es2 = true,
      .reads_astc = true,
      .fetches_files = true,
      .frames = {.has_grass_cells = false}},
@@ -83,6 +87,9 @@ inline constexpr std::array<EngineTraits, 5> engine_traits{{
      .draws_scatter = false,
      .has_physics = true,
      .has_derivatives = false,
+     .has_texture_arrays = false,
+     .runs_on_es2 = true,
+     .draws_horizon = false,
      .reads_meshopt = false,
      .needs_float_colours = true,
      .needs_whole_texture_blocks = true,

@@ -9,7 +9,9 @@
 
 namespace terrabake {
 
-constexpr int max_layers = 8;
+constexpr int max_layers = 32;
+/// That a shader can read all of, with two splat maps.
+constexpr int max_plain_layers = 8;
 constexpr double default_max_error_m = 0.1;
 constexpr double default_camera_height_m = 2;
 constexpr double default_shadow_distance_m = 100;
@@ -47,6 +49,15 @@ constexpr int default_shadow_cascades = 2;
     return files;
 }
 
+/// Of the layers, the grass and the models.
+[[nodiscard]] inline std::vector<Rule> rules_given(const BuildSettings& settings) {
+    std::vector<Rule> rules{settings.landscape.grass.rule.value_or(Rule())};
+    const auto rule_of = [](const auto& table) { return table.rule.value_or(Rule()); };
+    std::ranges::transform(settings.material.layers, std::back_inserter(rules), rule_of);
+    std::ranges::transform(settings.landscape.scatter, std::back_inserter(rules), rule_of);
+    return rules;
+}
+
 /// The glTF files that it names.
 [[nodiscard]] inline std::vector<std::filesystem::path> model_files(const BuildSettings& settings) {
     std::vector<std::filesystem::path> files(settings.landscape.grass.mesh.empty() ? 0 : 1,
@@ -65,9 +76,13 @@ constexpr int default_shadow_cascades = 2;
     return lighting == Lighting::baked_vertex || lighting == Lighting::baked_map;
 }
 
+[[nodiscard]] inline bool is_engine_lit(Lighting lighting) {
+    return lighting == Lighting::engine || lighting == Lighting::engine_diffuse;
+}
+
 /// Whether the game says where the light comes from, so that nothing may be worked out for the sun of the bake alone.
 [[nodiscard]] inline bool takes_game_light(const ShadingSettings& shading) {
-    return shading.lighting == Lighting::engine || shading.follow_sun;
+    return is_engine_lit(shading.lighting) || shading.follow_sun;
 }
 
 /// Whether a tuft of grass holds the ground's slope, in the place of its light.
@@ -76,8 +91,17 @@ constexpr int default_shadow_cascades = 2;
 }
 
 [[nodiscard]] inline bool needs_normal(const ShadingSettings& shading) {
-    return shading.lighting == Lighting::lambert || shading.lighting == Lighting::engine || shading.specular ||
-           shading.rim;
+    return shading.lighting == Lighting::lambert || is_engine_lit(shading.lighting) || shading.specular || shading.rim;
+}
+
+/// Whether roughness shows.
+[[nodiscard]] inline bool has_highlights(const ShadingSettings& shading) {
+    return shading.lighting == Lighting::engine || shading.specular;
+}
+
+/// Of ground that has no map of it. It is matte unless a highlight is asked for.
+[[nodiscard]] inline double plain_roughness(const ShadingSettings& shading) {
+    return 1 / (1 + shading.specular.value_or(0));
 }
 
 /// Whether a texel budget may cut UV2 into islands, which the layers of other tile sizes then follow.

@@ -81,7 +81,10 @@ void add_grass(const Section& add, GrassSettings& grass, const std::set<Engine>&
             grass.placement = needs_tufts ? GrassPlacement::baked : GrassPlacement::runtime;
         }
     };
-    add.plain({"grass-layer", "N", "The layer that it grows on, counted from 1"}, grass.layer, 1);
+    add_layer_list(add, {"grass-layer", "N,...", "The layers that it grows on, counted from 1", "[1, 2]", "1"},
+                   grass.layers, "")
+        .fill_default = [&grass] { grass.layers.resize(std::max<std::size_t>(grass.layers.size(), 1), 1); };
+    add.plain({"grass-mask", "FILE", "Image whose white parts get the full density", R"("meadows.png")"}, grass.mask);
     add.plain({"grass-rule", "RULE", "Where it grows, like a layer's rule", R"("height=10..80,slope=..30")"},
               grass.rule, Rule{.slope_degrees = {.to = 35}});
     add.plain({"grass-height", "M", "Of an average tuft"}, grass.height_m, 0.5).within(0.01, 10);

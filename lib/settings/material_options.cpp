@@ -3,7 +3,7 @@
 namespace terrabake {
 
 void add_layer_options(const Section& add, LayerSettings& layer) {
-    add.plain({"layer", "FILE|DIR", "A tiling ground texture, or a folder or .zip with its maps; up to eight",
+    add.plain({"layer", "FILE|DIR", "A tiling ground texture, or a folder or .zip with its maps; up to 32",
                R"("rock.png")"},
               layer.file)
         .key = "file";
@@ -48,11 +48,13 @@ void add_material_options(const Section& add, BuildSettings& settings) {
     add.plain({"far-distance", "M", "Where that is half faded in", "80", "twice the far tile size"},
               material.far_distance_m)
         .length();
+    add.choice({"far-ground", "", "What far tiles read: a baked colour and normal, or the layers", R"("layers")"},
+               far_ground_names, material.far_ground);
     add.plain({"colour-map", "FILE", "A satellite or painted image that tints the whole terrain", R"("aerial.jpg")"},
               material.colour_map);
     add.choice({"colour-map-mode", "", "Multiply the layers by it, or keep only their detail", R"("replace")", "tint"},
                colour_map_mode_names, material.colour_map_mode);
-    add.list({"splat", "FILE", "The layers' weights in R, G, B and A; up to two", R"("splat.png")", "from the rules"},
+    add.list({"splat", "FILE", "The layers' weights in R, G, B and A; up to eight", R"("splat.png")", "from the rules"},
              Form::paths, material.splats);
     add.choice({"splat-mode", "", "What painted weights mean", R"("masks")", "sum"}, splat_mode_names,
                material.splat_mode);

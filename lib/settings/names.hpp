@@ -6,7 +6,7 @@
 
 namespace terrabake {
 
-inline constexpr std::array baked_map_names{"normals", "ridges", "colour", "occlusion"};
+inline constexpr std::array baked_map_names{"normals", "ridges", "colour", "occlusion", "horizon"};
 inline constexpr std::array blend_names{"height", "linear"};
 inline constexpr std::array byte_order_names{"little", "big"};
 inline constexpr std::array channel_names{"r", "g", "b", "a"};
@@ -19,8 +19,9 @@ inline constexpr std::array target_phrases{"at full precision", "in half floats"
                                            "as Godot 4 imports it", "as Unity imports it"};
 
 inline constexpr std::array engine_names{"gles", "godot3", "godot4", "unity", "three"};
+inline constexpr std::array far_ground_names{"baked", "layers"};
 inline constexpr std::array layer_mode_names{"packed", "colour"};
-inline constexpr std::array lighting_names{"lambert", "unlit", "baked-vertex", "baked-map", "engine"};
+inline constexpr std::array lighting_names{"lambert", "unlit", "baked-vertex", "baked-map", "engine", "engine-diffuse"};
 inline constexpr std::array normal_convention_names{"auto", "opengl", "directx"};
 inline constexpr std::array scatter_collision_names{"box", "hull", "model", "none"};
 inline constexpr std::array splat_mode_names{"sum", "base", "masks"};

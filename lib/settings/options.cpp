@@ -43,6 +43,8 @@ void add_frame_budgets(const Section& add, Budgets& budgets) {
     add.plain({"max-frame-triangles", "N", "Most in any view", "150000"}, budgets.max_frame_triangles).within(0, 1e9);
     add.plain({"max-gpu-memory", "MB", "Most that meshes, textures and grass take", "64"}, budgets.max_gpu_memory_mb)
         .within(0, 1e8);
+    add.plain({"max-fetches", "N", "Most textures that a pixel of any material reads", "20"}, budgets.max_fetches)
+        .within(0, 1000);
     add.plain({"view-distance", "M", "The far plane of the game's camera", "1000", "no limit"}, budgets.view_distance_m)
         .length();
     add.plain({"camera-height", "M", "Of the game's camera, over the ground"}, budgets.camera_height_m)

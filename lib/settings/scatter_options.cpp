@@ -3,18 +3,6 @@
 namespace terrabake {
 namespace {
 
-void add_scatter_layers(const Section& add, std::vector<int>& layers) {
-    const auto take = [&layers](Text flag, Text text) {
-        layers.clear();
-        for (Text part : lower_case(text) == "auto" ? Texts() : parts_of(text)) {
-            layers.push_back(value_of<int>(flag, part));
-        }
-    };
-    add.custom({"scatter-layer", "N,...|auto", "The layers that it stands on, counted from 1", "[1, 2]", "any"},
-               Form::numbers, take,
-               [&layers] { return layers.empty() ? "auto" : fmt::format("{}", fmt::join(layers, ",")); });
-}
-
 void add_scatter_collision(const Section& add, ScatterSettings& scatter) {
     const auto take = [&scatter](Text flag, Text text) {
         scatter.collision.reset();
@@ -42,6 +30,18 @@ void add_scatter_collision(const Section& add, ScatterSettings& scatter) {
 
 } // namespace
 
+Option& add_layer_list(const Section& add, const About& about, std::vector<int>& layers, const char* if_empty) {
+    const auto take = [&layers](Text flag, Text text) {
+        layers.clear();
+        for (Text part : lower_case(text) == "auto" ? Texts() : parts_of(text)) {
+            layers.push_back(value_of<int>(flag, part));
+        }
+    };
+    return add.custom(about, Form::numbers, take, [&layers, if_empty] {
+        return layers.empty() ? if_empty : fmt::format("{}", fmt::join(layers, ","));
+    });
+}
+
 void add_scatter_options(const Section& add, ScatterSettings& scatter) {
     const auto with_default = [&](const About& about, auto& setting, const auto& otherwise) -> Option& {
         Option& option = add.automatic(about, setting);
@@ -61,7 +61,9 @@ void add_scatter_options(const Section& add, ScatterSettings& scatter) {
     add.automatic({"scatter-cluster", "M|auto", "Gather them into groves about so wide", "80", "evenly spread"},
                   scatter.cluster_m)
         .within(1, 1e5);
-    add_scatter_layers(add, scatter.layers);
+    add_layer_list(add,
+                   {"scatter-layer", "N,...|auto", "The layers that it stands on, counted from 1", "[1, 2]", "any"},
+                   scatter.layers, "auto");
     with_default({"scatter-rule", "RULE|auto", "Where it stands, like a layer's rule", R"("height=10..80,slope=..30")",
                   "slope=..35"},
                  scatter.rule, Rule{.slope_degrees = {.to = 35}});

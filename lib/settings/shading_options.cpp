@@ -3,8 +3,9 @@
 namespace terrabake {
 
 void add_shading_options(const Section& add, ShadingSettings& shading) {
-    add.choice({"lighting", "", "Baked light has shadows; engine takes the game's lights and fog", R"("baked-map")"},
-               lighting_names, shading.lighting);
+    add.choice(
+        {"lighting", "", "Baked light has shadows; the engine's two take the game's lights and fog", R"("baked-map")"},
+        lighting_names, shading.lighting);
     add.custom(
         {"sun", "AZIMUTH,ELEVATION", "Degrees clockwise from the top of the map, and up", "[315, 40]"}, Form::numbers,
         [&](Text flag, Text text) {
@@ -22,8 +23,9 @@ void add_shading_options(const Section& add, ShadingSettings& shading) {
     add.list(
         {"gradient", "RRGGBB[@M],...", "Colours from the lowest ground to the highest", R"(["a0c0ff@0", "ffffff@80"])"},
         Form::texts, shading.gradient);
-    add.choices({"bake", "", "Maps with a texel for each sample", R"(["normals", "ridges"])"}, baked_map_names,
-                shading.maps);
+    add.choices({"bake", "", "Maps of the whole terrain; with horizon, hills shade all from any sun",
+                 R"(["normals", "ridges"])"},
+                baked_map_names, shading.maps);
     add.plain({"shader-hook", "FILE", "A GLSL function that changes the surface before it is lit", R"("snow.glsl")"},
               shading.hook);
     add.plain({"follow-sun", "", "Let a light of the game's be the sun of lambert"}, shading.follow_sun);

@@ -59,7 +59,7 @@ void require_range(const char* flag, std::optional<double> value, double least, 
 }
 
 void validate_rule(const char* flag, const Rule& rule) {
-    for (const RuleRange& range : {rule.height_m, rule.slope_degrees, rule.curvature_degrees}) {
+    for (const RuleRange& range : {rule.height_m, rule.slope_degrees, rule.curvature_degrees, rule.shore_m}) {
         require_range(flag, range.from, -1e8, 1e8);
         require_range(flag, range.to, -1e8, 1e8);
         require_range(fmt::format("{}'s fade", flag).c_str(), range.fade, 0, 1e8);
@@ -67,6 +67,20 @@ void validate_rule(const char* flag, const Rule& rule) {
             bad_input("{}: the range {}..{} is empty; put the lower end first", flag, *range.from, *range.to);
         }
     }
+    const auto require_part = [&](const char* part, std::optional<double> value, double least, double most) {
+        require_range(fmt::format("{}'s {}", flag, part).c_str(), value, least, most);
+    };
+    for (const auto end : {&RuleRange::from, &RuleRange::to, &RuleRange::fade}) {
+        require_part("aspect", rule.aspect_degrees.*end, end == &RuleRange::fade ? 0 : -360, 360);
+        require_part("shore", rule.shore_m.*end, 0, 1000);
+    }
+    if (const auto& [from, to, fade] = rule.aspect_degrees;
+        from.has_value() != to.has_value() || (from && from == to)) {
+        bad_input("{}: an aspect needs two ends, clockwise from north; slopes that face north are aspect=315..45",
+                  flag);
+    }
+    require_part("noise", rule.noise, 0, 100);
+    require_part("size of noise", rule.noise_size_m, 0.1, 1e5);
 }
 
 void validate(const BuildSettings& settings) {

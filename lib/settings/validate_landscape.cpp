@@ -36,8 +36,7 @@ void validate_grass(const BuildSettings& settings) {
         bad_input("--grass-density {} puts over {} tufts in a chunk; lower it, or --chunk-size", *grass.density,
                   most_tufts_in_a_chunk);
     }
-    validate_place("grass", grass.layer ? std::vector{*grass.layer} : std::vector<int>(), grass.rule,
-                   settings.material);
+    validate_place("grass", grass.layers, grass.rule, settings.material);
     require(
         !is_runtime(grass) || every_engine(settings.engines, &EngineTraits::places_grass),
         "the scripts for Godot 3 draw only baked grass; leave out --grass-placement runtime, or give --engine godot4");
@@ -88,6 +87,9 @@ void validate_landscape(const BuildSettings& settings) {
     for (const ScatterSettings& each : scatter) {
         validate_scatter(settings, each);
     }
+    require(is_asked(water) || std::ranges::all_of(rules_given(settings),
+                                                   [](const Rule& rule) { return rule.shore_m == RuleRange(); }),
+            "a rule goes by the shore, and there is no water; add --water-level or --water-mask");
     require(!settings.shading.follow_sun || settings.shading.lighting == Lighting::lambert,
             "--follow-sun applies only to --lighting lambert; engine light follows the sun by itself");
     require(!weather.fog_noise || settings.shading.fog_m, "--fog-noise has no fog to break up; add --fog");

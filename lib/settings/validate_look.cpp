@@ -21,7 +21,8 @@ void validate_weights(const MaterialSettings& material) {
     const std::vector<LayerSettings>& layers = material.layers;
     const auto maps =
         std::ranges::count_if(layers, [](const LayerSettings& layer) { return !layer.weight_map.empty(); });
-    require(material.splats.size() <= 2, "--splat is given more than twice; two maps weigh all eight layers");
+    require(material.splats.size() <= max_layers / 4,
+            "--splat is given more than eight times; eight maps weigh all 32 layers");
     require(material.splats.empty() || maps == 0, "--splat and --weight-map both give weights; use one or the other");
     const bool painted = !material.splats.empty() || maps > 0;
     require(painted || !material.splat_mode, "--splat-mode has nothing to read; add --splat or --weight-map");
@@ -63,7 +64,8 @@ void validate_palettes(const MaterialSettings& material) {
 
 void validate_material(const MaterialSettings& material) {
     if (material.layers.size() > max_layers) {
-        bad_input("--layer is given {} times; a terrain has up to {} layers", material.layers.size(), max_layers);
+        bad_input("--layer is given {} times; a terrain has up to {} layers, so merge two that look alike",
+                  material.layers.size(), max_layers);
     }
     require(material.vertex_weights || !material.max_weight_error,
             "--max-weight-error applies to weights in vertex colours; add --vertex-weights");
@@ -101,6 +103,9 @@ void validate_shading(const ShadingSettings& shading) {
 
     require(!shading.flat || needs_normal(shading),
             "--flat-shading changes only what is lit as it is drawn; use --lighting lambert, --specular or --rim");
+    require(!shading.maps.contains(BakedMap::horizon) || shading.lighting == Lighting::lambert ||
+                is_engine_lit(shading.lighting),
+            "--bake horizon shades a sun that is not baked; use --lighting lambert, engine or engine-diffuse");
     require(shading.gradient.size() != 1 && shading.gradient.size() <= 8, "--gradient takes two to eight colours");
     for (std::size_t i = 0; i < shading.gradient.size(); ++i) {
         const GradientStop& stop = shading.gradient[i];
@@ -117,6 +122,11 @@ void validate_engines(const BuildSettings& settings) {
     require(!engines.empty(), "--engine is empty; name at least one");
     require(!settings.shading.flat || every_engine(engines, &EngineTraits::has_derivatives),
             "--flat-shading cannot be done in godot3, whose GLES2 renderer has no derivatives; leave one of them out");
+    require(settings.material.layers.size() <= max_plain_layers ||
+                every_engine(engines, &EngineTraits::has_texture_arrays),
+            "over 8 layers need texture arrays, which the scripts for Godot 3 lack; give fewer, or --engine godot4");
+    require(!settings.shading.maps.contains(BakedMap::horizon) || every_engine(engines, &EngineTraits::draws_horizon),
+            "the scripts for Godot 3 do not draw --bake horizon; leave it out, or give --engine godot4");
     for (const Engine engine : engines) {
         if (settings.compress && !traits_of(engine).reads_meshopt) {
             bad_input("--compress cannot be read by {}; leave one of them out", name_in(engine_names, engine));

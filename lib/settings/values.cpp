@@ -85,16 +85,27 @@ void read_value(Text flag, Text text, Rgb& value) {
 }
 
 void read_value(Text flag, Text text, Rule& value) {
-    const std::map<std::string, RuleRange*> ranges{
-        {"height", &value.height_m}, {"slope", &value.slope_degrees}, {"curvature", &value.curvature_degrees}};
+    const std::map<std::string, RuleRange*> ranges{{"height", &value.height_m},
+                                                   {"slope", &value.slope_degrees},
+                                                   {"curvature", &value.curvature_degrees},
+                                                   {"aspect", &value.aspect_degrees},
+                                                   {"shore", &value.shore_m}};
     for (Text part : parts_of(text)) {
         const std::size_t equals = part.find('=');
+        const std::string key = lower_case(parts_of(part.substr(0, equals))[0]);
+        if (const Texts numbers = parts_of(part.substr(equals + 1), '~');
+            key == "noise" && equals != std::string::npos && numbers.size() <= 2 && value.noise == 0) {
+            value.noise = value_of<double>(flag, numbers[0]);
+            value.noise_size_m = numbers.size() > 1 ? value_of<double>(flag, numbers[1]) : value.noise_size_m;
+            continue;
+        }
         const std::size_t dots = part.find("..", equals);
         const std::size_t tilde = std::min(part.find('~', dots), part.size());
-        const auto range = ranges.find(lower_case(parts_of(part.substr(0, equals))[0]));
+        const auto range = ranges.find(key);
         if (dots == std::string::npos || range == ranges.end() || range->second->from || range->second->to) {
-            bad_input("{}: cannot read \"{}\"; give height, slope and curvature once each at most, like "
-                      "height=10..80,slope=..30",
+            bad_input("{}: cannot read \"{}\"; give height, slope, curvature, aspect, shore and noise once each at "
+                      "most, like "
+                      "height=10..80,slope=..30,noise=1",
                       flag, part);
         }
         const auto number = [&](std::size_t from, std::size_t to) {
@@ -139,11 +150,16 @@ std::string value_text(const Rule& value) {
     std::vector<std::string> parts;
     for (const auto& [name, range] : {std::pair{"height", value.height_m},
                                       {"slope", value.slope_degrees},
-                                      {"curvature", value.curvature_degrees}}) {
+                                      {"curvature", value.curvature_degrees},
+                                      {"aspect", value.aspect_degrees},
+                                      {"shore", value.shore_m}}) {
         if (range != RuleRange{}) {
             parts.push_back(fmt::format("{}={}..{}{}{}", name, value_text(range.from), value_text(range.to),
                                         range.fade ? "~" : "", value_text(range.fade)));
         }
+    }
+    if (value.noise != 0) {
+        parts.push_back(fmt::format("noise={}~{}", value.noise, value.noise_size_m));
     }
     return parts.empty() ? "height=.." : fmt::format("{}", fmt::join(parts, ","));
 }

@@ -15,7 +15,7 @@ Rgb ground_colour(const Material& material, std::size_t index) {
         return {0.27F, 0.43F, 0.18F};
     }
     const Layer& layer = material.layers[index];
-    const Image8& image = material.textures[layer.texture].image;
+    const Image8& image = layer_textures(material)[layer.texture].image;
     Rgb colour{};
     for (int channel = 0; channel < 3; ++channel) {
         double sum = 0;
@@ -39,7 +39,7 @@ std::array<Rgb, 2> foot_and_tip(const GrassSettings& grass, const Material& mate
         const Rgb gain = is_textured ? Rgb{2, 2, 2} : Rgb{1, 1, 1};
         return {times(gain, {0.8F, 0.8F, 0.8F}), times(gain, {1.2F, 1.3F, 1.1F})};
     }
-    const Rgb base = is_textured ? Rgb{1, 1, 1} : ground_colour(material, *grass.layer - 1);
+    const Rgb base = is_textured ? Rgb{1, 1, 1} : ground_colour(material, grass.layers.front() - 1);
     const Rgb foot = grass.colour.value_or(times(base, {0.75F, 0.75F, 0.75F}));
     return {foot, grass.tip_colour.value_or(times(foot, is_textured ? Rgb{1.4F, 1.4F, 1.4F} : Rgb{2.25F, 2.05F, 2}))};
 }

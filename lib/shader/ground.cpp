@@ -1,5 +1,6 @@
 #include "shader/surfaces.hpp"
 
+#include "heightmap/area.hpp"
 #include "mesh/cliffs.hpp"
 #include "shader/lighting.hpp"
 
@@ -25,7 +26,16 @@ void add_gradient(Shader& shader, const std::vector<GradientStep>& gradient, boo
     shader.fragment += over_colour ? "    color *= ramp;\n" : "    vec3 color = ramp;\n";
 }
 
-/// Of a map whose outer texels' centres lie on the rim. Its UV is worked out from the splat UV.
+/// Of a map whose outer texels' centres lie on the rim, from the vertex's place.
+std::string rim_uv_code(Shader& shader, const Texture& map, Double2 terrain_m) {
+    const Double2 half_texel{0.5 / map.image.width, 0.5 / map.image.height};
+    const Double2 per_m{(1 - 2 * half_texel[0]) / terrain_m[0], (1 - 2 * half_texel[1]) / terrain_m[1]};
+    use(shader, {Attribute::position}, {Global::chunk_origin});
+    return fmt::format("(u_chunk_origin.xz + {}.xz) * vec2({}) + vec2({})", shader.position, literals(per_m),
+                       literals(half_texel));
+}
+
+/// Of such a map. Its UV is worked out from the splat UV.
 std::string add_map_fetch(Shader& shader, const Texture& map, const Heightfield& field, const UvLayout& layout) {
     const std::string splat_uv = splat_uv_code(shader, layout);
     const UvMapping& mapping = layout.mapping;
@@ -45,6 +55,44 @@ std::string add_map_fetch(Shader& shader, const Texture& map, const Heightfield&
         add_varying(shader, map.name == colour_map_name ? "v_overlay_uv" : "v_map_uv", {2},
                     fmt::format("{} * vec2({}) + vec2({})", splat_uv, literals(scale), literals(offset)));
     return add_fetch(shader, map, uv, baked_path(mapping));
+}
+
+/// Of a map for the far ground. No budget holds its UV, since from there a texel is too small to show a shift.
+std::string add_far_fetch(Shader& shader, const Texture& map, const Material& material, const UvLayout& layout) {
+    if (layout.paged) {
+        return add_fetch(shader, map, add_varying(shader, "v_splat_uv", {2}, splat_uv_code(shader, layout)));
+    }
+    return add_fetch(shader, map, add_varying(shader, "v_far_uv", {2}, rim_uv_code(shader, map, material.size_m)));
+}
+
+/// Gives `color`.
+LayerValues add_ground_layers(Shader& shader, const MaterialSettings& settings, const ShadingSettings& shading,
+                              const Material& material, const UvLayout& layout, GroundRange range) {
+    if (material.layers.empty()) {
+        return {};
+    }
+    if (range == GroundRange::near) {
+        use(shader, {Attribute::position}, {Global::chunk_origin, Global::eye});
+        add_varying(shader, "v_remote", {3},
+                    fmt::format("(u_eye - u_chunk_origin - a_position) / {}", literal(material.far_ground_m.value())));
+        shader.fragment += ground_part("remoteness");
+    }
+    if (const Texture* baked = find_texture(material, far_colour_name); baked != nullptr && range == GroundRange::far) {
+        shader.fragment += fmt::format("    vec3 color = {}.rgb;\n", add_far_fetch(shader, *baked, material, layout));
+        return {.mean_colour = settings.colour_map_mode == ColourMapMode::replace ? "color" : ""};
+    }
+    return has_layer_sets(material) ? add_layer_sets(shader, settings, material, layout, range)
+                                    : add_layers(shader, settings, shading, material, layout, range);
+}
+
+/// Gives `normal`, with the relief that coarse triangles have lost.
+void add_far_normal(Shader& shader, const Texture& map, const Material& material, const UvLayout& layout,
+                    GroundRange range) {
+    const std::string baked = add_far_fetch(shader, map, material, layout) + ".xyz";
+    shader.fragment += range == GroundRange::far
+                           ? fmt::format("    vec3 normal = normalize({} - 0.5);\n", baked)
+                           : fmt::format("    vec3 normal = normalize(mix({}, {} * 2.0 - 1.0, remoteness));\n",
+                                         add_mesh_normal(shader), baked);
 }
 
 /// `mean` is the colour that it replaces, or empty.
@@ -71,14 +119,18 @@ void add_facet_normal(Shader& shader) {
 } // namespace
 
 Shader ground_surface(Geometry geometry, const MaterialSettings& settings, const ShadingSettings& shading,
-                      const Material& material, const Heightfield& field, const UvLayout& layout) {
-    Shader shader{geometry == Geometry::prop ? "prop" : settings.triplanar ? cliff_material : "terrain", geometry};
+                      const Material& material, const Heightfield& field, const UvLayout& layout, GroundRange range) {
+    Shader shader{geometry == Geometry::prop  ? "prop"
+                  : range == GroundRange::far ? far_material
+                  : settings.triplanar        ? cliff_material
+                                              : "terrain",
+                  geometry};
+    shader.half_precision = has_layer_sets(material);
     MaterialSurface& surface = shader.surface = {.colour = "color"};
     const auto map = [&](const char* name) {
         return add_map_fetch(shader, *find_texture(material, name), field, layout);
     };
-    const LayerValues layers =
-        material.layers.empty() ? LayerValues() : add_layers(shader, settings, shading, material, layout);
+    const LayerValues layers = add_ground_layers(shader, settings, shading, material, layout, range);
     surface.roughness = layers.roughness;
     const bool has_colour_map = find_texture(material, colour_map_name) != nullptr && geometry == Geometry::chunk;
     if (has_colour_map) {
@@ -109,7 +161,10 @@ Shader ground_surface(Geometry geometry, const MaterialSettings& settings, const
         add_facet_normal(shader);
     } else if (shading.maps.contains(BakedMap::normals)) {
         shader.fragment += fmt::format("    vec3 normal = normalize({}.xyz - 0.5);\n", map("normals"));
-    } else if (layers.tilts || shading.specular || shading.rim || shading.lighting == Lighting::engine ||
+    } else if (const Texture* far = find_texture(material, far_normals_name);
+               far != nullptr && range != GroundRange::all) {
+        add_far_normal(shader, *far, material, layout, range);
+    } else if (layers.tilts || shading.specular || shading.rim || is_engine_lit(shading.lighting) ||
                !shading.hook.empty()) {
         shader.fragment += fmt::format("    vec3 normal = normalize({});\n", add_mesh_normal(shader));
     } else {
@@ -134,11 +189,7 @@ void add_colour_map_to_grass(Shader& grass, const MaterialSettings& settings, co
         (map == nullptr || material.layers.empty() || find_texture(material, grass_texture_name) != nullptr)) {
         return;
     }
-    const Double2 half_texel{0.5 / map->image.width, 0.5 / map->image.height};
-    const Double2 per_m{(1 - 2 * half_texel[0]) / field.size_x_m, (1 - 2 * half_texel[1]) / field.size_z_m};
-    const std::string uv = add_varying(grass, "v_overlay_uv", {2},
-                                       fmt::format("(u_chunk_origin.xz + {}.xz) * vec2({}) + vec2({})", grass.position,
-                                                   literals(per_m), literals(half_texel)));
+    const std::string uv = add_varying(grass, "v_overlay_uv", {2}, rim_uv_code(grass, *map, size_m(field)));
     add_colour_map(grass, add_fetch(grass, *map, uv),
                    ground == nullptr && settings.colour_map_mode == ColourMapMode::replace
                        ? fmt::format("vec3({})", literals(tinted_mean(material.layers[layer])))

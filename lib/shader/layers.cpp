@@ -49,15 +49,6 @@ void add_texels(Shader& shader, Mixture& mixture, Blend blend) {
     }
 }
 
-void add_far_scale(Shader& shader, Mixture& mixture, const MaterialSettings& settings) {
-    const double tile_size_m = *settings.far_tile_size_m;
-    const std::string texel = add_texel(shader, mixture.tiling, *find_texture(mixture.material, "far"), tile_size_m);
-    add_view(shader);
-    const double distance = settings.far_distance_m.value_or(2 * tile_size_m) / view_unit_m;
-    shader.fragment += ground_part("far_scale", {{"TEXEL", texel}, {"DISTANCE", literal(distance)}});
-    mixture.has_far = true;
-}
-
 /// Before its tint.
 std::string colour_of(const Mixture& mixture, std::size_t index) {
     const Layer& layer = mixture.layers[index];
@@ -88,7 +79,6 @@ void add_blend(Shader& shader, const Mixture& mixture, int width, const std::str
     shader.fragment += mixture.total.empty() ? "" : fmt::format("    {} /= {};\n", name, mixture.total);
 }
 
-/// What a prop's colours leave goes to the fourth layer, or else to the first.
 std::string add_vertex_weights(Shader& shader, std::size_t layers) {
     use(shader, {Attribute::colour});
     if (shader.geometry == Geometry::chunk) {
@@ -106,17 +96,13 @@ std::string weights_of(Shader& shader, std::size_t first, std::size_t layers, bo
     if (layers == 5 && first > 0) {
         return "vec4(max(1.0 - dot(weights, vec4(1.0, 1.0, 1.0, 1.0)), 0.0), 0.0, 0.0, 0.0)";
     }
-    std::string stored;
     if (in_vertices) {
-        stored = add_vertex_weights(shader, layers);
-    } else {
-        const std::string uv = splat_uv_code(shader, mixture.tiling.layout);
-        stored = add_fetch(shader, *find_texture(mixture.material, first > 0 ? "splat2" : "splat"),
-                           add_varying(shader, "v_splat_uv", {2}, uv), UvPath{});
+        return vertex_weights_code(shader, layers);
     }
-    return in_vertices && layers == 4 ? fmt::format("vec4({0}.rgb, max(1.0 - {0}.r - {0}.g - {0}.b, 0.0))", stored)
-           : layers - first >= layers_a_group ? stored
-                                              : fmt::format("vec4({}.rgb, 0.0)", stored);
+    const std::string uv = splat_uv_code(shader, mixture.tiling.layout);
+    const std::string stored = add_fetch(shader, *find_texture(mixture.material, first > 0 ? "splat2" : "splat"),
+                                         add_varying(shader, "v_splat_uv", {2}, uv), UvPath{});
+    return layers - first >= layers_a_group ? stored : fmt::format("vec4({}.rgb, 0.0)", stored);
 }
 
 /// From 0 to 1.
@@ -182,16 +168,32 @@ void add_tilt(Shader& shader, Mixture& mixture) {
 
 } // namespace
 
+std::string vertex_weights_code(Shader& shader, std::size_t layers) {
+    const std::string stored = add_vertex_weights(shader, layers);
+    return layers == 4  ? fmt::format("vec4({0}.rgb, max(1.0 - {0}.r - {0}.g - {0}.b, 0.0))", stored)
+           : layers > 4 ? stored
+                        : fmt::format("vec4({}.rgb, 0.0)", stored);
+}
+
+void add_far_scale(Shader& shader, Tiling& tiling, const MaterialSettings& settings, const Material& material) {
+    const double tile_size_m = settings.far_tile_size_m.value();
+    const std::string texel = add_texel(shader, tiling, *find_texture(material, "far"), tile_size_m);
+    add_view(shader);
+    const double distance = settings.far_distance_m.value_or(2 * tile_size_m) / view_unit_m;
+    shader.fragment += ground_part("far_scale", {{"TEXEL", texel}, {"DISTANCE", literal(distance)}});
+}
+
 LayerValues add_layers(Shader& shader, const MaterialSettings& settings, const ShadingSettings& shading,
-                       const Material& material, const UvLayout& layout) {
+                       const Material& material, const UvLayout& layout, GroundRange range) {
     const bool is_prop = shader.geometry == Geometry::prop;
     const std::span layers =
         std::span(material.layers)
             .first(std::min<std::size_t>(material.layers.size(), is_prop ? layers_a_group : max_layers));
-    Mixture mixture{material, layers, start_tiling(shader, layers, settings, layout)};
+    Mixture mixture{material, layers, start_tiling(shader, layers, settings, layout, range)};
     add_texels(shader, mixture, settings.blend);
     if (settings.far_tile_size_m && !is_prop) {
-        add_far_scale(shader, mixture, settings);
+        add_far_scale(shader, mixture.tiling, settings, material);
+        mixture.has_far = true;
     }
     for (std::size_t first = 0; first < layers.size(); first += layers_a_group) {
         const std::string weights =
@@ -214,10 +216,10 @@ LayerValues add_layers(Shader& shader, const MaterialSettings& settings, const S
         add_blend(shader, mixture, 3, values.mean_colour = "mean_color",
                   [&](std::size_t i) { return fmt::format("vec3({})", literals(tinted_mean(layers[i]))); });
     }
-    if (any_has(mixture, &Layer::roughness) || ((shading.lighting == Lighting::engine || shading.specular) &&
-                                                std::ranges::any_of(settings.layers, [](const LayerSettings& layer) {
-                                                    return layer.roughness.has_value();
-                                                }))) {
+    if (any_has(mixture, &Layer::roughness) ||
+        (has_highlights(shading) && std::ranges::any_of(settings.layers, [](const LayerSettings& layer) {
+             return layer.roughness.has_value();
+         }))) {
         add_blend(shader, mixture, 1, values.roughness = "layer_roughness", [&](std::size_t i) {
             const Layer& layer = layers[i];
             return layer.roughness ? value_of_map(shader, mixture, layer, *layer.roughness)
@@ -225,7 +227,7 @@ LayerValues add_layers(Shader& shader, const MaterialSettings& settings, const S
         });
     }
     // A prop has no tangents, so which way its UVs run is not known.
-    values.tilts = any_has(mixture, &Layer::normal) && !is_prop;
+    values.tilts = any_has(mixture, &Layer::normal) && !is_prop && range != GroundRange::far;
     if (values.tilts) {
         add_tilt(shader, mixture);
     }

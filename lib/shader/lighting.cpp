@@ -1,5 +1,6 @@
 #include "shader/lighting.hpp"
 
+#include "material/horizon.hpp"
 #include "shader/glsl/sources.hpp"
 #include "shader/hook.hpp"
 #include "shader/motion.hpp"
@@ -14,6 +15,8 @@ void add_lighting_part(Shader& shader, std::string_view name, Entry texts = {}) 
     const bool follows = shader.uniforms.contains("u_sun_color");
     texts.insert({{"COLOR", surface.colour.empty() ? surface.emission : surface.colour},
                   {"NORMAL", surface.normal},
+                  {"SUNLIT", surface.sunlit},
+                  {"BY_HILLS", surface.sunlit.empty() ? "" : " * " + surface.sunlit},
                   {"SKY", follows ? "u_sky_color * daylight * daylight" : "u_sky_color"},
                   {"BY_DAY", follows ? " * daylight" : ""},
                   {"BY_SUN", follows ? " * sunlight" : ""}});
@@ -44,6 +47,54 @@ void add_hook(Shader& shader, const ShadingSettings& shading, const std::string&
     surface.emission = "hooked_emission";
 }
 
+/// Gives the surface its `sunlit`. A tuft or a model takes that of its foot.
+void add_horizon(Shader& shader, const ShadingSettings& shading, const Texture& map, Double2 terrain_m) {
+    const bool is_model = shader.geometry == Geometry::model;
+    add_sun_direction(shader, shading, ShaderStage::vertex);
+    if (is_model) {
+        add_uniform(shader, "u_terrain_east", {1, 0, 0}, ShaderStage::vertex);
+        shader.vertex += expand_part(glsl_sources::lighting_glsl, "model_place");
+    } else {
+        use(shader, {Attribute::position}, {Global::chunk_origin});
+    }
+    const Double2 texel{1.0 / map.image.width, 1.0 / map.image.height};
+    const double tile = 1.0 / horizon_tiles_a_side;
+    shader.vertex +=
+        expand_part(glsl_sources::lighting_glsl, "horizon_place",
+                    {{"PLACE", is_model                            ? "planted"
+                               : shader.geometry == Geometry::tuft ? "root.xz"
+                                                                   : "(u_chunk_origin.xz + a_position.xz)"},
+                     {"SIZE", literals(terrain_m)},
+                     {"SPAN", literals(Double2{tile - texel[0], tile - texel[1]})},
+                     {"HALF_TEXEL", literals(Double2{texel[0] / 2, texel[1] / 2})}});
+    const auto sunlit_code = [](const std::string& fetch, const std::string& gauge) {
+        return fmt::format("clamp(dot(vec4({}.rgb, 1.0), {}), 0.0, 1.0)", fetch, gauge);
+    };
+    if (shader.geometry != Geometry::chunk) {
+        shader.surface.sunlit =
+            add_varying(shader, "v_sunlit", {1},
+                        sunlit_code(add_fetch(shader, map, "horizon_uv", {}, ShaderStage::vertex), "horizon_gauge"));
+        return;
+    }
+    // The bias keeps it from the mipmaps, in which the tiles run together.
+    const std::string fetch = fmt::format("textureBias({}, {}, -12.0)", add_sampler(shader, map),
+                                          add_varying(shader, "v_horizon_at", {2, true}, "horizon_uv"));
+    shader.surface.sunlit = "sunlit";
+    shader.fragment += fmt::format("    float sunlit = {};\n",
+                                   sunlit_code(fetch, add_varying(shader, "v_horizon_gauge", {4}, "horizon_gauge")));
+}
+
+/// Without the engine's reflections, water takes the sky into its own colour, which dims with the light.
+void add_matte_sky(Shader& shader, const ShadingSettings& shading) {
+    const MaterialSurface& surface = shader.surface;
+    if (shader.liquid && (!surface.mirror.empty() || !surface.sheen.empty())) {
+        add_view(shader);
+        add_uniform(shader, "u_sky_color", shading.sky_colour.value());
+        add_lighting_part(shader, surface.mirror.empty() ? "sheen" : "mirror",
+                          {{"MIRROR", surface.mirror}, {"SHEEN", surface.sheen}});
+    }
+}
+
 /// Gives `cloud`, two noises that drift with the wind.
 void add_clouds(Shader& shader, const WeatherSettings& weather, const Texture& noise) {
     const double size_m = *weather.cloud_size_m;
@@ -68,6 +119,13 @@ Shader for_engine_light(Shader shader, const ShadingSettings& shading, const Wea
     shader.takes_light = true;
     if (!shader.surface.colour.empty()) {
         complete_surface(shader, shading);
+    }
+    if (shading.lighting == Lighting::engine_diffuse) {
+        shader.is_matte = true;
+        shader.half_precision = shader.geometry != Geometry::model;
+        // Metal is black but for its reflections.
+        shader.surface.metallic.clear();
+        add_matte_sky(shader, shading);
     }
     if (weather.cloud_shadows) {
         add_clouds(shader, weather, *find_texture(material, "noise"));
@@ -193,7 +251,11 @@ Shader with_lighting(Shader shader, const ShadingSettings& shading, const Weathe
     if (!shading.hook.empty() && !shader.liquid) {
         add_hook(shader, shading, material.hook);
     }
-    if (shading.lighting == Lighting::engine) {
+    if (const Texture* horizon = find_texture(material, horizon_name);
+        horizon != nullptr && shader.geometry != Geometry::prop && !shader.surface.colour.empty()) {
+        add_horizon(shader, shading, *horizon, material.size_m);
+    }
+    if (is_engine_lit(shading.lighting)) {
         shader.for_engine = std::make_shared<const Shader>(for_engine_light(shader, shading, weather, material));
     }
     add_own_light(shader, shading, weather, material);

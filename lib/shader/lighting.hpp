@@ -7,11 +7,6 @@ namespace terrabake {
 /// The way to the eye is in steps of this, which takes a half float beyond any horizon.
 constexpr double view_unit_m = 16;
 
-/// Of ground that has no map of it. It is matte unless a highlight is asked for.
-[[nodiscard]] inline double plain_roughness(const ShadingSettings& shading) {
-    return 1 / (1 + shading.specular.value_or(0));
-}
-
 /// Has the fragment stage work out the way to the eye, unless it does so already. Returns that value's name.
 std::string add_view(Shader& shader);
 

@@ -143,7 +143,7 @@ void add_stylised_liquid(LiquidShader& liquid) {
         add_liquid_part(liquid, "soft_edge");
         shader.surface.opacity = "opacity";
     }
-    if (look.kind == LookKind::water && liquid.around.shading.lighting == Lighting::engine) {
+    if (look.kind == LookKind::water && is_engine_lit(liquid.around.shading.lighting)) {
         add_liquid_part(liquid, "swell");
         shader.surface.normal = "normal";
         shader.surface.roughness = "rough";

@@ -167,8 +167,7 @@ Shader impostor_surface(const std::string& name, const Impostor& impostor, const
     const int last_mip = std::max(std::countr_zero(static_cast<unsigned>(frame_pixels)) - 2, 0);
     add_cutoff(shader, mip_cutoffs(atlases[0].image), "v_card * " + literal(frame_pixels), last_mip);
     for (const Texture& atlas : atlases) {
-        // The code reads a mipmap of its own choice.
-        static_cast<void>(add_fetch(shader, atlas, ""));
+        add_sampler(shader, atlas);
     }
     shader.fragment += model_part("frame", {{"TURNS", literal(impostor_turns)},
                                             {"LAST_ROW", literal(impostor_rows - 1)},

@@ -30,17 +30,28 @@ std::string add_uniform(Shader& shader, const std::string& name, const Rgb& valu
     return name;
 }
 
-std::string add_fetch(Shader& shader, const Texture& texture, const std::string& uv, std::optional<UvPath> path,
-                      ShaderStage stage) {
-    const ShaderTexture declared{file_of(texture), texture.repeats, texture.nearest || texture.name == "actors",
-                                 texture.anisotropy > 1};
+std::string add_sampler(Shader& shader, const Texture& texture, std::optional<UvPath> path, ShaderStage stage) {
+    const ShaderTexture declared{
+        file_of(texture),  texture.repeats, texture.nearest || texture.name == "actors", texture.anisotropy > 1, {},
+        texture.slices > 0};
     shader.samplers.try_emplace(sampler_of(texture), declared).first->second.stages.insert(stage);
     if (path) {
-        path->texels = {texture.image.width, texture.image.height};
+        path->texels = {texture.image.width, texture.image.height / std::max(texture.slices, 1)};
     }
     shader.fetches.push_back({stage, path});
-    return stage == ShaderStage::vertex ? fmt::format("textureLod({}, {}, 0.0)", sampler_of(texture), uv)
-                                        : fmt::format("texture({}, {})", sampler_of(texture), uv);
+    return sampler_of(texture);
+}
+
+std::string add_fetch(Shader& shader, const Texture& texture, const std::string& uv, std::optional<UvPath> path,
+                      ShaderStage stage) {
+    const std::string sampler = add_sampler(shader, texture, path, stage);
+    return stage == ShaderStage::vertex ? fmt::format("textureLod({}, {}, 0.0)", sampler, uv)
+                                        : fmt::format("texture({}, {})", sampler, uv);
+}
+
+bool needs_es3(const Shader& shader) {
+    return shader.geometry == Geometry::model ||
+           std::ranges::any_of(shader.samplers, [](const auto& sampler) { return sampler.second.is_array; });
 }
 
 int fragment_fetches(const Shader& shader) {

@@ -1,8 +1,9 @@
 #pragma once
 
 // The description of one material's shader. Its code keeps to what GLSL ES 1.00, Godot's language and HLSL share: no
-// mod, and every vector in full. It has no pow, and no branch but to cut out a texture of grass. Only a model's goes
-// beyond that, to ES 3. Its colours are the textures' own sRGB values.
+// mod, and every vector in full. It has no pow, and no branch but to cut out a texture of grass. Only a model's and
+// one with texture arrays go beyond that, to ES 3. Its colours are the textures' own sRGB values. `textureBias` and
+// `textureArray` stand for GLSL's `texture` with a bias, since HLSL has other words for those.
 
 #include "material/material.hpp"
 #include "precision/texel_error.hpp"
@@ -41,6 +42,7 @@ struct ShaderTexture {
     bool nearest = false;
     bool anisotropic = false;
     std::set<ShaderStage> stages{};
+    bool is_array = false;
 };
 
 struct Fetch {
@@ -62,6 +64,7 @@ struct MaterialSurface {
     std::string occlusion{}; ///< the fraction of the sky that it sees, if that is baked
     std::string mirror{};    ///< in the place of a sheen, how much of the sky it reflects by its normal
     std::string glint{};     ///< and how much of the sun
+    std::string sunlit{};    ///< the fraction of the sun that the hills leave; empty without a horizon
 };
 
 struct Shader {
@@ -71,6 +74,9 @@ struct Shader {
     bool derivatives = false;
     bool liquid = false;      ///< or a flame or cloud
     bool takes_light = false; ///< and fog, from the engine
+    bool is_matte = false;    ///< it takes that light without highlights
+    /// Also in an engine whose floats are whole by default. Its UVs stay whole there, which costs nothing.
+    bool half_precision = false;
 
     std::set<Attribute> attributes{};
     std::set<Global> globals{};
@@ -110,9 +116,15 @@ std::string add_mesh_normal(Shader& shader);
 std::string add_uniform(Shader& shader, const std::string& name, const Rgb& value,
                         ShaderStage stage = ShaderStage::fragment);
 
+/// Declares a fetch whose code the caller writes, and returns the sampler's name.
+std::string add_sampler(Shader& shader, const Texture& texture, std::optional<UvPath> path = {},
+                        ShaderStage stage = ShaderStage::fragment);
+
 /// Declares a fetch, and returns its code. The path's texels are taken from the texture.
 [[nodiscard]] std::string add_fetch(Shader& shader, const Texture& texture, const std::string& uv,
                                     std::optional<UvPath> path = {}, ShaderStage stage = ShaderStage::fragment);
+
+[[nodiscard]] bool needs_es3(const Shader& shader);
 
 /// For each pixel. One in a loop counts once.
 [[nodiscard]] int fragment_fetches(const Shader& shader);

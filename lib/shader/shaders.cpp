@@ -7,15 +7,19 @@ namespace terrabake {
 std::vector<Shader> make_shaders(const MaterialSettings& settings, const ShadingSettings& shading,
                                  const LandscapeSettings& landscape, const Material& material, const Heightfield& field,
                                  const UvLayout& layout, const Double3& grass_box_m) {
-    const auto ground = [&](Geometry geometry, const ShadingSettings& its, bool sides = false) {
+    const auto ground = [&](Geometry geometry, const ShadingSettings& its, GroundRange range, bool sides = false) {
         MaterialSettings projected = settings;
         projected.triplanar = sides;
-        return with_lighting(ground_surface(geometry, projected, its, material, field, layout), its, landscape.weather,
-                             material);
+        return with_lighting(ground_surface(geometry, projected, its, material, field, layout, range), its,
+                             landscape.weather, material);
     };
-    std::vector shaders{ground(Geometry::chunk, shading)};
+    const GroundRange nearest = material.far_ground_m ? GroundRange::near : GroundRange::all;
+    std::vector shaders{ground(Geometry::chunk, shading, nearest)};
     if (settings.triplanar) {
-        shaders.push_back(ground(Geometry::chunk, shading, true));
+        shaders.push_back(ground(Geometry::chunk, shading, nearest, true));
+    }
+    if (material.far_ground_m) {
+        shaders.push_back(ground(Geometry::chunk, shading, GroundRange::far));
     }
 
     // Liquids and grass have no normal to give a highlight or a rim.
@@ -38,7 +42,7 @@ std::vector<Shader> make_shaders(const MaterialSettings& settings, const Shading
     if (landscape.grass.density) {
         around.actors = actors;
         Shader grass = grass_surface(landscape.grass, grass_box_m, around);
-        add_colour_map_to_grass(grass, settings, material, field, *landscape.grass.layer - 1);
+        add_colour_map_to_grass(grass, settings, material, field, landscape.grass.layers.front() - 1);
         shaders.push_back(with_lighting(std::move(grass), matte, landscape.weather, material));
     }
     if (landscape.props.contains(Prop::terrain)) {
@@ -46,7 +50,7 @@ std::vector<Shader> make_shaders(const MaterialSettings& settings, const Shading
         ShadingSettings unbaked = shading;
         unbaked.maps.clear();
         unbaked.lighting = is_baked(shading.lighting) ? Lighting::lambert : shading.lighting;
-        shaders.push_back(ground(Geometry::prop, unbaked));
+        shaders.push_back(ground(Geometry::prop, unbaked, GroundRange::all));
     }
     return shaders;
 }

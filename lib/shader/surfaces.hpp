@@ -17,11 +17,23 @@ struct LayerValues {
 /// Gives `color`: the layers, weighed and tinted. A prop tiles them by its first UV set, and weighs the first four by
 /// its vertex colours.
 [[nodiscard]] LayerValues add_layers(Shader& shader, const MaterialSettings& settings, const ShadingSettings& shading,
-                                     const Material& material, const UvLayout& layout);
+                                     const Material& material, const UvLayout& layout, GroundRange range);
+
+/// The same for a material that has layer sets.
+[[nodiscard]] LayerValues add_layer_sets(Shader& shader, const MaterialSettings& settings, const Material& material,
+                                         const UvLayout& layout, GroundRange range);
+
+/// The code for the four weights that vertex colours hold. What a prop's leave goes to the fourth layer, or else to the
+/// first.
+[[nodiscard]] std::string vertex_weights_code(Shader& shader, std::size_t layers);
+
+/// Gives `distant` and `farness`.
+void add_far_scale(Shader& shader, Tiling& tiling, const MaterialSettings& settings, const Material& material);
 
 /// With `settings.triplanar`, a chunk's is the cliffs' material.
 [[nodiscard]] Shader ground_surface(Geometry geometry, const MaterialSettings& settings, const ShadingSettings& shading,
-                                    const Material& material, const Heightfield& field, const UvLayout& layout);
+                                    const Material& material, const Heightfield& field, const UvLayout& layout,
+                                    GroundRange range = GroundRange::all);
 
 /// Tints grass with the ground's colour if that is baked, and else as any colour map tints the layer that it grows on.
 void add_colour_map_to_grass(Shader& grass, const MaterialSettings& settings, const Material& material,

@@ -63,16 +63,38 @@ void add_stochastic_shifts(Shader& shader, std::span<const Layer> layers) {
     shader.fragment += ground_part("stochastic_shifts");
 }
 
+/// Near ground reads ever smaller mipmaps towards the far ground, until only the mean is left. The far scale stays.
+std::string layer_fetch(Shader& shader, const Tiling& tiling, const Texture& texture, const std::string& uv,
+                        const UvPath& path) {
+    return tiling.range == GroundRange::near && texture.name != "far"
+               ? fmt::format("textureBias({}, {}, blur)", add_sampler(shader, texture, path), uv)
+               : add_fetch(shader, texture, uv, path);
+}
+
 std::string fetch_from_above(Shader& shader, const Tiling& tiling, const Texture& texture, double tile_size_m,
                              const std::string& uv) {
-    // The far scale is to cost one fetch. A stochastic shift is below one repeat.
+    // The far scale is to cost one fetch.
     const bool shifted = tiling.stochastic && texture.name != "far";
-    const UvPath path = layer_path(tiles_by_uv2(tile_size_m, tiling.layout), tile_size_m, shifted ? 1 : 0);
+    const UvPath path = top_path(tiling, tile_size_m, shifted);
     if (!shifted) {
-        return add_fetch(shader, texture, uv, path);
+        return layer_fetch(shader, tiling, texture, uv, path);
     }
-    const std::string even = add_fetch(shader, texture, uv + " + even", path);
-    return fmt::format("mix({}, {}, oddness)", even, add_fetch(shader, texture, uv + " + odd", path));
+    const std::string even = layer_fetch(shader, tiling, texture, uv + " + even", path);
+    return fmt::format("mix({}, {}, oddness)", even, layer_fetch(shader, tiling, texture, uv + " + odd", path));
+}
+
+/// As a sampler would give it.
+std::array<double, 4> mean_texel(const Image8& image) {
+    std::array<double, 4> sums{};
+    for (std::size_t first = 0; first < image.values.size(); first += image.channels) {
+        for (int channel = 0; channel < image.channels; ++channel) {
+            sums[channel] += image.values[first + channel];
+        }
+    }
+    std::ranges::transform(sums, sums.begin(), [&](double sum) {
+        return std::round(1000 * sum / 255 / static_cast<double>(texel_count(image))) / 1000;
+    });
+    return sums;
 }
 
 } // namespace
@@ -91,9 +113,22 @@ std::string ground_part(std::string_view name, const Entry& texts) {
     return expand_part(glsl_sources::ground_glsl, name, texts);
 }
 
+std::string side_uv_code(const std::string& place, const char* side) {
+    // In a variable of its own, the UV would lose the varying's precision.
+    return fmt::format("vec2(dot({0}, {1}_u), dot({0}, {1}_v))", place, side);
+}
+
+UvPath top_path(const Tiling& tiling, double tile_size_m, bool shifted) {
+    // A stochastic shift is below one repeat.
+    return layer_path(tiles_by_uv2(tile_size_m, tiling.layout), tile_size_m, shifted ? 1 : 0);
+}
+
 Tiling start_tiling(Shader& shader, std::span<const Layer> layers, const MaterialSettings& settings,
-                    const UvLayout& layout) {
-    Tiling tiling{layout, settings.stochastic && shader.geometry == Geometry::chunk, settings.triplanar};
+                    const UvLayout& layout, GroundRange range) {
+    if (range == GroundRange::far) {
+        return {.layout = layout, .range = range};
+    }
+    Tiling tiling{layout, settings.stochastic && shader.geometry == Geometry::chunk, settings.triplanar, range};
     for (const Layer& layer : layers) {
         add_tile_size(shader, tiling, layer.tile_size_m);
     }
@@ -115,6 +150,10 @@ std::string add_texel(Shader& shader, Tiling& tiling, const Texture& texture, do
     if (!is_new) {
         return texel;
     }
+    if (tiling.range == GroundRange::far && texture.name != "far") {
+        shader.fragment += fmt::format("    vec4 {} = vec4({});\n", texel, literals(mean_texel(texture.image)));
+        return texel;
+    }
     const std::string suffix = add_tile_size(shader, tiling, tile_size_m);
     shader.fragment += fmt::format("    vec4 {}{} = {};\n", texel, tiling.sides ? "_top" : "",
                                    fetch_from_above(shader, tiling, texture, tile_size_m, "v_detail_uv" + suffix));
@@ -123,9 +162,9 @@ std::string add_texel(Shader& shader, Tiling& tiling, const Texture& texture, do
     }
     const UvPath path{.is_layer = true, .set = side_set, .tile_size_m = tile_size_m};
     for (const char* side : {"axis", "diagonal"}) {
-        // In a variable of its own, the UV would lose the varying's precision.
-        const std::string uv = fmt::format("vec2(dot(v_side{0}, {1}_u), dot(v_side{0}, {1}_v))", suffix, side);
-        shader.fragment += fmt::format("    vec4 {}_{} = {};\n", texel, side, add_fetch(shader, texture, uv, path));
+        shader.fragment +=
+            fmt::format("    vec4 {}_{} = {};\n", texel, side,
+                        layer_fetch(shader, tiling, texture, side_uv_code("v_side" + suffix, side), path));
     }
     shader.fragment += ground_part("blend_sides", {{"TEXEL", texel}});
     return texel;

@@ -38,8 +38,8 @@ SampleWindow far_tile_window(const Heightfield& shape, const TileLevel& level, C
                : samples_under(shape, meshed, with_margin(window, 1, meshed.columns, meshed.rows));
 }
 
-FarGround mesh_far_ground(const HeightSource& heights, const TileLevel& level, ChunkId id, Tolerance tolerance,
-                          Effort effort) {
+FarSurface mesh_far_ground(const HeightSource& heights, const TileLevel& level, ChunkId id, Tolerance tolerance,
+                           Effort effort) {
     const ChunkGrid& grid = level.grid;
     assert(!grid.all_hole[index_of(grid, id)] && tolerance.mask == nullptr);
     const Heightfield meshed = reduced_shape(heights.shape, level.size_m);

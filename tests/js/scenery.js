@@ -10,7 +10,8 @@ export function addScenery(wanted, scene, terrain) {
   sun.castShadow = wanted.shadows;
   Object.assign(sun.shadow.camera, { left: -90, right: 90, top: 90, bottom: -90 });
   pivot.add(sun, sun.target, new THREE.AmbientLight(0xffffff, wanted.ambient * Math.PI));
-  if ('sun' in terrain) terrain.sun = sun;
+  // A terrain with a horizon map finds the sun by itself.
+  if ('sun' in terrain && !terrain.material.uniforms.u_horizon) terrain.sun = sun;
   if (wanted.lamp) {
     const lamp = new THREE.PointLight(0xffa040, 2000);
     lamp.position.fromArray(wanted.lamp);

@@ -53,6 +53,17 @@ namespace UnityEditor
         public bool sRGBTexture { get; set; }
         public TextureImporterCompression textureCompression { get; set; }
         public TextureWrapMode wrapMode { get; set; }
+        public extern void ReadTextureSettings(TextureImporterSettings dest);
+        public extern void SetTextureSettings(TextureImporterSettings src);
+    }
+
+    public enum TextureImporterShape { Texture2D = 1, Texture2DArray = 4 }
+
+    public sealed class TextureImporterSettings
+    {
+        public int flipbookColumns { get; set; }
+        public int flipbookRows { get; set; }
+        public TextureImporterShape textureShape { get; set; }
     }
 
     public class AssetPostprocessor

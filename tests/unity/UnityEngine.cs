@@ -171,6 +171,7 @@ namespace UnityEngine
         public Transform parent { get; set; }
         public Vector3 position { get; set; }
         public Vector3 InverseTransformDirection(Vector3 direction) => direction;
+        public Vector3 TransformDirection(Vector3 direction) => direction;
         public Vector3 InverseTransformPoint(Vector3 position) => position - this.position;
         public void SetParent(Transform p) => parent = p;
         public void SetParent(Transform parent, bool worldPositionStays) => this.parent = parent;
@@ -273,6 +274,7 @@ namespace UnityEngine
         public Shader shader { get; set; }
         public void CopyPropertiesFromMaterial(Material mat) { }
         public Vector4 GetVector(string name) => vectors[name];
+        public extern bool HasProperty(string name);
         public extern void SetTexture(string name, Texture value);
         public void SetVector(string name, Vector4 value) => vectors[name] = value;
     }

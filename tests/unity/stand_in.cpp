@@ -40,6 +40,7 @@ std::string stage_in_glsl(const fs::path& folder, const std::string& stage, cons
          {std::pair{R"(layout\(.*\) uniform _Global\n\{|\n\} _\d+;|layout\(row_major\) )", ""},
           {R"(\n    ((highp )?(float|vec3|vec4|mat4) u_\w+(\[4\])?;))", "\nuniform $1"},
           {R"(\b_\d+\.u_)", "u_"},
+          {R"(SPIRV_Cross_Combined(u_\w+)sampleru_\w+)", "$1"},
           {R"(\b(given|_entryPointOutput)_(carried_)?([av]_))", "$3"}}) {
         text = std::regex_replace(text, std::regex(pattern), plain);
     }
@@ -59,7 +60,11 @@ void flip_as_imported(Drawing& drawing) {
         }
     }
     for (auto& [name, sampler] : drawing.samplers) {
-        sampler.image = upside_down(sampler.image);
+        // The slices of an array keep their order.
+        Image8& image = sampler.image;
+        const int rows = image.height / std::max(sampler.slices, 1);
+        image = make_image(image.width, image.height,
+                           [&](int x, int y) { return texel_at(image, x, y / rows * rows + rows - 1 - y % rows); });
     }
 }
 

@@ -85,18 +85,24 @@ GLuint bind_texture(GLint uniform, int unit, const Sampler& sampler, bool neares
     GLuint texture = 0;
     glGenTextures(1, &texture);
     glActiveTexture(GL_TEXTURE0 + unit);
-    glBindTexture(GL_TEXTURE_2D, texture);
+    const GLenum target = sampler.slices > 0 ? GL_TEXTURE_2D_ARRAY : GL_TEXTURE_2D;
+    glBindTexture(target, texture);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
     const GLint format = image.channels == 4 ? GL_RGBA : image.channels == 3 ? GL_RGB : GL_LUMINANCE;
-    glTexImage2D(GL_TEXTURE_2D, 0, format, image.width, image.height, 0, format, GL_UNSIGNED_BYTE, image.values.data());
-    glGenerateMipmap(GL_TEXTURE_2D);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER,
+    if (sampler.slices > 0) {
+        glTexImage3D(target, 0, format, image.width, image.height / sampler.slices, sampler.slices, 0, format,
+                     GL_UNSIGNED_BYTE, image.values.data());
+    } else {
+        glTexImage2D(target, 0, format, image.width, image.height, 0, format, GL_UNSIGNED_BYTE, image.values.data());
+    }
+    glGenerateMipmap(target);
+    glTexParameteri(target, GL_TEXTURE_MIN_FILTER,
                     nearest           ? GL_NEAREST
                     : sampler.mipmaps ? GL_LINEAR_MIPMAP_LINEAR
                                       : GL_LINEAR);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, nearest ? GL_NEAREST : GL_LINEAR);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wrap);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wrap);
+    glTexParameteri(target, GL_TEXTURE_MAG_FILTER, nearest ? GL_NEAREST : GL_LINEAR);
+    glTexParameteri(target, GL_TEXTURE_WRAP_S, wrap);
+    glTexParameteri(target, GL_TEXTURE_WRAP_T, wrap);
     glUniform1i(uniform, unit);
     return texture;
 }

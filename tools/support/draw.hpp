@@ -17,6 +17,7 @@ struct Sampler {
     Image8 image;
     bool repeats = false;
     bool mipmaps = true;
+    int slices = 0; ///< of an array
 };
 
 /// Chunks under one shader.

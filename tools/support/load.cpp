@@ -25,8 +25,9 @@ const Json& named(const Json& list, const std::string& name) {
     return found != list.end() ? *found : throw std::runtime_error("the manifest has no " + name);
 }
 
-Drawing without_meshes(const fs::path& folder, const Json& material, const std::string& shader) {
+Drawing without_meshes(const fs::path& folder, const Json& material, std::string shader) {
     const fs::path stages = folder / "shaders/gles";
+    shader += fs::exists(stages / (shader + ".vert")) ? "" : "_es3";
     Drawing drawing{{},
                     {read_text(stages / (shader + ".vert")), read_text(stages / (shader + ".frag"))},
                     {},
@@ -36,9 +37,9 @@ Drawing without_meshes(const fs::path& folder, const Json& material, const std::
                     material["name"]};
     for (const Json& texture : material["textures"]) {
         if (!texture["uniform"].is_null()) {
-            drawing.samplers[texture["uniform"]] = {read_image(folder / texture["file"].get<std::string>()),
-                                                    texture["wrap"] == "repeat",
-                                                    shader.ends_with("_es3") || texture.value("mipmaps", true)};
+            drawing.samplers[texture["uniform"]] = {
+                read_image(folder / texture["file"].get<std::string>()), texture["wrap"] == "repeat",
+                shader.ends_with("_es3") || texture.value("mipmaps", true), texture.value("slices", 0)};
         }
     }
     return drawing;
@@ -94,7 +95,7 @@ Drawing load_material(const fs::path& folder, const std::string& name, bool es3,
 std::vector<Drawing> load_landscape(const fs::path& folder, bool es3, const std::string& glb) {
     std::vector<Drawing> drawings;
     for (const std::string name : {"cliff", "grass", "lava", "water"}) {
-        if (fs::exists(folder / "shaders/gles" / (name + ".vert"))) {
+        if (fs::exists(folder / "shaders/gles" / (name + "_es3.vert"))) {
             drawings.push_back(load_material(folder, name, es3, glb));
         }
     }

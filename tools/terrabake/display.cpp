@@ -92,8 +92,13 @@ void print_report(const Report& report) {
         {{"float", finest.float32}, {"half_nearest", finest.half_nearest}, {"half_truncated", finest.half_truncated}},
         {fmt::format("texels of {}", report.splat_texels[0]), fmt::format("texels of {}", report.detail_texels[0])});
     const MaterialReport& material = report.material;
-    fmt::print("\ntexture fetches: {}{}, shader bytes:", material.texture_fetches,
-               material.cliff_fetches > 0 ? fmt::format(" ({} on cliffs)", material.cliff_fetches) : "");
+    if (material.dropped_weight > 0) {
+        fmt::print("\nlayers: at most {:.0f}% of a place's weight is dropped, at x = {:.0f}, z = {:.0f}",
+                   100 * *material.dropped_weight, material.dropped_at_m[0], material.dropped_at_m[1]);
+    }
+    fmt::print("\ntexture fetches: {}{}{}, shader bytes:", material.texture_fetches,
+               material.cliff_fetches > 0 ? fmt::format(" ({} on cliffs)", material.cliff_fetches) : "",
+               material.far_fetches > 0 ? fmt::format(", {} far off", material.far_fetches) : "");
     for (const auto& [engine, bytes] : material.shader_bytes) {
         fmt::print(" {} {}", engine, bytes);
     }

@@ -5,10 +5,6 @@
 namespace terrabake {
 namespace {
 
-bool needs_es3(const Shader& shader) {
-    return shader.geometry == Geometry::model;
-}
-
 std::string gles_stage(std::string_view source, const Shader& shader, bool es3) {
     // The program binds each attribute by its own name.
     const AttributeSources none{"", "", "", "", "", "", "", "", ""};

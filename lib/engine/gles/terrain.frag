@@ -13,7 +13,7 @@ precision mediump float;
 //#end
 //#each SAMPLERS
 //#if IN_FRAGMENT
-uniform sampler2D @NAME@;
+uniform @TYPE@ @NAME@;
 //#end
 //#end
 //#each UNIFORMS

@@ -16,13 +16,17 @@ constexpr AttributeSources godot_attributes{
     "VERTEX", "NORMAL", "UV", "UV2", "COLOR", "vec3(0.5, 0.5, 0.5)", "COLOR.rg", "INSTANCE_CUSTOM", "INSTANCE_CUSTOM"};
 
 Fields material_fields(const Shader& material, Engine version, bool tiles = false) {
-    const Shader& shader = in_engine(material);
     const bool four = version == Engine::godot4;
+    Shader shader = in_engine(material);
+    // Godot 3's GLES2 renderer has it by default on phones.
+    shader.half_precision = shader.half_precision && four;
     const bool turns_normal =
         !shader.surface.colour.empty() && shader.geometry != Geometry::prop && shader.geometry != Geometry::model;
     Fields fields = with(wrapper_fields(shader, godot_attributes, tiles),
                          {{"GODOT4", flag(four)},
                           {"AXES", flag(four && turns_normal)},
+                          {"HALF", shader.half_precision ? "mediump " : ""},
+                          {"SHADES_SUN", flag(shader.takes_light && !shader.surface.sunlit.empty())},
                           {"CULLING", shader.two_sided ? "cull_disabled" : "cull_back"},
                           {"TO_WORLD", four ? "MODEL_MATRIX" : "WORLD_MATRIX"},
                           {"TO_VIEW", four ? "VIEW_MATRIX" : "INV_CAMERA_MATRIX"}});
@@ -31,6 +35,7 @@ Fields material_fields(const Shader& material, Engine version, bool tiles = fals
     for (int id = 1; Entry & sampler : fields.lists.at("SAMPLERS")) {
         const ShaderTexture& texture = shader.samplers.at(sampler.at("NAME"));
         sampler.insert({{"FILE", texture.file},
+                        {"RESOURCE", texture.is_array ? "TextureLayered" : "Texture2D"},
                         {"ID", std::to_string(id++)},
                         {"FILTER_HINT", texture.nearest       ? "filter_nearest"
                                         : texture.anisotropic ? "filter_linear_mipmap_anisotropic"
@@ -224,6 +229,7 @@ void add_shared_files(Files& files, const Manifest& manifest, const std::vector<
     for (const Manifest::Texture& texture : manifest.materials[0].textures) {
         const Entry own{{"REPEATS", texture.wrap == Manifest::Wrap::repeat ? "1" : "0"},
                         {"ANISOTROPIC", flag(texture.anisotropy.has_value())},
+                        {"SLICES", texture.slices ? std::to_string(*texture.slices) : ""},
                         {"COMPRESSED", flag(texture.compressed.has_value())}};
         files.push_back({texture.file + ".import", expand(godot_sources::texture_import, with(fields, own))});
     }

@@ -45,6 +45,7 @@ func _init(of: Tileset.Tile, instances: Array = [], materials: TileMaterials = n
 	_ground = instances[0]
 	_origin = _ground.position
 	_ground.material_override = materials.copy_for(tile)
+	_ground.cast_shadow = int(materials.casts_shadows) as GeometryInstance3D.ShadowCastingSetting
 	_place(0, 0)
 	_sheets = instances.slice(1)
 	for sheet: MeshInstance3D in _sheets:

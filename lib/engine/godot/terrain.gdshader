@@ -1,7 +1,11 @@
 shader_type spatial;
 //#if LIT
+//#if MATTE
+render_mode diffuse_lambert, specular_disabled, @CULLING@;
+//#else
 //# As Godot's standard material has them.
 render_mode diffuse_burley, specular_schlick_ggx, @CULLING@;
+//#end
 //#else
 //#if TWO_SIDED
 render_mode unshaded, cull_disabled;
@@ -12,7 +16,7 @@ render_mode unshaded;
 
 //#each SAMPLERS
 //#if GODOT4
-uniform sampler2D @NAME@ : @FILTER_HINT@, @REPEAT_HINT@;
+uniform @TYPE@ @NAME@ : @FILTER_HINT@, @REPEAT_HINT@;
 //#else
 uniform sampler2D @NAME@;
 //#end
@@ -38,8 +42,12 @@ varying @PRECISION@@TYPE@ @NAME@;
 //#end
 //#if AXES
 //# The terrain's own, in view space. A pixel would have to fetch the model's matrix from a buffer.
-varying vec3 v_east;
-varying vec3 v_up;
+varying @HALF@vec3 v_east;
+varying @HALF@vec3 v_up;
+varying @HALF@vec3 v_south;
+//#end
+//#if SHADES_SUN
+varying mediump float v_sun_left;
 //#end
 //#if HOOK
 
@@ -86,6 +94,7 @@ void vertex() {
 //#if AXES
     v_east = normalize(MODELVIEW_MATRIX[0].xyz);
     v_up = normalize(MODELVIEW_MATRIX[1].xyz);
+    v_south = cross(v_east, v_up);
 //#end
 //#if MOVES
 @PLACEMENT@@VERTEX@    VERTEX = @POSITION@;
@@ -102,12 +111,26 @@ void fragment() {
 //#if LIT
 //#if ALBEDO
 @FRAGMENT@@LINEAR_ALBEDO@    ALBEDO = mix(linear_albedo, @ALBEDO@, float(OUTPUT_IS_SRGB));
+//#if MATTE
+    ROUGHNESS = 1.0;
+    SPECULAR = 0.0;
+//#else
     ROUGHNESS = @ROUGHNESS@;
+//#end
+//#if SHADES_SUN
+    v_sun_left = @SUNLIT@;
+//#end
 //#if METALLIC
     METALLIC = @METALLIC@;
 //#end
 //#if AXES
-    NORMAL = normalize(mat3(v_east, v_up, cross(v_east, v_up)) * (@NORMAL@));
+    @HALF@vec3 turned = mat3(v_east, v_up, v_south) * (@NORMAL@);
+//#if MATTE
+    NORMAL = turned;
+//#else
+//# A highlight would show what half floats do to its length.
+    NORMAL = normalize(turned);
+//#end
 //#else
 //#if WORLD_NORMAL
     NORMAL = normalize((@TO_VIEW@ * vec4(@NORMAL@, 0.0)).xyz);
@@ -133,3 +156,29 @@ void fragment() {
     ALPHA = @OPACITY@;
 //#end
 }
+//#if SHADES_SUN
+
+// Godot's own light, of which the hills take their share from the sun alone.
+void light() {
+    mediump float facing = max(dot(NORMAL, LIGHT), 0.0);
+    mediump vec3 arriving = LIGHT_COLOR * (facing * ATTENUATION * (LIGHT_IS_DIRECTIONAL ? v_sun_left : 1.0) / PI);
+//#if MATTE
+    DIFFUSE_LIGHT += arriving;
+//#else
+    vec3 between = normalize(LIGHT + VIEW);
+    float seen = max(dot(NORMAL, VIEW), 0.0001);
+    float spread = max(dot(LIGHT, between), 0.0);
+    vec3 grazing = 1.0 - vec3(facing, seen, spread);
+    grazing *= grazing * grazing * grazing * grazing;
+    // Burley's diffuse term.
+    vec2 retro = 1.0 + (2.0 * spread * spread * ROUGHNESS - 0.5) * grazing.xy;
+    DIFFUSE_LIGHT += arriving * (retro.x * retro.y);
+    // GGX, with Hammon's visibility and Schlick's Fresnel term.
+    float alpha = max(ROUGHNESS * ROUGHNESS, 0.002);
+    float aligned = max(dot(NORMAL, between), 0.0);
+    float peak = alpha / (1.0 + aligned * aligned * (alpha * alpha - 1.0));
+    vec3 fresnel = mix(mix(vec3(0.04), ALBEDO, METALLIC), vec3(1.0), grazing.z);
+    SPECULAR_LIGHT += arriving * fresnel * (peak * peak * SPECULAR_AMOUNT * 0.5 / mix(2.0 * facing * seen, facing + seen, alpha));
+//#end
+}
+//#end

@@ -31,8 +31,16 @@ const Surface := preload("surface.gd")
 ## How a palette changes the colours of each of those, by its name.
 @export var palette_shifts: Dictionary = {}
 //#if FOLLOWS_SUN
+//#if FINDS_SUN
+## The light that the hills cast shadows from. Without one, it is the brightest that shines down.
+//#else
 ## The light whose direction, colour and energy the terrain follows.
+//#end
 @export var sun: DirectionalLight3D
+//#end
+//#if HORIZON
+## Draws the ground into the shadow maps too, so that the hills also shade the game's own things. It is read at the start.
+@export var ground_casts_shadows: bool = false
 //#end
 //#if PIXEL_ERROR
 ## A tile gives way to its children when its error would cover more pixels than this, on a screen of 720 rows.
@@ -55,6 +63,10 @@ var baked_ground := Ground.new()
 //#end
 
 var _collision: Collision
+//#if FINDS_SUN
+var _lights: Array[Node] = []
+var _next_search_ms: int = 0
+//#end
 //#if ACTOR_COUNT
 var _actors: ImageTexture
 //#end
@@ -72,6 +84,10 @@ func _ready() -> void:
 //#end
 		_collision = Collision.new(baked_ground)
 		add_child(_collision)
+//#if HORIZON
+	for mesh: MeshInstance3D in find_children("chunk_*", "MeshInstance3D"):
+		mesh.cast_shadow = int(ground_casts_shadows) as GeometryInstance3D.ShadowCastingSetting
+//#end
 	set_notify_transform(true)
 	_notification(NOTIFICATION_TRANSFORM_CHANGED)
 //#if PIXEL_ERROR
@@ -97,14 +113,38 @@ func _notification(what: int) -> void:
 
 
 func _process(_delta: float) -> void:
-	if not is_instance_valid(sun) or not sun.is_inside_tree():
+	var source: DirectionalLight3D = sun if is_instance_valid(sun) else null
+//#if FINDS_SUN
+	source = source if source else _brightest_light()
+//#end
+	if source == null or not source.is_inside_tree():
 		return
-	var towards: Vector3 = (global_basis.inverse() * sun.global_basis.z).normalized()
+	var towards: Vector3 = (global_basis.inverse() * source.global_basis.z).normalized()
 	# The shaders work on sRGB values.
-	var light: Color = sun.light_color * pow(sun.light_energy if sun.is_visible_in_tree() else 0.0, 1 / 2.2)
+	var light: Color = source.light_color * pow(source.light_energy if source.is_visible_in_tree() else 0.0, 1 / 2.2)
 	for each: ShaderMaterial in _shaded([material] + other_materials):
 		each.set_shader_parameter("u_sun_direction", towards)
 		each.set_shader_parameter("u_sun_color", Vector3(light.r, light.g, light.b))
+		each.set_shader_parameter("u_terrain_east", global_basis.x / global_basis.x.length_squared())
+//#if FINDS_SUN
+
+
+## A search goes through the whole scene, so it is seldom made again once there is a light.
+func _brightest_light() -> DirectionalLight3D:
+	if Time.get_ticks_msec() >= _next_search_ms:
+		_lights = get_viewport().find_children("*", "DirectionalLight3D", true, false)
+		_next_search_ms = Time.get_ticks_msec() + (10000 if _lights else 500)
+	var brightest: DirectionalLight3D
+	var most: float = 0
+	for light: Variant in _lights:
+		if not is_instance_valid(light):
+			_next_search_ms = 0
+		elif light.is_visible_in_tree():
+			var energy: float = light.light_energy * (1.0 if light.global_basis.z.y > -0.03 else 0.001)
+			brightest = light if energy > most else brightest
+			most = maxf(most, energy)
+	return brightest
+//#end
 //#end
 
 

@@ -25,6 +25,7 @@ class Copy:
 
 ## Of the maps that are held, or being read.
 var bytes: int = 0
+var casts_shadows: bool = true
 
 var _sources: Array = []
 ## By file.
@@ -117,6 +118,7 @@ func source_named(name: String) -> Material:
 ## Passes on whatever a palette, the sun or the game has changed.
 func follow(terrain: Node3D) -> void:
 	_sources = [terrain.material] + terrain.other_materials
+	casts_shadows = terrain.get(&"ground_casts_shadows") != false
 	var changes: Dictionary = {}
 	for i: int in _GROUND_MATERIALS:
 		changes[_NAMES[i]] = _changes(_NAMES[i], _sources[i], terrain.global_position)

@@ -22,13 +22,16 @@ export function hasAstc() {
  */
 export async function loadAstc(url) {
   const bytes = await new THREE.FileLoader().setResponseType('arraybuffer').loadAsync(url);
-  const { levels, pixelWidth, pixelHeight } = read(new Uint8Array(/** @type {ArrayBuffer} */ (bytes)));
+  const { levels, pixelWidth, pixelHeight, layerCount } = read(new Uint8Array(/** @type {ArrayBuffer} */ (bytes)));
   const mipmaps = levels.map(({ levelData }, level) => ({
     data: levelData,
     width: Math.max(pixelWidth >> level, 1),
     height: Math.max(pixelHeight >> level, 1),
   }));
-  const texture = new THREE.CompressedTexture(mipmaps, pixelWidth, pixelHeight, THREE.RGBA_ASTC_4x4_Format);
+  const texture =
+    layerCount > 0
+      ? new THREE.CompressedArrayTexture(mipmaps, pixelWidth, pixelHeight, layerCount, THREE.RGBA_ASTC_4x4_Format)
+      : new THREE.CompressedTexture(mipmaps, pixelWidth, pixelHeight, THREE.RGBA_ASTC_4x4_Format);
   texture.needsUpdate = true;
   return texture;
 }

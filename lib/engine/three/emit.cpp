@@ -44,6 +44,9 @@ void emit_three(Files& files, const Manifest& manifest, std::span<const Shader> 
                   {{"terrain.js", three_sources::terrain_js},
                    {"materials.js", three_sources::materials_js},
                    {"files.js", three_sources::files_js}});
+    if (lit) {
+        add_templates(files, folder, fields, {{"light.js", three_sources::light_js}});
+    }
     for (const auto& [name, source, wanted] :
          {std::tuple{"astc.js", three_sources::astc_js, astc},
           {"culling.js", three_sources::culling_js, true},
@@ -52,7 +55,6 @@ void emit_three(Files& files, const Manifest& manifest, std::span<const Shader> 
           {"tufts.js", three_sources::tufts_js, manifest.grass.has_value()},
           {"grass.js", three_sources::grass_js, manifest.grass.has_value()},
           {"ground.js", three_sources::ground_js, true},
-          {"light.js", three_sources::light_js, lit},
           {"batch.js", three_sources::batch_js, !manifest.scatter.empty()},
           {"blocks.js", three_sources::blocks_js, !manifest.scatter.empty()},
           {"gather.js", three_sources::gather_js, !manifest.scatter.empty()},

@@ -1,4 +1,4 @@
-// Puts the terrain's surfaces into three.js's standard material, which lights them like the rest of the scene.
+// Puts the terrain's surfaces into three.js's standard or Lambert material, which lights them like the rest of the scene.
 
 import * as THREE from 'three';
 
@@ -11,8 +11,11 @@ const additions = {
   roughnessmap_fragment: 'roughnessFactor *= terrain.roughness;',
   metalnessmap_fragment: 'metalnessFactor = max(metalnessFactor, terrain.metallic);',
   normal_fragment_maps: 'normal = nonPerturbedNormal = terrain.normal;',
+  // The hills take their share from the sun alone. A macro does not expand within itself.
+  emissivemap_fragment: `#define getDirectionalLightInfo(sun, light) getDirectionalLightInfo(sun, light); light.color *= terrain.sunlit
+    #define getSunLightInfo(sun, light) getSunLightInfo(sun, light); light.color *= terrain.sunlit`,
   // Without an environment, water would have no sky to mirror.
-  lights_fragment_maps: `#if defined(TERRAIN_MIRRORS) && !defined(USE_ENVMAP)
+  lights_fragment_maps: `#if defined(TERRAIN_MIRRORS) && defined(STANDARD) && !defined(USE_ENVMAP)
     radiance += u_backdrop;
     #endif`,
   aomap_fragment: `reflectedLight.indirectDiffuse *= terrain.occlusion;
@@ -38,7 +41,12 @@ function extend(shader, { stages, uniforms }, added) {
   }
 }
 
-export class LitMaterial extends THREE.MeshStandardMaterial {
+const bases = [THREE.MeshStandardMaterial];
+//#if MATTE
+bases.unshift(/** @type {any} */ (THREE.MeshLambertMaterial));
+//#end
+
+export class LitMaterial extends bases[0] {
   /**
    * @param {{ vertexShader: string, fragmentShader: string }} [stages]
    * @param {Record<string, THREE.IUniform>} [uniforms]

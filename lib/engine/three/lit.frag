@@ -10,7 +10,7 @@ uniform vec3 u_backdrop;
 uniform mat3 normalMatrix;
 //#each SAMPLERS
 //#if IN_FRAGMENT
-uniform sampler2D @NAME@;
+uniform @TYPE@ @NAME@;
 //#end
 //#end
 //#each UNIFORMS
@@ -22,14 +22,14 @@ uniform vec3 @NAME@;
 in @TYPE@ @NAME@;
 //#end
 @HOOK@
-struct TerrainSurface { vec4 albedo; vec3 emission; vec3 normal; float roughness; float metallic; float occlusion; };
+struct TerrainSurface { vec4 albedo; vec3 emission; vec3 normal; float roughness; float metallic; float occlusion; float sunlit; };
 
 TerrainSurface terrain_surface() {
 //#if SCATTERED
     vec2 screen_px = gl_FragCoord.xy;
     float facing_sign = gl_FrontFacing ? 1.0 : -1.0;
 //#end
-@FRAGMENT@@LINEAR_ALBEDO@@LINEAR@    TerrainSurface result = TerrainSurface(vec4(0.0, 0.0, 0.0, @OPACITY@), vec3(0.0), vec3(0.0, 0.0, 1.0), 1.0, 0.0, 1.0);
+@FRAGMENT@@LINEAR_ALBEDO@@LINEAR@    TerrainSurface result = TerrainSurface(vec4(0.0, 0.0, 0.0, @OPACITY@), vec3(0.0), vec3(0.0, 0.0, 1.0), 1.0, 0.0, 1.0, 1.0);
 //#if ALBEDO
     result.albedo.rgb = linear_albedo;
     result.roughness = @ROUGHNESS@;
@@ -44,6 +44,9 @@ TerrainSurface terrain_surface() {
 //#end
 //#if METALLIC
     result.metallic = @METALLIC@;
+//#end
+//#if SUNLIT
+    result.sunlit = @SUNLIT@;
 //#end
 //#if OCCLUSION
     result.occlusion = @OCCLUSION@;

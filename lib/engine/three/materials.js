@@ -23,11 +23,16 @@ import { LitMaterial } from './light.js';
  * @param {URL} base
  * @returns {Promise<THREE.Texture>}
  */
-function requestTexture(entry, base) {
+async function requestTexture(entry, base) {
 //#if ASTC
   if (entry.astc_file && hasAstc()) return loadInTurn(new URL(entry.astc_file, base), loadAstc);
 //#end
-  return loadInTurn(new URL(entry.file, base), (url) => new THREE.TextureLoader().loadAsync(url));
+  const texture = await loadInTurn(new URL(entry.file, base), (url) => new THREE.TextureLoader().loadAsync(url));
+  if (!entry.slices) return texture;
+  // WebGL takes an image for the data, and cuts it into slices from the top.
+  const { image } = texture;
+  const array = new THREE.DataArrayTexture(/** @type {any} */ (image), image.width, image.height / entry.slices, entry.slices);
+  return Object.assign(array, { generateMipmaps: true, minFilter: texture.minFilter, magFilter: texture.magFilter, needsUpdate: true });
 }
 
 /**
@@ -122,18 +127,45 @@ const sunTarget = new THREE.Vector3();
 const toTerrain = new THREE.Matrix4();
 const sunlight = new THREE.Color();
 
+/** @type {(sun: Sun, target: THREE.Vector3) => THREE.Vector3} in the world, and of any length */
+function wayTo(sun, target) {
+  sun.getWorldPosition(target);
+  return sun.target ? target.sub(sun.target.getWorldPosition(sunTarget)) : target;
+}
+
 /**
  * @param {Record<string, THREE.IUniform>} uniforms
  * @param {Terrain} terrain
  * @param {Sun} sun
  */
-function follow({ u_sun_direction: direction, u_sun_color: color }, terrain, sun) {
-  sun.getWorldPosition(direction.value);
-  if (sun.target) direction.value.sub(sun.target.getWorldPosition(sunTarget));
-  direction.value.transformDirection(toTerrain.copy(terrain.matrixWorld).invert());
+function follow({ u_sun_direction: direction, u_sun_color: color, u_terrain_east: east }, terrain, sun) {
+  if (direction) wayTo(sun, direction.value).transformDirection(toTerrain.copy(terrain.matrixWorld).invert());
+  east?.value.setFromMatrixColumn(terrain.matrixWorld, 0).divideScalar(east.value.lengthSq());
   // An intensity of pi lights white to white, and the shaders work on sRGB values.
   sunlight.copy(sun.color).multiplyScalar(sun.visible ? sun.intensity / Math.PI : 0);
-  color.value.setFromColor(sunlight.convertLinearToSRGB());
+  color?.value.setFromColor(sunlight.convertLinearToSRGB());
+}
+
+//#end
+//#if FINDS_SUN
+/** @type {WeakMap<THREE.Scene, { frame: number, sun?: Sun }>} */
+const foundSuns = new WeakMap();
+
+/**
+ * The brightest that shines down. A search goes through the whole scene, so it is seldom made again once there is one.
+ * @type {(scene: THREE.Scene, frame: number) => Sun | undefined}
+ */
+function sunOf(scene, frame) {
+  const last = foundSuns.get(scene);
+  if (last && Math.abs(frame - last.frame) < (last.sun?.parent && last.sun.visible ? 120 : 1)) return last.sun;
+  /** @type {Sun[]} */
+  const suns = [];
+  scene.traverseVisible((object) => ('isDirectionalLight' in object || 'isSunLight' in object) && suns.push(/** @type {Sun} */ (object)));
+  /** @param {Sun} sun */
+  const strength = (sun) => sun.intensity * (wayTo(sun, new THREE.Vector3()).normalize().y > -0.03 ? 1 : 0.001);
+  const [sun] = suns.sort((a, b) => strength(b) - strength(a));
+  foundSuns.set(scene, { frame, sun });
+  return sun;
 }
 
 //#end
@@ -165,10 +197,14 @@ export function placeAndTime({ uniforms }, terrain) {
  */
 export function prepare(material, terrain, renderer, scene) {
   placeAndTime(material, terrain);
-  if (!(material instanceof THREE.RawShaderMaterial)) return material.takeBackdrop(scene);
 //#if FOLLOWS_SUN
   if (terrain.sun) follow(material.uniforms, terrain, terrain.sun);
 //#end
+//#if FINDS_SUN
+  const found = !terrain.sun && sunOf(scene, renderer.info.render.frame);
+  if (found) follow(material.uniforms, terrain, found);
+//#end
+  if (!(material instanceof THREE.RawShaderMaterial)) return material.takeBackdrop(scene);
   // three.js keeps its render targets in linear light, and the canvas in the output colour space.
   const target = renderer.getRenderTarget();
   const space = !target ? renderer.outputColorSpace : 'isXRRenderTarget' in target && target.texture.colorSpace;

@@ -2,7 +2,7 @@ precision mediump float;
 uniform float u_linear;
 //#each SAMPLERS
 //#if IN_FRAGMENT
-uniform sampler2D @NAME@;
+uniform @TYPE@ @NAME@;
 //#end
 //#end
 //#each UNIFORMS

@@ -45,7 +45,7 @@ const shaders = {
  * @typedef {{ file: string, offset: number, count: number, cells: number[][] }} Tufts
  * @typedef {{ file: string, switch_distance_m: number }} Level
  * @typedef {{ name: string, origin_m: number[], bounds_m: Bounds, levels: Level[], grass?: Tufts, material?: string }} Chunk
- * @typedef {{ file: string, uniform: string | null, wrap: string, anisotropy?: number, nearest?: boolean, astc_file?: string }} TextureEntry
+ * @typedef {{ file: string, uniform: string | null, wrap: string, anisotropy?: number, nearest?: boolean, astc_file?: string, slices?: number }} TextureEntry
  * @typedef {object} MaterialEntry
  * @property {string} name
  * @property {TextureEntry[]} textures
@@ -384,9 +384,11 @@ export async function loadTerrain(manifestUrl = new URL(/* @vite-ignore */ '../.
   terrain.add(...terrain.scatter);
 //#end
 //#if ENGINE_LIGHT
-  terrain.traverse((part) => Object.assign(part, { receiveShadow: true, castShadow: part instanceof LevelMesh }));
+  // A horizon map has the hills' shadows already.
+  const castShadow = !('u_horizon' in terrain.material.uniforms);
+  terrain.traverse((part) => Object.assign(part, { receiveShadow: true, castShadow: castShadow && part instanceof LevelMesh }));
 //#if TILES
-  for (const part of [terrain.tiles, ...terrain.tiles.children]) part.castShadow = true;
+  for (const part of [terrain.tiles, ...terrain.tiles.children]) part.castShadow = castShadow;
 //#end
 //#if SCATTER
   for (const each of terrain.scatter) each.castShadow = true;

@@ -46,6 +46,7 @@ namespace Terrabake
             files.streamingFolder = StreamingFolder(bake);
             var tiles = root.AddComponent<TerrainTiles>();
             tiles.pixelError = ManifestOf(bake).settings.pixel_error;
+            tiles.castsShadows = !bake.has_horizon;
             tiles.materialNames = materials.Keys.ToArray();
             tiles.materials = materials.Values.ToArray();
         }

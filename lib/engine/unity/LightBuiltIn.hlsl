@@ -124,6 +124,9 @@ float3 reflected_light(LitVaryings given, TerrainSurface terrain) {
     standard.Alpha = 1.0;
     float3 view = normalize(UnityWorldSpaceViewDir(given.world));
     UNITY_LIGHT_ATTENUATION(attenuation, given, given.world)
+#if defined(DIRECTIONAL) || defined(DIRECTIONAL_COOKIE)
+    attenuation *= terrain.sunlit;
+#endif
     UnityGI gi = (UnityGI)0;
     gi.light.color = _LightColor0.rgb;
     gi.light.dir = Unity_SafeNormalize(UnityWorldSpaceLightDir(given.world));
@@ -154,7 +157,11 @@ float3 reflected_light(LitVaryings given, TerrainSurface terrain) {
 #endif
     LightingStandard_GI(standard, around, gi);
 #endif
+#ifdef TERRAIN_IS_MATTE
+    return terrain.albedo * (gi.light.color * saturate(dot(terrain.normal, gi.light.dir)) + gi.indirect.diffuse);
+#else
     return LightingStandard(standard, view, gi).rgb;
+#endif
 }
 
 float4 lit_frag(LitVaryings given TERRAIN_FACE) : SV_Target {

@@ -1,5 +1,10 @@
 // Hands a material's surface to the lighting of URP's Lit shader. Include it after that material.
 
+// URP's lighting takes no share for its main light, so the hills dim that light's colour where it is read.
+static float terrain_sunlit = 1.0;
+float4 main_light_colour() { return _MainLightColor * terrain_sunlit; }
+#define _MainLightColor main_light_colour()
+
 #include "Packages/com.unity.render-pipelines.universal/ShaderLibrary/Lighting.hlsl"
 
 #if defined(TERRABAKE_SHADOWS)
@@ -123,7 +128,13 @@ float3 reflected_light(LitVaryings given, TerrainSurface terrain) {
     lit.metallic = terrain.metallic;
     lit.occlusion = terrain.occlusion;
     lit.alpha = 1.0;
+    terrain_sunlit = terrain.sunlit;
+#ifdef TERRAIN_IS_MATTE
+    // It has no highlight without the keywords for one.
+    return UniversalFragmentBlinnPhong(around, lit).rgb;
+#else
     return UniversalFragmentPBR(around, lit).rgb;
+#endif
 }
 
 float4 lit_frag(LitVaryings given TERRAIN_FACE) : SV_Target {

@@ -1,7 +1,12 @@
 // What both render pipelines share. Each includes this after its own library.
 
 //#each SAMPLERS
+//#if ARRAY
+Texture2DArray @NAME@;
+SamplerState sampler@NAME@;
+//#else
 sampler2D @NAME@;
+//#end
 //#end
 CBUFFER_START(UnityPerMaterial)
 //#each UNIFORMS
@@ -68,6 +73,10 @@ float2 unflipped(float2 uv) { return float2(uv.x, 1.0 - uv.y); }
 float4 unflipped(float4 color) { return color; }
 #define fetch(image, uv) tex2D(image, unflipped(uv))
 #define fetch_level(image, uv, level) tex2Dlod(image, float4(unflipped(uv), 0.0, level))
+#define fetch_biased(image, uv, bias) tex2Dbias(image, float4(unflipped(uv), 0.0, bias))
+#define in_slice(at) float3(unflipped((at).xy), (at).z)
+#define fetch_slice(image, at, bias) image.SampleBias(sampler##image, in_slice(at), bias)
+#define fetch_slice_by(image, at, right, down) image.SampleGrad(sampler##image, in_slice(at), (right) * float2(1.0, -1.0), (down) * float2(1.0, -1.0))
 
 // A fragment function that may draw a model ends its parameters with the first, and starts with the second.
 //#if SCATTERED
@@ -230,6 +239,9 @@ void cut_out(SurfaceVaryings given) {
 //#if ALBEDO
 #define TERRAIN_TAKES_LIGHT
 //#end
+//#if MATTE
+#define TERRAIN_IS_MATTE
+//#end
 
 // Its colours are in the project's colour space, and its normal is in the world.
 struct TerrainSurface {
@@ -239,6 +251,7 @@ struct TerrainSurface {
     float smoothness;
     float metallic;
     float occlusion;
+    float sunlit; // the fraction of the sun that the hills leave
     float opacity;
 };
 
@@ -296,6 +309,11 @@ TerrainSurface surface_of(SurfaceVaryings given) {
     result.occlusion = @OCCLUSION@;
 //#else
     result.occlusion = 1.0;
+//#end
+//#if SUNLIT
+    result.sunlit = @SUNLIT@;
+//#else
+    result.sunlit = 1.0;
 //#end
     result.opacity = @OPACITY@;
     return result;

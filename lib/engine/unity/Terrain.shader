@@ -5,7 +5,11 @@ Shader "terrabake/@TITLE@ Built-in" {
 //#end
     Properties {
 //#each SAMPLERS
+//#if ARRAY
+        [NoScaleOffset] @NAME@ ("@NAME@", 2DArray) = "" {}
+//#else
         [NoScaleOffset] @NAME@ ("@NAME@", 2D) = "gray" {}
+//#end
 //#end
 //# Vectors, since Unity would convert colours to linear light.
 //#each UNIFORMS
@@ -39,7 +43,7 @@ Shader "terrabake/@TITLE@ Built-in" {
             ZWrite Off
 //#end
             HLSLPROGRAM
-            #pragma target 3.0
+            #pragma target @TARGET@
 //#if INSTANCED
             #pragma multi_compile_instancing
 //#end
@@ -55,7 +59,7 @@ Shader "terrabake/@TITLE@ Built-in" {
             Tags { "LightMode" = "ShadowCaster" }
             ColorMask 0
             HLSLPROGRAM
-            #pragma target 3.0
+            #pragma target @TARGET@
 //#if INSTANCED
             #pragma multi_compile_instancing
 //#end
@@ -72,7 +76,7 @@ Shader "terrabake/@TITLE@ Built-in" {
             Tags { "LightMode" = "DepthOnly" }
             ColorMask R
             HLSLPROGRAM
-            #pragma target @DEPTH_TARGET@
+            #pragma target @TARGET@
 //#if INSTANCED
             #pragma multi_compile_instancing
 //#end
@@ -87,7 +91,7 @@ Shader "terrabake/@TITLE@ Built-in" {
             Name "DepthNormals"
             Tags { "LightMode" = "DepthNormalsOnly" }
             HLSLPROGRAM
-            #pragma target @DEPTH_TARGET@
+            #pragma target @TARGET@
 //#if INSTANCED
             #pragma multi_compile_instancing
 //#end
@@ -110,7 +114,7 @@ Shader "terrabake/@TITLE@ Built-in" {
             ZWrite Off
 //#end
             CGPROGRAM
-            #pragma target 3.0
+            #pragma target @TARGET@
 //#if INSTANCED
             #pragma multi_compile_instancing
 //#end
@@ -125,7 +129,7 @@ Shader "terrabake/@TITLE@ Built-in" {
         Pass {
             Tags { "LightMode" = "ShadowCaster" }
             CGPROGRAM
-            #pragma target 3.0
+            #pragma target @TARGET@
 //#if INSTANCED
             #pragma multi_compile_instancing
 //#end

@@ -15,7 +15,7 @@ namespace Terrabake
 #pragma warning disable 649 // JsonUtility sets the fields.
         [Serializable] class Level { public string file; public float switch_distance_m; }
         [Serializable] class Chunk { public string name, material; public float[] origin_m; public Level[] levels; }
-        [Serializable] class TextureEntry { public string file; public string uniform; public string wrap; public int anisotropy; public bool compressed, nearest; }
+        [Serializable] class TextureEntry { public string file; public string uniform; public string wrap; public int anisotropy, slices; public bool compressed, nearest; }
         [Serializable] class MaterialEntry { public string name; public TextureEntry[] textures; }
         [Serializable] class View { public float fov_y_degrees; }
         [Serializable] class Manifest { public View view; public MaterialEntry[] materials; public Chunk[] chunks; public Sheet[] liquids; }
@@ -47,14 +47,23 @@ namespace Terrabake
             return asset;
         }
 
-        static Texture2D ImportAsData(string path, TextureEntry entry, bool isOfModel)
+        static Texture ImportAsData(string path, TextureEntry entry, bool isOfModel)
         {
-            Load<Texture2D>(path);
+            Load<Texture>(path);
             var importer = (TextureImporter)AssetImporter.GetAtPath(path);
+            if (entry.slices > 0)
+            {
+                var settings = new TextureImporterSettings();
+                importer.ReadTextureSettings(settings);
+                settings.textureShape = TextureImporterShape.Texture2DArray;
+                settings.flipbookColumns = 1;
+                settings.flipbookRows = entry.slices;
+                importer.SetTextureSettings(settings);
+            }
             importer.sRGBTexture = false;
             importer.alphaIsTransparency = false;
             // Unity compresses a texture with mipmaps only if its sides are powers of two.
-            importer.npotScale = entry.compressed ? TextureImporterNPOTScale.ToNearest : TextureImporterNPOTScale.None;
+            importer.npotScale = entry.compressed && entry.slices == 0 ? TextureImporterNPOTScale.ToNearest : TextureImporterNPOTScale.None;
             importer.maxTextureSize = 16384;
             importer.mipmapEnabled = !entry.nearest;
             importer.filterMode = entry.nearest ? FilterMode.Point : FilterMode.Trilinear;
@@ -63,7 +72,7 @@ namespace Terrabake
             importer.textureCompression = entry.compressed ? TextureImporterCompression.CompressedHQ : TextureImporterCompression.Uncompressed;
             importer.wrapMode = entry.wrap == "repeat" ? TextureWrapMode.Repeat : TextureWrapMode.Clamp;
             importer.SaveAndReimport();
-            return Load<Texture2D>(path);
+            return Load<Texture>(path);
         }
 
         // An asset that is there already is kept, so that scenes still refer to it.
@@ -134,6 +143,7 @@ namespace Terrabake
                 level.AddComponent<MeshFilter>().sharedMesh = meshes[i];
                 var renderer = level.AddComponent<MeshRenderer>();
                 renderer.sharedMaterial = material;
+                renderer.shadowCastingMode = bake.has_horizon ? ShadowCastingMode.Off : ShadowCastingMode.On;
                 if (bake.lightmaps)
                 {
                     // This flag alone, since static batching would take the chunk's transform from the shader.
@@ -231,7 +241,7 @@ namespace Terrabake
                 AddPalettes(root, bake, materials);
                 if (bake.follows_sun)
                 {
-                    root.AddComponent<TerrainSun>().materials = landscape.Values.ToArray();
+                    root.AddComponent<TerrainSun>().materials = materials.Values.Where(each => each.HasProperty("u_sun_direction")).ToArray();
                 }
                 if (PrefabUtility.SaveAsPrefabAsset(root, folder + "/Terrain.prefab") == null)
                 {

@@ -1,4 +1,4 @@
-// On the prefab's root, under --follow-sun. It gives the shaders the direction and the colour of a light.
+// On the prefab's root, under --follow-sun or --bake horizon. It gives the shaders the direction and the colour of a light.
 
 using UnityEngine;
 using UnityEngine.Rendering;
@@ -36,8 +36,12 @@ namespace Terrabake
 
         void Set(Vector4 direction, Vector4 color)
         {
+            // The terrain's own x axis over its length squared, in the world as it is without that negation.
+            Vector3 right = transform.TransformDirection(new Vector3(1, 0, 0));
+            Vector3 east = new Vector3(right.x, -right.y, -right.z) / transform.lossyScale.x;
             foreach (Material material in materials)
             {
+                material.SetVector("u_terrain_east", east);
                 material.SetVector("u_sun_direction", direction);
                 material.SetVector("u_sun_color", color);
             }

@@ -28,6 +28,8 @@ namespace Terrabake
         public float memoryBudgetMB = 48;
         /// <summary>Once loading has taken this long for a camera, the rest waits for its next frame.</summary>
         public float loadMilliseconds = 4;
+        /// <summary>Off where a horizon map has the hills' shadows already.</summary>
+        public bool castsShadows = true;
         [HideInInspector] public string[] materialNames;
         [HideInInspector] public Material[] materials;
 
@@ -206,7 +208,7 @@ namespace Terrabake
                     properties.SetTexture(tile.Uniforms[page], (Texture2D)loaded.Get(tile.Pages[page]));
                 }
                 Graphics.DrawMesh(parts[i].Mesh, transform.localToWorldMatrix * Matrix4x4.Translate(parts[i].Origin),
-                                  materials[Array.IndexOf(materialNames, parts[i].Material)], gameObject.layer, viewer, 0, properties, i == 0);
+                                  materials[Array.IndexOf(materialNames, parts[i].Material)], gameObject.layer, viewer, 0, properties, castsShadows && i == 0);
             }
         }
 

@@ -40,7 +40,7 @@ Fields unity_fields(const Shader& shader, bool tiles) {
                  {"CARD", flag(is_card)},
                  {"INSTANCED", flag(moves && !is_card)},
                  {"LIGHTMAPPED", flag(!moves)},
-                 {"DEPTH_TARGET", is_model ? "3.5" : "3.0"}});
+                 {"TARGET", needs_es3(shader) ? "3.5" : "3.0"}});
 }
 
 /// Puts each varying, the widest first, into the first interpolator that has room for it.
@@ -181,10 +181,15 @@ std::string unity_shader(const Shader& material, bool tiles) {
     if (shader.geometry == Geometry::model) {
         // The script gives these two places in Unity's world.
         shader.vertex = translated(shader.vertex, {{"u_viewer", "unflipped(u_viewer)"},
-                                                   {"u_terrain_position", "unflipped(u_terrain_position)"},
-                                                   {"atan", "atan2"}});
+                                                   {"u_terrain_position", "unflipped(u_terrain_position)"}});
         shader.fragment = translated(shader.fragment, {{"dFdy", "ddy_upward"}});
     }
+    shader.half_precision = false;
+    shader.vertex = translated(shader.vertex, {{"atan", "atan2"}});
+    shader.fragment = translated(shader.fragment, {{"textureBias", "fetch_biased"},
+                                                   {"textureArray", "fetch_slice"},
+                                                   {"textureGrad", "fetch_slice_by"},
+                                                   {"highp", ""}});
     if (shader.takes_light) {
         // For the bias of shadows, and for lightmaps.
         use(shader, {Attribute::normal, Attribute::detail_uv});
@@ -214,6 +219,7 @@ void emit_unity(Files& files, const Manifest& manifest, std::span<const Shader> 
               {"lightmaps", lit && manifest.settings.uv2 == Uv2::lightmap && manifest.tiles.empty()},
               {"follows_sun", !script.texts.at("FOLLOWS_SUN").empty()}};
     add_unity_palettes(bake, manifest);
+    bake["has_horizon"] = has_horizon(manifest.materials[0]);
     bake["has_tiles"] = !manifest.tiles.empty();
     bake["stamp"] = stamp;
     files.push_back({"shaders/unity/terrabake.json", text_of(bake, 1) + '\n'});

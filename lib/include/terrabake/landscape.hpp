@@ -42,7 +42,7 @@ enum class GrassTint { layer, ground };
 
 struct GrassSettings {
     std::optional<double> density; ///< tufts on a square metre
-    std::optional<int> layer;      ///< from 1
+    std::vector<int> layers;       ///< from 1; empty means the first
     std::optional<Rule> rule;
     std::optional<double> height_m;
     std::optional<double> clump_size_m;
@@ -55,6 +55,7 @@ struct GrassSettings {
     std::optional<GrassTint> tint{}; ///< unset means `ground` at run time, unless a colour or a texture is given
     std::filesystem::path mesh{};    ///< a glTF file with one tuft; may be empty, like the next
     std::filesystem::path texture{}; ///< blades on a transparent background
+    std::filesystem::path mask{};    ///< image whose white parts get the full density
 
     bool operator==(const GrassSettings&) const = default;
 };

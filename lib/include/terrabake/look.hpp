@@ -28,10 +28,14 @@ enum class ColourMapMode { tint, replace };
 
 enum class Blend { height, linear };
 
-/// The baked two are sun, cast shadows and ambient occlusion, worked out in the build. `engine` leaves all to the game.
-enum class Lighting { lambert, unlit, baked_vertex, baked_map, engine };
+/// The baked two are sun, cast shadows and ambient occlusion, worked out in the build. `engine` leaves all to the game,
+/// and `engine_diffuse` does so without highlights.
+enum class Lighting { lambert, unlit, baked_vertex, baked_map, engine, engine_diffuse };
 
-enum class BakedMap { normals, ridges, colour, occlusion };
+enum class BakedMap { normals, ridges, colour, occlusion, horizon };
+
+/// What the far tiles of a tree are drawn with.
+enum class FarGround { baked, layers };
 
 enum class Engine { gles, godot3, godot4, unity, three };
 
@@ -44,11 +48,15 @@ struct RuleRange {
     bool operator==(const RuleRange&) const = default;
 };
 
-/// A layer covers those before it where all three hold.
+/// A layer covers those before it where all its ranges hold.
 struct Rule {
     RuleRange height_m{};
     RuleRange slope_degrees{};
     RuleRange curvature_degrees{}; ///< how steeply the ground falls away all round; negative in hollows
+    RuleRange aspect_degrees{};    ///< the way that a slope faces, clockwise from -Z; it may run on past 360 to 0
+    RuleRange shore_m{};           ///< from the nearest water
+    double noise = 0;              ///< how far each border strays, in its fades
+    double noise_size_m = 30;      ///< about how long each bend of that is
 
     bool operator==(const Rule&) const = default;
 };
@@ -77,9 +85,9 @@ struct GradientStop {
 };
 
 struct MaterialSettings {
-    std::vector<LayerSettings> layers; ///< up to 8
+    std::vector<LayerSettings> layers; ///< up to 32
     LayerMode layer_mode = LayerMode::packed;
-    std::vector<std::filesystem::path> splats; ///< up to 2
+    std::vector<std::filesystem::path> splats; ///< up to 8
     std::optional<SplatMode> splat_mode;       ///< unset means `sum`, or `masks` if the first layer has no weight map
     bool vertex_weights = false;               ///< in the vertex colours, instead of a texture
     std::optional<double> max_weight_error;    ///< of those, 0.02 to 1; unset means 0.1
@@ -92,6 +100,7 @@ struct MaterialSettings {
     std::optional<ColourMapMode> colour_map_mode{}; ///< unset means `tint`
     std::optional<double> far_tile_size_m{};        ///< of the layers in the distance; unset means no second scale
     std::optional<double> far_distance_m{};         ///< where that is half there; unset means twice its tile size
+    FarGround far_ground = FarGround::baked;
 };
 
 struct ShadingSettings {

@@ -71,6 +71,10 @@ struct MaterialReport {
     std::int64_t texture_bytes = 0;                   ///< of those sampled: uncompressed, as stored, with mipmaps
     std::map<std::string, std::int64_t> shader_bytes; ///< by engine, of the text that holds the fragment shader
     int cliff_fetches = 0;                            ///< for each pixel of a steep chunk; 0 without `triplanar`
+    int far_fetches = 0;                              ///< for each pixel of a far tile; 0 where it draws its layers
+    /// Where ground reads only some of its layers: the largest fraction of a place's weight that went to others.
+    std::optional<double> dropped_weight{};
+    std::array<double, 2> dropped_at_m{}; ///< x and z
 };
 
 /// What one view takes.

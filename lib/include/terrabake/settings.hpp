@@ -52,6 +52,7 @@ struct Budgets {
     std::optional<double> camera_height_m{};   ///< over the ground; unset means 2
     std::optional<double> shadow_distance_m{}; ///< of the game's sun, under the engine's light; unset means 100
     std::optional<int> shadow_cascades{};      ///< 0 to 4, with 0 for no shadows; unset means 2
+    std::optional<int> max_fetches{};          ///< of textures, for one pixel of any material
 };
 
 struct HeightmapSettings {

@@ -27,7 +27,7 @@
  * @property {boolean} [blends]
  * @property {boolean} [two_sided]
  * @property {unknown[]} [layers]
- * @property {{ file: string, uniform: string | null, wrap: string, anisotropy?: number, nearest?: boolean }[]} textures
+ * @property {{ file: string, uniform: string | null, wrap: string, anisotropy?: number, nearest?: boolean, slices?: number }[]} textures
  * @property {Record<string, number[]>} uniforms
  * @property {{ name: string, tints?: number[][], shift?: number[] }[]} [palettes] tints for the ground, a shift for the rest
  * @typedef {object} Manifest

@@ -37,22 +37,24 @@ import { attributes, makePrograms } from 'preview/programs.js';
 /**
  * @param {WebGL2RenderingContext} gl
  * @param {string} id
- * @param {{ wrap?: string, anisotropy?: number, nearest?: boolean }} [sampler]
+ * @param {{ wrap?: string, anisotropy?: number, nearest?: boolean, slices?: number }} [sampler]
  */
-async function loadTexture(gl, id, { wrap, anisotropy = 1, nearest } = {}) {
+async function loadTexture(gl, id, { wrap, anisotropy = 1, nearest, slices } = {}) {
   // An element keeps the colours under zero alpha, which an ImageBitmap loses in Safari.
   const image = Object.assign(new Image(), { src: URL.createObjectURL(new Blob([asset(id)])) });
   await image.decode().finally(() => URL.revokeObjectURL(image.src));
   const texture = gl.createTexture();
-  gl.bindTexture(gl.TEXTURE_2D, texture);
-  gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, image);
-  gl.generateMipmap(gl.TEXTURE_2D);
-  gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, nearest ? gl.NEAREST : gl.LINEAR_MIPMAP_LINEAR);
-  gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAG_FILTER, nearest ? gl.NEAREST : gl.LINEAR);
+  const target = slices ? gl.TEXTURE_2D_ARRAY : gl.TEXTURE_2D;
+  gl.bindTexture(target, texture);
+  if (slices) gl.texImage3D(target, 0, gl.RGBA, image.width, image.height / slices, slices, 0, gl.RGBA, gl.UNSIGNED_BYTE, image);
+  else gl.texImage2D(target, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, image);
+  gl.generateMipmap(target);
+  gl.texParameteri(target, gl.TEXTURE_MIN_FILTER, nearest ? gl.NEAREST : gl.LINEAR_MIPMAP_LINEAR);
+  gl.texParameteri(target, gl.TEXTURE_MAG_FILTER, nearest ? gl.NEAREST : gl.LINEAR);
   const anisotropic = gl.getExtension('EXT_texture_filter_anisotropic');
-  if (anisotropic) gl.texParameterf(gl.TEXTURE_2D, anisotropic.TEXTURE_MAX_ANISOTROPY_EXT, anisotropy);
+  if (anisotropic) gl.texParameterf(target, anisotropic.TEXTURE_MAX_ANISOTROPY_EXT, anisotropy);
   for (const axis of [gl.TEXTURE_WRAP_S, gl.TEXTURE_WRAP_T]) {
-    gl.texParameteri(gl.TEXTURE_2D, axis, wrap === 'repeat' ? gl.REPEAT : gl.CLAMP_TO_EDGE);
+    gl.texParameteri(target, axis, wrap === 'repeat' ? gl.REPEAT : gl.CLAMP_TO_EDGE);
   }
   return texture;
 }
@@ -74,7 +76,7 @@ export async function makeRenderer(canvas) {
     if (uniform && !textures.has(file)) textures.set(file, await loadTexture(gl, data.files[file], sampler));
   }
   for (const [uniform, file] of tiles.flatMap(({ maps }) => Object.entries(maps ?? {}))) {
-    const { anisotropy } = data.manifest.materials[0].textures.find((texture) => texture.uniform === uniform) ?? {};
+    const { anisotropy } = data.manifest.materials.flatMap((material) => material.textures).find((texture) => texture.uniform === uniform) ?? {};
     if (!textures.has(file)) textures.set(file, await loadTexture(gl, data.files[file], { anisotropy }));
   }
   return {
@@ -151,10 +153,10 @@ export function bindMesh({ gl, meshes }, entry) {
 export function bindTextures({ gl, textures }, name, maps = {}) {
   const listed = data.manifest.materials.find((entry) => entry.name === name)?.textures ?? [];
   return listed
-    .flatMap(({ file, uniform }) => (uniform ? [{ file: maps[uniform] ?? file, uniform }] : []))
-    .map(({ file, uniform }, unit) => {
+    .flatMap(({ file, uniform, slices }) => (uniform ? [{ file: maps[uniform] ?? file, uniform, slices }] : []))
+    .map(({ file, uniform, slices }, unit) => {
       gl.activeTexture(gl.TEXTURE0 + unit);
-      gl.bindTexture(gl.TEXTURE_2D, textures.get(file) ?? null);
+      gl.bindTexture(slices ? gl.TEXTURE_2D_ARRAY : gl.TEXTURE_2D, textures.get(file) ?? null);
       return uniform;
     });
 }

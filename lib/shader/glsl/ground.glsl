@@ -54,6 +54,11 @@
 //#part blend_sides
     vec4 @TEXEL@ = @TEXEL@_top * shares.x + @TEXEL@_axis * shares.y + @TEXEL@_diagonal * shares.z;
 
+//#part remoteness
+//# Gives `remoteness`, which reaches 1 where far tiles may start, and the layers' `blur` in mipmaps.
+    float remoteness = clamp(dot(v_remote, v_remote) * 1.15 - 0.15, 0.0, 1.0);
+    float blur = remoteness * 6.0;
+
 //#part far_scale
 //# Gives `distant`, the layers' grays at the far scale, which are 1 on average, and the share `farness` that they have.
     vec4 distant = @TEXEL@ * 2.0;

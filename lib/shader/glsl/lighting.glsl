@@ -15,6 +15,20 @@
     hooked_normal = normalize(hooked_normal);
     hooked_roughness = clamp(hooked_roughness, 0.0, 1.0);
 
+//#part horizon_place
+//# In the vertex stage. Gives `horizon_uv`, in the tile that has the two directions beside the sun, and `horizon_gauge`,
+//# which weighs them against its height. The sun counts as three degrees wide.
+    float sun_sector = fract(atan(u_sun_direction.x, 0.00001 - u_sun_direction.z) * 0.159155 + 1.0) * 8.9999;
+    float horizon_row = floor(sun_sector / 3.0);
+    vec2 horizon_uv = clamp(@PLACE@ / vec2(@SIZE@), 0.0, 1.0) * vec2(@SPAN@) + vec2(@HALF_TEXEL@)
+                    + vec2(floor(sun_sector) - horizon_row * 3.0, horizon_row) / 3.0;
+    vec4 horizon_gauge = vec4(min(abs(fract(sun_sector) * 2.0 - vec3(0.0, 1.0, 2.0)) - 1.0, 0.0), u_sun_direction.y + 0.025) * 20.0;
+
+//#part model_place
+//# Gives `planted`, a model's foot in the terrain's own space.
+    vec2 from_terrain = foot.xz - u_terrain_position.xz;
+    vec2 planted = vec2(dot(from_terrain, u_terrain_east.xz), dot(from_terrain, vec2(-u_terrain_east.z, u_terrain_east.x)));
+
 //#part daylight
 //# Gives `sunlight` and `daylight`, by which the game's sun scales the bake's sun and sky. The sun goes out at the
 //# horizon, and the sky takes some of its hue and fades through the twilight.
@@ -24,7 +38,7 @@
 
 //#part lambert
 //# Gives `light`. A cool sky and a warm sun, which add up to white on ground that faces the sun.
-    float light = max(@SUN@, 0.0);
+    float light = max(@SUN@, 0.0)@BY_HILLS@;
     @COLOR@ *= vec3(0.3, 0.34, 0.42)@BY_DAY@@BY_OCCLUSION@ + vec3(0.7, 0.66, 0.58) * light@BY_SUN@;
 
 //#part baked
@@ -64,6 +78,9 @@
 //# A bright core in a faint halo. The distance between two directions keeps what their product loses in a half float.
     vec3 astray = bounced - u_sun_direction;
     vec2 glints = max(1.0 - dot(astray, astray) * vec2(160.0, 9.0), 0.0);
+//#if SUNLIT
+    glints *= @SUNLIT@;
+//#end
 //#if SHADED
     glints *= smoothstep(0.42, 0.52, light);
 //#end

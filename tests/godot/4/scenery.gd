@@ -16,7 +16,8 @@ static func add(wanted, pivot, terrain, camera):
 		sun.directional_shadow_mode = DirectionalLight3D.SHADOW_ORTHOGONAL
 		sun.directional_shadow_max_distance = 300
 		pivot.add_child(sun)
-		if "sun" in terrain:
+		# A terrain with a horizon map finds the sun by itself.
+		if "sun" in terrain and not "ground_casts_shadows" in terrain:
 			terrain.sun = sun
 	if wanted.lamp:
 		var lamp = OmniLight3D.new()
