@@ -53,4 +53,7 @@ target_link_libraries(make_example PRIVATE terrabake_support)
 
 add_executable(render render/main.cpp)
 target_link_libraries(render PRIVATE terrabake_support CLI11::CLI11)
-terrabake_compile_as(unoptimised bench bench_meshopt make_example render)
+
+add_executable(pixels pixels/main.cpp)
+target_link_libraries(pixels PRIVATE terrabake_support PkgConfig::gles)
+terrabake_compile_as(unoptimised bench bench_meshopt make_example pixels render)
