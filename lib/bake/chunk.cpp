@@ -3,6 +3,7 @@
 #include "gltf/encode.hpp"
 #include "mesh/cap.hpp"
 #include "mesh/cliffs.hpp"
+#include "mesh/facets.hpp"
 #include "mesh/islands.hpp"
 #include "precision/checksum.hpp"
 #include "tiles/far_ground.hpp"
@@ -43,6 +44,9 @@ BakedChunk bake_at(const Meshing& meshing, const Reference& reference, const Chu
         meshing.max_triangles ? simplify_capped_chunk(field, grid, outline, tolerance, effort, *meshing.max_triangles)
                               : simplify_chunk(field, grid, outline, tolerance, effort),
         field, grid, outline.id, reference.uvs.mapping, effort);
+    if (tolerance.works != nullptr) {
+        level_normals(mesh, *tolerance.works);
+    }
     add_optional_attributes(mesh, meshing, field, tolerance, reference.uvs.mapping);
     ChunkFigures figures = measure_chunk(reference, outline.id, mesh);
     return {std::move(mesh), std::move(figures)};

@@ -105,15 +105,17 @@ void gather_region(Gathering& gathering, ChunkId id, RegionRecord record) {
     }
 }
 
-/// Water before lava, and each row by row.
+/// Water, lava and then roads' textures, and each row by row.
 void list_sheets(Gathering& gathering) {
     Bake& bake = gathering.bake;
     std::ranges::stable_sort(gathering.sheets, {}, [](const auto& sheet) {
-        return std::tuple(sheet.first.material != "water", sheet.first.origin_m[2], sheet.first.origin_m[0]);
+        return std::tuple(is_road_material(sheet.first.material), sheet.first.material != "water",
+                          sheet.first.origin_m[2], sheet.first.origin_m[0]);
     });
     for (auto& [entry, sheet] : gathering.sheets) {
-        bake.report.liquid_triangles += entry.triangles;
-        bake.manifest.liquids.push_back(std::move(entry));
+        const bool is_road = is_road_material(entry.material);
+        bake.report.liquid_triangles += is_road ? 0 : entry.triangles;
+        (is_road ? bake.manifest.scenery : bake.manifest.liquids).push_back(std::move(entry));
         if (!bake.plan.settings.hlod) {
             bake.gathered.sheets.push_back(std::move(sheet));
         }

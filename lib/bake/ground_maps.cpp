@@ -1,5 +1,6 @@
 #include "bake/ground_maps.hpp"
 
+#include "bake/works.hpp"
 #include "base/raster_store.hpp"
 #include "heightmap/maps.hpp"
 #include "liquid/levels.hpp"
@@ -10,6 +11,7 @@
 #include "mesh/tolerance.hpp"
 #include "settings/features.hpp"
 #include "settings/options.hpp"
+#include "shaping/earthworks.hpp"
 
 #include <set>
 
@@ -114,9 +116,10 @@ Interval heights_spanned_m(const HeightSource& heights) {
     return all_m;
 }
 
-/// Carves the beds, and adds each liquid's levels over the ground that results. `marks` has a source for each look.
-void shape_ground(const Heightmap& heightmap, std::span<const Look> looks, std::span<const Windowed<Image8>> marks,
-                  double max_error_m, Inputs& inputs) {
+/// Carves the beds, adds each liquid's levels over the ground that results, and then builds the works. `marks` has a
+/// source for each look.
+void shape_ground(const BuildSettings& settings, const Heightmap& heightmap, std::span<const Look> looks,
+                  std::span<const Windowed<Image8>> marks, Inputs& inputs) {
     const bool is_smoothed = static_cast<bool>(heightmap.unsmoothed.read);
     const HeightSource& as_read = is_smoothed ? heightmap.unsmoothed : heightmap.heights;
     std::vector<Liquid> liquids;
@@ -125,17 +128,24 @@ void shape_ground(const Heightmap& heightmap, std::span<const Look> looks, std::
         liquids.push_back(
             {liquid_levels_m(as_read, looks[i], marks[i]), looks[i].foam_depth_m.value(), looks[i].depth_m.value()});
     }
-    const Beds beds = is_smoothed ? plan_smoothed_beds(as_read, heightmap.heights, liquids, max_error_m)
-                                  : plan_beds(as_read, liquids, max_error_m);
-    inputs.beds = beds.read ? encode_beds(beds) : Bytes();
-    const HeightSource& shaped = inputs.sources.heights = carved(heightmap.heights, beds);
+    const Beds beds = is_smoothed ? plan_smoothed_beds(as_read, heightmap.heights, liquids, max_error_m(settings))
+                                  : plan_beds(as_read, liquids, max_error_m(settings));
+    const HeightSource bedded = carved(heightmap.heights, beds);
+    // From before the works, since a river that leaves a pool must not drain it.
+    std::vector<RasterSource<float>>& levels_m = inputs.sources.liquid_levels_m;
+    for (std::size_t i = 0; i < looks.size(); ++i) {
+        const RasterSource<float> own_m =
+            is_smoothed || beds.read ? liquid_levels_m(bedded, looks[i], marks[i]) : liquids[i].levels_m;
+        levels_m.push_back(marks[i].read ? sunk_under_flat_banks(own_m, bedded, beds) : own_m);
+    }
+    inputs.works = plan_works(settings, heightmap.place, bedded,
+                              has_water(settings.landscape) ? levels_m.front() : RasterSource<float>(), inputs);
+    const Beds moved = with_earthworks(beds, bedded, inputs.works);
+    inputs.beds = moved.read ? encode_beds(moved) : Bytes();
+    const HeightSource& shaped = inputs.sources.heights = carved(heightmap.heights, moved);
     inputs.material.heights_m = heights_spanned_m(shaped);
     for (std::size_t i = 0; i < looks.size(); ++i) {
-        const RasterSource<float> levels_m =
-            is_smoothed || beds.read ? liquid_levels_m(shaped, looks[i], marks[i]) : liquids[i].levels_m;
-        require_wet_ground(shaped, inputs.material.heights_m.low, looks[i], levels_m);
-        inputs.sources.liquid_levels_m.push_back(marks[i].read ? sunk_under_flat_banks(levels_m, shaped, beds)
-                                                               : levels_m);
+        require_wet_ground(shaped, inputs.material.heights_m.low, looks[i], levels_m[i]);
     }
 }
 
@@ -173,10 +183,12 @@ InputChecksums read_ground_maps(const BuildSettings& settings, const Heightmap& 
     if (!settings.holes.empty() && info.hole_samples == 0) {
         info.warnings.emplace_back("the --holes mask cuts nothing; paint each hole white, over at least one sample");
     }
-    shape_ground(heightmap, liquids, liquid_marks, max_error_m(settings), inputs);
+    shape_ground(settings, heightmap, liquids, liquid_marks, inputs);
     if (const double reach_m = shore_reach_m(std::ranges::max(rules_given(settings), {}, shore_reach_m)); reach_m > 0) {
         // Water is the first liquid.
-        sources.shore_m = shore_distances_m(sources.heights, sources.liquid_levels_m.front(), reach_m);
+        sources.shore_m = shore_distances_m(
+            sources.heights, with_river_levels(sources.liquid_levels_m.front(), sources.heights.shape, inputs.works),
+            reach_m);
     }
     sources.heights = with_holes(sources.heights, holes);
     return std::move(reader.checksums);

@@ -13,7 +13,8 @@ TERRABAKE_FIELDS(Texture, name, image, repeats, anisotropy, nearest, slices, is_
 TERRABAKE_FIELDS(MapPlace, texture, channel)
 TERRABAKE_FIELDS(Layer, name, tint, tile_size, texture, channel, gain, bias, height, roughness, normal, mean)
 TERRABAKE_FIELDS(GradientStep, colour, heights)
-TERRABAKE_FIELDS(Material, layers, textures, gradient, splat_uv, heights, warnings, hook, set_sources, size, far_ground)
+TERRABAKE_FIELDS(Material, layers, textures, gradient, splat_uv, heights, warnings, hook, set_sources, size, far_ground,
+                 beyond)
 TERRABAKE_FIELDS(Provenance, settings, overrides, heights)
 TERRABAKE_FIELDS(ModelTexture, image, repeats, nearest)
 TERRABAKE_FIELDS(ModelMap, texture, transform)
@@ -25,8 +26,13 @@ TERRABAKE_FIELDS(ModelSource, materials, textures, levels, colliders, bounds, wi
 TERRABAKE_FIELDS(Place, at, y, turn, scale)
 TERRABAKE_FIELDS(ScatterInputs, name, model, places)
 TERRABAKE_FIELDS(TuftShape, positions, uvs, indices)
+TERRABAKE_FIELDS(Station, at, right, gap, in_river, own_water, phase, repeats)
+TERRABAKE_FIELDS(Course, kind, table, width, depth, bank, layer, textured, stations)
+TERRABAKE_FIELDS(Facet, corners, course, step, role, only_cuts, tolerance)
+TERRABAKE_FIELDS(Works, courses, facets, cell, cells, starts, members)
 TERRABAKE_FIELDS(Sources, heights, weights, detail_mask, colour_map, scatter_masks, liquid_levels, shore, grass_mask)
-TERRABAKE_FIELDS(Inputs, sources, info, material, holes, beds, liquid_patterns, provenance, tuft, blades, scatter)
+TERRABAKE_FIELDS(Inputs, sources, info, material, holes, beds, liquid_patterns, provenance, tuft, blades, scatter,
+                 road_textures, works, surround)
 
 template <typename Archive, typename Grid>
 void save(Archive& archive, const Windowed<Grid>& source) {

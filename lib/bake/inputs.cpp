@@ -3,6 +3,7 @@
 #include "bake/ground_maps.hpp"
 #include "base/fail.hpp"
 #include "base/parallel.hpp"
+#include "edge/land.hpp"
 #include "formats/gis/zipped_files.hpp"
 #include "formats/texture.hpp"
 #include "gltf/linked_files.hpp"
@@ -12,8 +13,10 @@
 #include "material/layers.hpp"
 #include "material/pack.hpp"
 #include "model/read.hpp"
+#include "paths/path_file.hpp"
 #include "scatter/places.hpp"
 #include "settings/features.hpp"
+#include "settings/options.hpp"
 
 #include <mutex>
 
@@ -33,6 +36,27 @@ void read_tuft(const GrassSettings& grass, Inputs& inputs, const ImageReader& re
     }
     if (!grass.mesh.empty()) {
         inputs.tuft_shape = read_tuft_shape(grass.mesh, !grass.texture.empty());
+    }
+}
+
+void read_road_textures(std::span<const PathSettings> roads, Inputs& inputs, const ImageReader& read_image) {
+    for (int table = 0; table < std::ssize(roads); ++table) {
+        if (!roads[table].texture.empty()) {
+            inputs.road_textures[road_material(table)] = to_rgb(read_image(roads[table].texture));
+        }
+    }
+}
+
+/// Where the sea goes on to the horizon, the land ends deep under it.
+void read_surround(const BuildSettings& settings, const Heightmap& heightmap, Inputs& inputs) {
+    const LiquidSettings water = resolved(settings).landscape.water;
+    if (settings.heightmap.surround_m) {
+        Heightmap shaped = heightmap;
+        shaped.heights = inputs.sources.heights;
+        inputs.surround = surrounding_land(settings.heightmap, shaped,
+                                           water.horizon ? std::optional(water.level_m.value() - water.depth_m.value())
+                                                         : std::nullopt,
+                                           inputs.info.warnings);
     }
 }
 
@@ -85,6 +109,7 @@ std::vector<std::filesystem::path> input_files(const BuildSettings& settings) {
     }
     files.insert(files.end(),
                  {settings.landscape.water.texture, settings.landscape.lava.texture, settings.landscape.grass.texture});
+    std::ranges::copy(files_of_paths(settings.landscape, &PathSettings::texture), std::back_inserter(files));
     std::erase(files, std::filesystem::path());
     for (std::size_t i = first_image, end = files.size(); i < end; ++i) {
         std::ranges::copy(texture_sidecars(files[i]), std::back_inserter(files));
@@ -97,6 +122,9 @@ std::vector<std::filesystem::path> input_files(const BuildSettings& settings) {
     }
     for (const std::filesystem::path& places : place_files(settings)) {
         std::ranges::copy(feature_files(places), std::back_inserter(files));
+    }
+    for (const std::filesystem::path& path : files_of_paths(settings.landscape, &PathSettings::file)) {
+        std::ranges::copy(path_file_parts(path), std::back_inserter(files));
     }
     return files;
 }
@@ -125,6 +153,7 @@ Inputs read_inputs(const BuildSettings& settings, const Flags& overrides) {
         read_liquid("water", settings.landscape.water, inputs, read_image);
         read_liquid("lava", settings.landscape.lava, inputs, read_image);
         read_tuft(settings.landscape.grass, inputs, read_image);
+        read_road_textures(settings.landscape.roads, inputs, read_image);
     });
     inputs.scatter.resize(settings.landscape.scatter.size());
     for (std::size_t index = 0; index < inputs.scatter.size(); ++index) {
@@ -141,6 +170,7 @@ Inputs read_inputs(const BuildSettings& settings, const Flags& overrides) {
     const SaveTimes before = map_save_times(settings);
     checksums.merge(read_ground_maps(settings, heightmap, inputs));
     checksums.merge(read_places(settings, heightmap.place, inputs));
+    read_surround(settings, heightmap, inputs);
     inputs.provenance.settings = recorded_settings(settings, checksums);
     // A map that is not known by its texels has just been hashed from its files, which must be those that were read.
     for (const auto& [map, times] : map_save_times(settings)) {

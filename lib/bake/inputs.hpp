@@ -5,6 +5,7 @@
 #include "model/source.hpp"
 #include "scatter/footprints.hpp"
 #include "scatter/own_tuft.hpp"
+#include "shaping/works.hpp"
 #include "terrabake/info.hpp"
 
 #include <map>
@@ -21,7 +22,7 @@ struct ScatterInputs {
 /// All that spans the terrain. A source that was not given has no `read`. Maps have sizes of their own, and their outer
 /// texel centres lie on the terrain's rim.
 struct Sources {
-    HeightSource heights;             ///< with the holes cut and the beds carved
+    HeightSource heights;             ///< with the holes cut, and the beds and the works shaped
     Windowed<Image8> painted_weights; ///< a channel for each layer, adding up to 255; before any rule
     Windowed<Image8> detail_mask;
     Windowed<Image8> colour_map;                          ///< RGB, or RGBA with the colour times the alpha
@@ -43,6 +44,9 @@ struct Inputs {
     std::optional<TuftShape> tuft_shape; ///< if the artist gave a mesh or a texture
     std::optional<Image8> grass_texture;
     std::vector<ScatterInputs> scatter;
+    std::map<std::string, Image8> road_textures; ///< by their material's name
+    Works works;
+    Heightfield surround; ///< see edge/land.hpp; empty if there is none
 };
 
 /// In pixels. Many phones take no more than 4096.

@@ -2,6 +2,8 @@
 
 #include "bake/input_fields.hpp"
 #include "bake/placing.hpp"
+#include "mesh/facets.hpp"
+#include "paths/ribbons.hpp"
 
 #include <cereal/types/set.hpp>
 
@@ -66,8 +68,21 @@ void add_origins(Key& key, const ChunkGrid& grid, const SampleWindow& ids, int r
                         {ids.columns.last + reach, ids.rows.last + reach}));
 }
 
-/// An image then counts by what is read of it.
-Flags without_files(const Flags& settings) {
+/// How far beyond an area a model or a sheet of it may look for works.
+double works_margin_m(const BuildPlan& plan) {
+    double margin_m = 0;
+    for (const Species& species : plan.species) {
+        margin_m = std::max(margin_m, species.clearance.radius_m);
+    }
+    for (const ChunkGrid& grid : plan.liquid_grids) {
+        margin_m = std::max(margin_m, grid.x.cuts_m[1] - plan.settings.chunk_size_m);
+    }
+    return margin_m;
+}
+
+/// An image then counts by what is read of it, and a path by where it is built.
+Flags without_files(Flags settings) {
+    std::erase_if(settings, [](const auto& flag) { return flag.first.ends_with("-points"); });
     return with_paths(settings, [](const std::filesystem::path& /*file*/) { return ""; });
 }
 
@@ -108,6 +123,11 @@ Digest region_key(const BuildPlan& plan, ChunkId region, const Area& habitat) {
     for (const PlacedModel* placed : placed_around(plan, habitat)) {
         key.add(placed->model, placed->place);
     }
+    const Area own = area_under(plan.grid, ids_in(plan.regions, region, plan.grid));
+    // Under a cap, the chunks around it are meshed too.
+    const double margin_m = plan.settings.max_triangles ? 3 * plan.settings.chunk_size_m : 0;
+    key.add(works_digest(plan.inputs.works,
+                         ribbon_reach(with_margin(joined(own, habitat), margin_m + works_margin_m(plan)))));
     // Under a cap, borders go by the chunks two away, and those by their neighbours.
     add_origins(key, plan.grid, ids_in(plan.regions, region, plan.grid), plan.settings.max_triangles ? 3 : 1);
     for (int level = 1; plan.settings.hlod && level <= plan.regions.level; ++level) {
@@ -135,7 +155,11 @@ Digest chunk_key(const Meshing& meshing, const Reference& reference, const Chunk
     add_window(key, field, window);
 
     // The relief of the whole terrain matters only under a cap.
-    const auto& [bound_m, flat_step_m, mask, mask_factor, bleed, uv, relief_m, paints] = reference.tolerance;
+    const auto& [bound_m, flat_step_m, mask, mask_factor, bleed, uv, relief_m, paints, works, slack] =
+        reference.tolerance;
+    if (const Area area = area_under(reference.grid, only_id(outline.id)); works_near(works, field, area) != nullptr) {
+        key.add(works_digest(*works, with_margin(area, works_reach_m(field))));
+    }
     key.add(bound_m, flat_step_m, mask_factor, bleed, uv, meshing.max_triangles ? relief_m : 0);
     add_map(key, mask, field, window);
     for (const Paint& paint : paints) {

@@ -18,12 +18,6 @@ constexpr int coarse_map_side = 1024;
 
 constexpr const char* baked_colour_name = "colour";
 
-MapInputs map_inputs(const BuildPlan& plan, const Sources& sources) {
-    return {plan.settings.material, plan.settings.shading,   plan.inputs.material,
-            sources.heights,        sources.painted_weights, sources.colour_map,
-            plan.maps.limit,        plan.settings.hlod,      sources.shore_m};
-}
-
 bool is_coloured(const Inputs& inputs) {
     return !inputs.material.layers.empty() || inputs.sources.colour_map.read != nullptr;
 }
@@ -108,6 +102,12 @@ void warn_of_page_size(BuildPlan& plan, const Paging& paging, double texel_m) {
 
 } // namespace
 
+MapInputs map_inputs(const BuildPlan& plan, const Sources& sources) {
+    return {plan.settings.material,  plan.settings.shading, plan.inputs.material, sources.heights,
+            sources.painted_weights, sources.colour_map,    plan.maps.limit,      plan.settings.hlod,
+            sources.shore_m,         &plan.inputs.works};
+}
+
 TerrainMaps terrain_maps(const BuildPlan& plan, const Sources& sources, const std::optional<Area>& kept) {
     const MapInputs inputs = map_inputs(plan, sources);
     TerrainMaps maps{weights_map(inputs), shade_map(inputs), {}};
@@ -149,6 +149,7 @@ HabitatReader habitat_reader(const BuildPlan& plan, const Sources& sources, cons
                         read_over(maps.weights, area, terrain_m),
                         {},
                         plan.footprints,
+                        plan.inputs.works,
                         read_over(sources.shore_m, area, terrain_m),
                         read_over(sources.grass_mask, area, terrain_m)};
         for (const Windowed<Raster<float>>& levels_m : sources.liquid_levels_m) {

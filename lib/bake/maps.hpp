@@ -38,6 +38,9 @@ struct TerrainMaps {
 [[nodiscard]] TerrainMaps terrain_maps(const BuildPlan& plan, const Sources& sources,
                                        const std::optional<Area>& kept = {});
 
+/// It refers to the plan.
+[[nodiscard]] MapInputs map_inputs(const BuildPlan& plan, const Sources& sources);
+
 /// Unset for a map that stays whole.
 [[nodiscard]] std::optional<Paging> paging_of(const MapPlan& plan, const std::string& map);
 

@@ -77,7 +77,7 @@ FinishedMesh mesh_chunk(const RegionWork& work, Reference reference, const Chunk
     FinishedMesh mesh;
     if (plan.settings.hlod) {
         reference.uvs.mapping = mapping_of(plan, 0, outline.id);
-        const SkirtPlans skirts = plan_skirts(work.sources.heights, plan.tile_levels, 0, outline.id);
+        const SkirtPlans skirts = plan_skirts(work.sources.heights, plan.tile_levels, 0, outline.id, plan.inputs.works);
         mesh = cached_or_baked(meshing, cache, outline.id, with_skirts(chunk_key(meshing, reference, outline), skirts),
                                [&] { return bake_chunk_tile(meshing, reference, outline, skirts); });
     } else {
@@ -200,7 +200,7 @@ FinishedMesh mesh_far_tile(const BuildPlan& plan, const FarSources& sources, int
     const SampleWindow samples = far_tile_window(terrain_of(plan), own, id);
     const MeshWindows windows{terrain_of(plan), {}, read_paints(plan, sources.weights, sources.shade, samples)};
     const FarReference reference{sources.heights, reference_of(plan, windows).tolerance, mapping_of(plan, level, id)};
-    const SkirtPlans skirts = plan_skirts(sources.heights, plan.tile_levels, level, id);
+    const SkirtPlans skirts = plan_skirts(sources.heights, plan.tile_levels, level, id, plan.inputs.works);
     const Digest key =
         with_skirts(far_ground_key(plan.meshing, reference, own, id, sources.digest_of_heights(samples)), skirts);
     return cached_or_baked(plan.meshing, cache, id, key,
@@ -256,7 +256,7 @@ void add_plain_meshes(RegionWork& work, const RegionMeshes& meshes) {
         }
     }
     add_ground_data(work, meshes.levels.front());
-    timed(work.run.times, "water and lava", [&] { add_plain_sheets(work); });
+    timed(work.run.times, "water and lava", [&] { add_plain_sheets(work, meshes.levels.front()); });
 }
 
 void measure_region(RegionWork& work, const RegionMeshes& meshes) {

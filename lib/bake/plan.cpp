@@ -1,5 +1,6 @@
 #include "bake/plan.hpp"
 
+#include "bake/edge.hpp"
 #include "bake/grass.hpp"
 #include "bake/keys.hpp"
 #include "bake/scatter.hpp"
@@ -44,6 +45,9 @@ void add_landscape_textures(const LandscapeSettings& settings, Inputs& inputs) {
     }
     if (needs_noise) {
         textures.push_back({"noise", noise_texture(), true});
+    }
+    for (const auto& [name, image] : inputs.road_textures) {
+        textures.push_back({name, image, true});
     }
     if (inputs.grass_texture) {
         textures.push_back({grass_texture_name, *inputs.grass_texture});
@@ -173,6 +177,7 @@ void plan_textures(BuildPlan& plan) {
     }
     material.splat_uv = splat_uv_for(settings, terrain_maps(plan, plan.inputs.sources).weights.shape);
     plan_map_textures(plan);
+    plan_surround(plan);
     if (settings.material.far_tile_size_m) {
         material.textures.push_back(far_texture(material));
     }
@@ -262,6 +267,7 @@ Reference reference_of(const BuildPlan& plan, const MeshWindows& windows) {
     std::erase_if(uvs.paths, [](const UvPath& path) { return path.scrolls; });
     Tolerance tolerance = height_tolerance(settings, windows.detail_mask);
     tolerance.relief_m = heights_m.high - heights_m.low;
+    tolerance.works = plan.inputs.works.facets.empty() ? nullptr : &plan.inputs.works;
     tolerance.uv = make_uv_limit(settings, uvs);
     if (settings.material.vertex_weights) {
         tolerance.paints[0] = {windows.paints.data(), *settings.material.max_weight_error};

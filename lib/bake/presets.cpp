@@ -93,6 +93,24 @@ bool choose_levels(Choices& choices, const Allowance& allowance) {
     return false;
 }
 
+/// Water under a mask is taken for lakes.
+bool sea_touches_rim(const BuildSettings& settings) {
+    const LiquidSettings& water = settings.landscape.water;
+    if (!water.level_m || !water.mask.empty()) {
+        return false;
+    }
+    const HeightSource heights = load_heightmap(settings.heightmap, HUGE_VAL).heights;
+    const auto [columns, rows] = held_window(heights.shape);
+    return std::ranges::any_of(std::array<SampleWindow, 4>{{{columns, {0, 0}},
+                                                            {columns, {rows.last, rows.last}},
+                                                            {{0, 0}, rows},
+                                                            {{columns.last, columns.last}, rows}}},
+                               [&](const SampleWindow& side) {
+                                   return height_range_m(heights.read(side), side.columns, side.rows).low <=
+                                          *water.level_m;
+                               });
+}
+
 void choose_look(Choices& choices, Platform platform, bool has_scripts) {
     const BuildSettings& settings = choices.settings;
     if (has_scripts) {
@@ -112,8 +130,11 @@ void choose_look(Choices& choices, Platform platform, bool has_scripts) {
             choose(choices, {{"--far-tile-size", value_text(8 * settings.detail_size_m)}});
         }
     }
-    if (is_asked(settings.landscape.water)) {
+    if (has_water(settings.landscape)) {
         choose(choices, {{"--water-style", "natural"}});
+    }
+    if (sea_touches_rim(settings)) {
+        choose(choices, {{"--water-horizon", "true"}});
     }
     for (const Look& look : looks_of(settings.landscape)) {
         if (is_liquid(look)) {

@@ -1,6 +1,7 @@
 #include "bake/stages.hpp"
 
 #include "bake/describe.hpp"
+#include "bake/edge.hpp"
 #include "bake/grass.hpp"
 #include "bake/level_files.hpp"
 #include "bake/liquids.hpp"
@@ -10,6 +11,7 @@
 #include "bake/tiles.hpp"
 #include "bake/upper_tiles.hpp"
 #include "bake/verdict.hpp"
+#include "bake/works.hpp"
 #include "base/parallel.hpp"
 #include "engine/bundle.hpp"
 #include "frames/budgets.hpp"
@@ -76,6 +78,8 @@ void write_mesh_files(Bake& bake) {
     if (!plan.inputs.beds.empty()) {
         put_file(bake.draft, beds_file, bytes_of(plan.inputs.beds));
     }
+    write_works(bake);
+    write_edge(bake);
 }
 
 void write_long_lists(Bake& bake) {

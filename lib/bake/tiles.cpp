@@ -83,14 +83,16 @@ void add_tiles(RegionWork& work, const RegionMeshes& meshes) {
         const int level = grounds[i].first;
         const FinishedMesh& ground = *grounds[i].second;
         tiles[i] = pending_tile(plan, level, ground, timed(work.run.times, "water and lava", [&] {
-                                    return encoded_tile_sheets(plan, work.sources, level, ground.id);
+                                    return encoded_tile_sheets(plan, work.sources, level, ground);
                                 }));
     });
     for (std::size_t i = 0; i < record.chunks.size(); ++i) {
         tiles[i].entry.material = record.chunks[i].material;
         for (const EncodedSheet& sheet : tiles[i].meshes.sheets) {
-            record.sheet_entries.push_back(describe_sheet(sheet, tiles[i].entry.file));
-            work.finest_sheets.push_back(sheet);
+            if (!is_road_material(sheet.material)) {
+                record.sheet_entries.push_back(describe_sheet(sheet, tiles[i].entry.file));
+                work.finest_sheets.push_back(sheet);
+            }
         }
     }
     // The last is the region's own.

@@ -7,6 +7,7 @@
 #include "base/parallel.hpp"
 #include "liquid/sheets.hpp"
 #include "manifest/layout.hpp"
+#include "paths/ribbons.hpp"
 
 namespace terrabake {
 namespace {
@@ -39,8 +40,15 @@ Digest digest_over(const Bake& bake, const SampleWindow& samples, Digest ChunkDi
     return hasher.digest();
 }
 
-Digest sheets_key(const Bake& bake, int level, ChunkId id) {
+Digest sheets_key(const Bake& bake, int level, const FinishedMesh& ground) {
+    const ChunkId id = ground.id;
     std::vector digests{bake.plan.key};
+    if (const Works& works = bake.plan.inputs.works; !works.facets.empty()) {
+        // Ribbons lie on the tile's own mesh.
+        digests.push_back(ground.key);
+        digests.push_back(
+            works_digest(works, ribbon_reach(area_under(bake.plan.tile_levels[level].grid, only_id(id)))));
+    }
     for (const LiquidSource& liquid : liquid_sources(bake.plan, bake.plan.inputs.sources)) {
         const SampleWindow samples = sheet_window(liquid, bake.plan.tile_levels[level].grid, id);
         digests.push_back(digest_over(bake, samples, &ChunkDigests::heights));
@@ -59,12 +67,12 @@ UpperRecord mesh_upper_tile(Bake& bake, const FarSources& sources, int level, Ch
                                       : std::optional(FinishedMesh{id, key, found->record.tile.meshes.ground,
                                                                    found->record.ground.figures});
     });
-    UpperRecord record{{ground.key, ground.figures}, sheets_key(bake, level, id)};
+    UpperRecord record{{ground.key, ground.figures}, sheets_key(bake, level, ground)};
     const auto same =
         std::ranges::find(earlier, record.sheets_key, [](const auto& one) { return one.record.sheets_key; });
     record.tile = pending_tile(plan, level, ground,
                                same != earlier.end() ? same->record.tile.meshes.sheets
-                                                     : encoded_tile_sheets(plan, plan.inputs.sources, level, id));
+                                                     : encoded_tile_sheets(plan, plan.inputs.sources, level, ground));
     const std::scoped_lock lock(bake.draft.mutex);
     bake.draft.work.meshed_chunks += ground.is_new ? 1 : 0;
     return record;

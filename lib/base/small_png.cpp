@@ -23,6 +23,19 @@ struct PngEncoder {
     }
 };
 
+void write_into(const PngEncoder& encoder, Bytes& file) {
+    png_set_write_fn(
+        encoder.png, &file,
+        [](png_structp png, png_bytep bytes, std::size_t size) {
+            Bytes& all = *static_cast<Bytes*>(png_get_io_ptr(png));
+            all.insert(all.end(), bytes, bytes + size);
+        },
+        [](png_structp) {});
+    png_set_filter(encoder.png, PNG_FILTER_TYPE_DEFAULT, PNG_FILTER_PAETH);
+    // Ground seldom repeats itself exactly, so runs alone come out as small as a full search, in a sixth of the time.
+    png_set_compression_strategy(encoder.png, Z_RLE);
+}
+
 struct Indexed {
     std::vector<png_color> palette; ///< in order, so that near colours have near indices; empty if they are too many
     std::vector<std::uint8_t> indices;
@@ -56,22 +69,13 @@ Bytes png_of(const Image8& image, const Indexed& indexed) {
     const auto& [palette, indices] = indexed;
     const PngEncoder encoder;
     Bytes file;
-    png_set_write_fn(
-        encoder.png, &file,
-        [](png_structp png, png_bytep bytes, std::size_t size) {
-            Bytes& all = *static_cast<Bytes*>(png_get_io_ptr(png));
-            all.insert(all.end(), bytes, bytes + size);
-        },
-        [](png_structp) {});
+    write_into(encoder, file);
     png_set_IHDR(encoder.png, encoder.info, image.width, image.height, 8,
                  palette.empty() ? by_channels.at(image.channels - 1) : PNG_COLOR_TYPE_PALETTE, PNG_INTERLACE_NONE,
                  PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
     if (!palette.empty()) {
         png_set_PLTE(encoder.png, encoder.info, palette.data(), static_cast<int>(palette.size()));
     }
-    png_set_filter(encoder.png, PNG_FILTER_TYPE_DEFAULT, PNG_FILTER_PAETH);
-    // Ground seldom repeats itself exactly, so runs alone come out as small as a full search, in a sixth of the time.
-    png_set_compression_strategy(encoder.png, Z_RLE);
     png_write_info(encoder.png, encoder.info);
     const std::vector<std::uint8_t>& rows = palette.empty() ? image.values : indices;
     for (std::size_t at = 0; at < rows.size(); at += rows.size() / image.height) {
@@ -85,6 +89,23 @@ Bytes png_of(const Image8& image, const Indexed& indexed) {
 
 Bytes encode_small_png(const Image8& image) {
     return png_of(image, with_palette(image));
+}
+
+Bytes encode_gray_png(std::array<int, 2> sides, const std::function<void(int, std::span<std::uint16_t>)>& fill_row) {
+    const PngEncoder encoder;
+    Bytes file;
+    write_into(encoder, file);
+    png_set_IHDR(encoder.png, encoder.info, sides[0], sides[1], 16, PNG_COLOR_TYPE_GRAY, PNG_INTERLACE_NONE,
+                 PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    png_write_info(encoder.png, encoder.info);
+    png_set_swap(encoder.png);
+    std::vector<std::uint16_t> values(sides[0]);
+    for (int row = 0; row < sides[1]; ++row) {
+        fill_row(row, values);
+        png_write_row(encoder.png, reinterpret_cast<png_const_bytep>(values.data()));
+    }
+    png_write_end(encoder.png, nullptr);
+    return file;
 }
 
 Bytes encode_texture_png(const Image8& image) {

@@ -79,7 +79,7 @@ Fields wrapper_fields(const Shader& shader, const AttributeSources& sources, boo
                    {"PROP", flag(prop)},
                    {"SCATTERED", flag(scattered)},
                    {"WORLD_NORMAL", flag(prop || scattered)},
-                   {"MOVES", flag(scattered || shader.geometry == Geometry::tuft)},
+                   {"MOVES", flag(scattered || shader.position != "a_position")},
                    {"MORPHS", flag(tiles && is_tile_material(shader.name))},
                    {"GRASS", flag(shader.geometry == Geometry::tuft)},
                    {"PLACED", flag(shader.attributes.contains(Attribute::position))},
@@ -135,6 +135,7 @@ Fields script_fields(const Manifest& manifest) {
     return {{{"TUFT", manifest.grass ? manifest.grass->mesh : ""},
              {"PIXEL_ERROR", manifest.settings.pixel_error ? literal(*manifest.settings.pixel_error) : ""},
              {"COLLISION_DISTANCE", literal(manifest.settings.collision_distance_m.value_or(0))},
+             {"PATHS", flag(!manifest.paths.empty())},
              {"SCATTER", flag(!manifest.scatter.empty())},
              {"ENGINE_LIGHT", flag(is_engine_lit(ground.lighting))},
              {"MATTE", flag(ground.lighting == Lighting::engine_diffuse)},
@@ -158,7 +159,7 @@ std::vector<int> hole_chunks(const Manifest& manifest) {
 }
 
 bool is_tile_material(std::string_view name) {
-    return name == "terrain" || name == cliff_material || name == far_material;
+    return name == "terrain" || name == cliff_material || name == far_material || is_road_material(name);
 }
 
 Fields with(Fields fields, const Entry& texts) {

@@ -16,8 +16,9 @@ bool is_for_a_game(Engine engine, const std::string& name, const Manifest& manif
     if (name == manifest_file) {
         return manifest.tiles.empty();
     }
-    return name != report_file && name != instanced_grass_file && name != beds_file && !name.starts_with('.') &&
-           !name.starts_with(lists_folder) && !extension.empty() && extension != ".import" && extension != ".jpg";
+    return name != report_file && name != instanced_grass_file && name != beds_file && name != heights_file &&
+           !name.starts_with('.') && !name.starts_with(lists_folder) && !extension.empty() && extension != ".import" &&
+           extension != ".jpg";
 }
 
 Shipped shipped_in_pack(const std::string& name, const Manifest& manifest) {

@@ -148,9 +148,11 @@ void add_tiles(FrameScene& scene, Output& output) {
             scene.tiles.back().maps.push_back(page->second);
         }
         for (const Manifest::TileSheet& sheet : tile.sheets) {
-            scene.tiles.back().sheets.push_back({sheet.bounds_m, 1.0 * sheet.triangles,
-                                                 mesh_bytes(sheet.vertices, sheet.triangles, sheet_bytes),
-                                                 part_of(scene, sheet.material)});
+            scene.tiles.back().sheets.push_back(
+                {sheet.bounds_m, 1.0 * sheet.triangles,
+                 mesh_bytes(sheet.vertices, sheet.triangles,
+                            sheet_bytes + (is_road_material(sheet.material) ? morph_bytes : 0)),
+                 part_of(scene, sheet.material)});
         }
     }
 }
@@ -158,10 +160,7 @@ void add_tiles(FrameScene& scene, Output& output) {
 /// Those that are in no tile.
 void add_sheets(FrameScene& scene, Output& output) {
     const int bytes = vertex_bytes(output.manifest, scene.engine, false);
-    for (const Manifest::Sheet& sheet : output.manifest.liquids) {
-        if (sheet.file.starts_with(tile_folder)) {
-            continue;
-        }
+    for (const Manifest::Sheet& sheet : loose_sheets(output.manifest)) {
         const int part = part_of(scene, sheet.material);
         scene.meshes.push_back({sheet.bounds_m, {{0, 1.0 * sheet.triangles}}, part});
         // The vertices of a polygon that has none inside it.
@@ -243,7 +242,8 @@ FrameScene scene_in(Engine engine, const OutputFiles& files, const Manifest& man
     Output output{files, manifest};
     FrameScene scene{engine};
     for (const Manifest::Material& material : manifest.materials) {
-        if (material.name == "grass" ||
+        if (material.name == "grass" || is_road_material(material.name) ||
+            std::ranges::count(manifest.scenery, material.name, &Manifest::Sheet::material) > 0 ||
             std::ranges::count(manifest.liquids, material.name, &Manifest::Sheet::material) > 0) {
             scene.parts.push_back({material.name, material.name == "grass" ? PartKind::grass : PartKind::liquid});
         }

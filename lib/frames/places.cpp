@@ -29,7 +29,8 @@ Double3 over_liquids(const Double3& point_m, std::span<const Manifest::Sheet> li
     auto [x_m, y_m, z_m] = point_m;
     for (const Manifest::Sheet& sheet : liquids) {
         if (const auto& [min, max] = sheet.bounds_m; x_m >= min[0] && x_m <= max[0] && z_m >= min[2] && z_m <= max[2]) {
-            y_m = std::max(y_m, max[1]);
+            // A river's sheet slopes, and a camera on its bank is above its lowest point.
+            y_m = std::max(y_m, min[1]);
         }
     }
     return {x_m, to_millimetres(y_m), z_m};

@@ -17,6 +17,26 @@ Rgba8 blended_colour(const GroundHit& hit, std::span<const Rgba8> colours) {
 
 } // namespace
 
+MorphTargets decal_morph_targets(const ChunkMesh& decal, const ChunkMesh& tile, const MorphTargets& targets) {
+    const Ground below = make_ground(tile.positions, std::span(tile.indices).first(3 * tile.ground.value().triangles));
+    MorphTargets own{std::vector<float>(decal.positions.size()), decal.normals, {}};
+    for (std::size_t corner = 0; corner < decal.indices.size(); ++corner) {
+        // A vertex may lie on the edge of the ground, and a little way into its triangle does not.
+        const auto inside_m = [&](int axis) {
+            const auto at_m = [&](std::size_t i) -> double { return decal.positions[decal.indices[i]][axis]; };
+            const std::size_t first = corner - corner % 3;
+            return mix(at_m(corner), (at_m(first) + at_m(first + 1) + at_m(first + 2)) / 3, 1e-3);
+        };
+        if (const std::optional<GroundHit> hit = triangle_at(below, inside_m(0), inside_m(2))) {
+            const auto part = [&](int i) { return hit->areas[i] * targets.rises_m[hit->vertices[i]]; };
+            own.rises_m[decal.indices[corner]] =
+                static_cast<float>((part(0) + part(1) + part(2)) / (hit->areas[0] + hit->areas[1] + hit->areas[2]));
+            own.normals[decal.indices[corner]] = to_float3(blended(*hit, targets.normals));
+        }
+    }
+    return own;
+}
+
 MorphTargets morph_targets(const ChunkMesh& tile, const ChunkMesh& parent) {
     const std::size_t ground_vertices = tile.ground ? tile.ground->vertices : tile.positions.size();
     const Ground below = make_ground(

@@ -16,4 +16,8 @@ struct MorphTargets {
 /// A vertex over a hole of the parent is its own target.
 [[nodiscard]] MorphTargets morph_targets(const ChunkMesh& tile, const ChunkMesh& parent);
 
+/// Those by which a road's texture stays on a tile that has these.
+[[nodiscard]] MorphTargets decal_morph_targets(const ChunkMesh& decal, const ChunkMesh& tile,
+                                               const MorphTargets& targets);
+
 } // namespace terrabake

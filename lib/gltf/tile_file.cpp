@@ -3,6 +3,7 @@
 #include "base/fail.hpp"
 #include "gltf/buffers.hpp"
 #include "gltf/byte_planes.hpp"
+#include "settings/paths.hpp"
 
 #include <cassert>
 #include <cstring>
@@ -163,7 +164,15 @@ Bytes write_tile_file(const EncodedTile& tile, const EncodedTile* parent, const 
         extras.push_back({{"material", sheet.material}});
     }
     if (parent != nullptr) {
-        add_morph_targets(meshes[0], morph_targets(decode_chunk(tile.ground), decode_chunk(parent->ground)));
+        const ChunkMesh ground = decode_chunk(tile.ground);
+        const MorphTargets targets = morph_targets(ground, decode_chunk(parent->ground));
+        add_morph_targets(meshes[0], targets);
+        for (std::size_t i = 0; i < tile.sheets.size(); ++i) {
+            if (is_road_material(tile.sheets[i].material)) {
+                add_morph_targets(meshes[i + 1],
+                                  decal_morph_targets(decode_chunk(tile.sheets[i].mesh), ground, targets));
+            }
+        }
     }
     std::vector<ByteView> parts;
     for (std::size_t i = 0; i < meshes.size(); ++i) {

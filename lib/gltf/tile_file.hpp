@@ -6,7 +6,7 @@
 
 namespace terrabake {
 
-/// Water or lava.
+/// Water, lava, or a road's texture.
 struct EncodedSheet {
     std::string material;
     EncodedChunk mesh;
@@ -18,7 +18,8 @@ struct EncodedTile {
     std::vector<EncodedSheet> sheets{};
 };
 
-/// With the ground's morph targets to `parent`, which is null for the root. It is packed if its meshes are.
+/// With the ground's and the roads' morph targets to `parent`, which is null for the root. It is packed if its meshes
+/// are.
 [[nodiscard]] Bytes write_tile_file(const EncodedTile& tile, const EncodedTile* parent, const ViewerColour& colour);
 
 // These throw `std::invalid_argument` or a JSON exception for a malformed file; see `rethrow_for_file`.

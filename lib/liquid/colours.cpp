@@ -29,6 +29,10 @@ Double3 weights_at(const Look& look, double depth_m, Double2 place_m, double det
     return {foam, (1 - foam) * deep, (1 - foam) * (1 - deep)};
 }
 
+double edge_opacity(const Look& look, double depth_m) {
+    return std::min(depth_m / (0.15 * look.depth_m.value()), 1.0);
+}
+
 /// The depths at the terrain's own samples. Not a number from the second sample under the shore on.
 Raster<float> depths_at_samples_m(const LiquidSource& liquid, const SampleWindow& window) {
     const Heightfield field = liquid.heights.read(window);
@@ -99,6 +103,17 @@ Heightfield flooded_top(const LiquidSource& liquid, const Heightfield& shape, co
 
 } // namespace
 
+Rgba8 liquid_colour(const LiquidSource& liquid, double depth_m, double foam) {
+    const auto [shore, surface, bed] = weights_at(liquid.look, depth_m, {}, 0);
+    Rgba8 colour{};
+    set_weights(std::span(colour).first(3), {mix(shore, 1, foam), surface * (1 - foam), bed * (1 - foam)});
+    const double alpha = liquid.look.soft_edge ? edge_opacity(liquid.look, depth_m)
+                         : takes_shade(liquid) ? unseen_shade
+                                               : 1;
+    colour[3] = static_cast<std::uint8_t>(std::lround(255 * alpha));
+    return colour;
+}
+
 bool takes_shade(const LiquidSource& liquid) {
     return is_baked(liquid.shading.lighting) && liquid.look.kind == LookKind::water && !liquid.look.soft_edge;
 }
@@ -143,7 +158,7 @@ SheetColours colour_sheets(const LiquidSource& liquid, const Heightfield& shape,
                 set_weights(texel_of(colours.weights, column, row), {foam, surface, bed});
             }
             if (!colours.alpha.values.empty()) {
-                const double edge = seen ? std::min(depth_m / (0.15 * look.depth_m.value()), 1.0) : 0;
+                const double edge = seen ? edge_opacity(look, depth_m) : 0;
                 const double alpha = !shaded ? edge : seen ? shade_at(top, sun, top_m, column, row) : unseen_shade;
                 texel_of(colours.alpha, column, row)[0] = static_cast<std::uint8_t>(std::lround(255 * alpha));
             }

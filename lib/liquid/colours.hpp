@@ -13,6 +13,9 @@ struct SheetColours {
     Image8 seen;    ///< black where the sheet lies under the ground
 };
 
+/// Of a vertex of water that is in no sheet of a level. `foam` is the fraction that is added to the shore's.
+[[nodiscard]] Rgba8 liquid_colour(const LiquidSource& liquid, double depth_m, double foam = 0);
+
 /// Whether a sheet's alpha holds baked shade, which depends on the heights towards the sun.
 [[nodiscard]] bool takes_shade(const LiquidSource& liquid);
 

@@ -109,6 +109,9 @@ std::set<float> levels_at_flat_banks_m(const RasterSource<float>& levels_m, cons
 } // namespace
 
 RasterSource<float> liquid_levels_m(const HeightSource& heights, const Look& look, const Windowed<Image8>& marks) {
+    if (!is_asked(look)) {
+        return uniform_source<float>(heights.shape.columns, heights.shape.rows, 1, NAN);
+    }
     if (!look.level_m) {
         return filled_to_banks(heights, look, marks);
     }
@@ -120,7 +123,7 @@ RasterSource<float> liquid_levels_m(const HeightSource& heights, const Look& loo
 void require_wet_ground(const HeightSource& heights, double lowest_m, const Look& look,
                         const RasterSource<float>& levels_m) {
     const auto is_dry = [](float level_m, double ground_m) { return !(level_m - ground_m > 1e-3); };
-    if (look.mask.empty() && is_dry(static_cast<float>(*look.level_m), lowest_m)) {
+    if (look.mask.empty() && look.level_m && is_dry(static_cast<float>(*look.level_m), lowest_m)) {
         bad_input("--{}-level {} covers no ground, whose lowest point is at {:.6g} m; raise it", look.name,
                   *look.level_m, lowest_m);
     }

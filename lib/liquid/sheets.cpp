@@ -217,6 +217,9 @@ std::vector<ChunkMesh> mesh_sheets(const LiquidSource& liquid, const ChunkGrid& 
                                    const SheetRules& rules, const std::string& name) {
     const Heightfield& shape = rules.shape;
     const Look& look = liquid.look;
+    if (!is_asked(look)) {
+        return {};
+    }
     const SampleWindow own = samples_around(shape, grid, id);
     const SampleWindow window = with_margin(own, margin_cells(look), shape.columns, shape.rows);
     const FloodReach reach{rules.margin_m, std::max(look.depth_m.value(), look.foam_depth_m.value())};

@@ -10,6 +10,7 @@ namespace terrabake {
 
 constexpr const char* manifest_format = "terrabake-manifest";
 constexpr int manifest_version = 4;
+constexpr int paths_version = 1;
 
 // clang-format off
 constexpr auto names_of(Blend /*choice*/) { return blend_names; }
@@ -20,6 +21,7 @@ constexpr auto names_of(Encoding /*choice*/) { return encoding_names; }
 constexpr auto names_of(Engine /*choice*/) { return engine_names; }
 constexpr auto names_of(Lighting /*choice*/) { return lighting_names; }
 constexpr auto names_of(Manifest::Wrap /*choice*/) { return std::array{"clamp", "repeat"}; }
+constexpr auto names_of(PathKind /*choice*/) { return path_kind_names; }
 constexpr auto names_of(Target /*choice*/) { return target_names; }
 constexpr auto names_of(TileEdges /*choice*/) { return tile_edges_names; }
 constexpr auto names_of(Uv2 /*choice*/) { return uv2_names; }
@@ -362,6 +364,26 @@ void fields(auto& io, Manifest::Scatter& it) {
     io.long_list("blocks", it.blocks);
 }
 
+void fields(auto& io, Manifest::Bridge& it) {
+    io("from_m", it.from_m);
+    io("to_m", it.to_m);
+}
+
+void fields(auto& io, Manifest::Path& it) {
+    io("name", it.name);
+    io("kind", it.kind);
+    io("table", it.table);
+    io("width_m", it.width_m);
+    io("points_m", it.points_m);
+    io("bridges", it.bridges);
+}
+
+void fields(auto& io, Manifest::Heights& it) {
+    io("file", it.file);
+    io("height_m", it.height_m);
+    io("height_offset_m", it.height_offset_m);
+}
+
 void fields(auto& io, Manifest::LayerMap& it) {
     io("size", it.size);
     io("block_texels", it.block_texels);
@@ -396,6 +418,9 @@ void fields(auto& io, Manifest& it) {
     it.tiles.empty() ? void() : io.long_list("tiles", it.tiles);
     io("files", it.files);
     it.liquids.empty() ? void() : io.long_list("liquids", it.liquids);
+    io.maybe("scenery", it.scenery);
+    io.maybe("paths", it.paths);
+    io.maybe("heights", it.heights);
     io.maybe("grass", it.grass);
     io.maybe("actors", it.actors);
     io.maybe("layer_map", it.layer_map);

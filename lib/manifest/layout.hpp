@@ -20,6 +20,9 @@ constexpr const char* tile_folder = "tiles/";
 
 constexpr const char* beds_file = "beds.bytes";
 
+constexpr const char* paths_file = "paths.json";
+constexpr const char* edge_file = "edge.glb";
+constexpr const char* heights_file = "heights.png";
 constexpr const char* tuft_file = "tuft.glb";
 constexpr const char* instanced_grass_file = "grass.glb";
 

@@ -108,6 +108,11 @@ Json manifest_json(const Manifest& manifest) {
     return JsonWriter::written(const_cast<Manifest&>(manifest));
 }
 
+std::string paths_text(std::vector<Manifest::Path> paths) {
+    return fmt::format(R"({{"format":"terrabake-paths","version":{},"paths":{}}})", paths_version, json_text(paths)) +
+           '\n';
+}
+
 Json heightmap_json(HeightmapInfo info) {
     return JsonWriter::written(info);
 }

@@ -8,6 +8,7 @@
 #include "model/collider.hpp"
 #include "precision/texel_error.hpp"
 #include "scatter/batches.hpp"
+#include "settings/paths.hpp"
 #include "terrabake/info.hpp"
 
 namespace terrabake {
@@ -84,7 +85,7 @@ struct Manifest {
         std::optional<std::string> material{}; ///< unset means the terrain's
     };
 
-    /// One mesh of water or lava in a tile's file.
+    /// One mesh of water, lava or a road's texture in a tile's file.
     struct TileSheet {
         std::string material;
         int triangles = 0;
@@ -121,7 +122,7 @@ struct Manifest {
         std::optional<int> chunk;
     };
 
-    /// One mesh of water or lava at full detail. With --hlod, its file is that of a tile of level 0.
+    /// One mesh of water, lava or scenery at full detail. With --hlod, its file is that of a tile of level 0.
     struct Sheet {
         std::string name;
         std::string material;
@@ -130,6 +131,28 @@ struct Manifest {
         Box bounds_m;
         int triangles = 0;
         std::string checksum;
+    };
+
+    struct Bridge {
+        Double3 from_m{};
+        Double3 to_m{};
+    };
+
+    /// A road's middle, a river's surface from its source on, or a pad's outline.
+    struct Path {
+        std::string name;
+        PathKind kind{};
+        int table = 0; ///< among those of its kind, from 1
+        double width_m = 0;
+        std::vector<Double3> points_m{};
+        std::vector<Bridge> bridges{};
+    };
+
+    /// The shaped heightmap, and the settings that read it.
+    struct Heights {
+        std::string file;
+        double height_m = 0;
+        double height_offset_m = 0;
     };
 
     struct Map {
@@ -263,6 +286,9 @@ struct Manifest {
     std::vector<Tile> tiles;    ///< likewise; none without --hlod
     std::vector<std::string> files;
     std::vector<Sheet> liquids;
+    std::vector<Sheet> scenery; ///< what else is in no tile: roads' textures without --hlod, and all beyond the rim
+    std::vector<Path> paths;
+    std::optional<Heights> heights;
     std::optional<Grass> grass;
     std::optional<Actors> actors;
     std::optional<LayerMap> layer_map;
@@ -283,10 +309,19 @@ struct Manifest {
                                [](const Manifest::Texture& one) { return one.uniform == "u_horizon"; });
 }
 
+/// The liquids that are in no tile, and the scenery.
+[[nodiscard]] inline std::vector<Manifest::Sheet> loose_sheets(const Manifest& manifest) {
+    std::vector<Manifest::Sheet> sheets = manifest.tiles.empty() ? manifest.liquids : std::vector<Manifest::Sheet>();
+    sheets.insert(sheets.end(), manifest.scenery.begin(), manifest.scenery.end());
+    return sheets;
+}
+
 /// With the long lists, and without the checksums.
 [[nodiscard]] Json manifest_json(const Manifest& manifest);
 /// With --archive, the long lists are left to `write_lists`.
 void write_manifest(const Manifest& manifest, const Sink& sink);
+/// Of the file that a game reads them from.
+[[nodiscard]] std::string paths_text(std::vector<Manifest::Path> paths);
 [[nodiscard]] Json heightmap_json(HeightmapInfo info);
 
 /// Throws a bad-input error if the folder has no manifest that this release can read.

@@ -7,6 +7,7 @@
 #include "heightmap/metres.hpp"
 #include "manifest/checksums.hpp"
 #include "material/layer_files.hpp"
+#include "paths/path_file.hpp"
 #include "scatter/places.hpp"
 #include "settings/features.hpp"
 #include "settings/project.hpp"
@@ -34,6 +35,9 @@ std::string input_checksum(const BuildSettings& settings, const std::filesystem:
     }
     if (std::ranges::count(place_files(settings), file) > 0) {
         return checksum_text(places_digest(read_place_file(file)));
+    }
+    if (std::ranges::count(files_of_paths(settings.landscape, &PathSettings::file), file) > 0) {
+        return checksum_text(paths_digest(read_path_file(file)));
     }
     return file == settings.shading.hook ? checksum_text(digest_of(bytes_of(read_text_file(file))))
                                          : image_checksum(read_texture(file));

@@ -115,6 +115,7 @@ void write_terrain_extras(JsonText& io, const Manifest& manifest) {
     });
     io("bounds_m", manifest.quadtree.at(0).bounds_m);
     io("materials", manifest.materials);
+    io.maybe("scenery", manifest.scenery);
     io.maybe("grass", manifest.grass);
     io.maybe("actors", manifest.actors);
     io.maybe("layer_map", manifest.layer_map);

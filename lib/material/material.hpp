@@ -63,6 +63,7 @@ struct Material {
     std::vector<Texture> set_sources{};
     Double2 size_m{};                     ///< of the terrain
     std::optional<double> far_ground_m{}; ///< the distance from which far tiles take the place of the layers
+    bool goes_beyond_rim = false;         ///< with land or with the sea
 };
 
 [[nodiscard]] inline bool has_layer_sets(const Material& material) {
@@ -80,7 +81,11 @@ constexpr const char* grass_texture_name = "grass_blades";
 constexpr const char* far_colour_name = "far_colour";
 constexpr const char* far_normals_name = "far_normals";
 
+constexpr const char* surround_colour_name = "surround_colour";
+constexpr const char* surround_normals_name = "surround_normals";
+
 constexpr const char* far_material = "far_ground";
+constexpr const char* surround_material = "surround";
 
 /// What a colour map is divided by is held above this, where the ground is all but black.
 constexpr double least_mean_colour = 0.02;

@@ -5,6 +5,8 @@
 #include "material/rules.hpp"
 #include "mesh/attributes.hpp"
 
+#include <numeric>
+
 namespace terrabake {
 namespace {
 
@@ -56,30 +58,68 @@ HeightsNeeded within_reach(const Heightfield& field, int reach) {
     };
 }
 
+/// Of the works that have a layer. Unset if none has.
+std::optional<double> narrowest_painted_m(const Works* works) {
+    std::optional<double> width_m;
+    for (const Course& course : works != nullptr ? std::span(works->courses) : std::span<const Course>()) {
+        // A pad has no width, and is seldom smaller than this.
+        const double own_m = course.kind == PathKind::pad ? 10 : course.width_m;
+        width_m = course.layer > 0 ? std::min(own_m, width_m.value_or(own_m)) : width_m;
+    }
+    return width_m;
+}
+
+/// A road's layer goes over a river's, which also takes its banks. Each fades out over about a texel.
+Weights with_works(Weights weights, const Works& works, Double2 at_m, double texel_m) {
+    for (const bool is_river : {true, false}) {
+        const double fade_m = std::max(texel_m, is_river ? 3.0 : 0.5);
+        const auto paints = [&](const Facet& facet) {
+            const Course& course = works.courses[facet.course];
+            return course.layer > 0 && facet.role != FacetRole::gap && (course.kind == PathKind::river) == is_river;
+        };
+        if (const NearFacet near = nearest_facet(works, at_m, fade_m, paints); near.facet != nullptr) {
+            const double share = 1 - near.away_m / fade_m;
+            const double whole = std::accumulate(weights.begin(), weights.end(), 0.0);
+            std::ranges::transform(weights, weights.begin(), [&](double weight) { return weight * (1 - share); });
+            weights[works.courses[near.facet->course].layer - 1] += share * whole;
+        }
+    }
+    return weights;
+}
+
+Image8 weights_shape(const MapInputs& inputs) {
+    const Heightfield& terrain = inputs.heights.shape;
+    const std::optional<double> painted_m = narrowest_painted_m(inputs.works);
+    const auto side = [&](int axis) {
+        // A road needs three texels across, however far apart the samples are.
+        const double for_works =
+            std::min(3 * size_m(terrain)[axis] / painted_m.value_or(HUGE_VAL), inputs.may_page ? 8192.0 : 2048.0);
+        const int for_rules = generated_side(sides_of(terrain)[axis], inputs.may_page);
+        const int wanted =
+            for_works > for_rules ? static_cast<int>(std::bit_ceil(static_cast<unsigned>(for_works))) : for_rules;
+        // Enlarging blurs the paint, which is not worth it for a few more texels.
+        const int texels = sides_of(inputs.painted_weights.shape)[axis];
+        return 4 * texels >= 3 * wanted ? texels : wanted;
+    };
+    return {side(0), side(1), static_cast<int>(inputs.settings.layers.size()), {}};
+}
+
 MapSource weights_with_rules(const MapInputs& inputs) {
     const HeightSource& heights = inputs.heights;
     const MapSource& paint = inputs.painted_weights;
     const auto rules = rules_of(inputs.settings, inputs.material.heights_m, paint.read != nullptr);
-    // Enlarging blurs the paint, which is not worth it for a few more texels.
-    const auto side = [&](int texels, int samples) {
-        const int for_rules = generated_side(samples, inputs.may_page);
-        return 4 * texels >= 3 * for_rules ? texels : for_rules;
-    };
-    const Image8 shape{side(paint.shape.width, heights.shape.columns),
-                       side(paint.shape.height, heights.shape.rows),
-                       static_cast<int>(rules.size()),
-                       {}};
+    const Image8 shape = weights_shape(inputs);
+    const Works* works = narrowest_painted_m(inputs.works) ? inputs.works : nullptr;
     return {shape, [=, shore = inputs.shore_m](const SampleWindow& window) {
                 const Double2 terrain_m = size_m(heights.shape);
                 const Area area = area_of(window, terrain_m, sides_of(shape));
                 const Raster<float> shore_m = read_over(shore, area, terrain_m);
                 const Heightfield field = read_over(heights, area, terrain_m, curvature_reach_samples);
                 const Image8 under = read_over(paint, area, terrain_m);
-                return painted(shape, window, [&](int x, int y, TexelView texel) {
+                const auto weights_at = [&](int x, int y) {
                     if (under.values.empty()) {
-                        set_weights(texel, weights_by_rule(field, rules, terrain_m[0] * x / (shape.width - 1),
-                                                           terrain_m[1] * y / (shape.height - 1), shore_m));
-                        return;
+                        return weights_by_rule(field, rules, terrain_m[0] * x / (shape.width - 1),
+                                               terrain_m[1] * y / (shape.height - 1), shore_m);
                     }
                     const Double2 uv{x / (shape.width - 1.0), y / (shape.height - 1.0)};
                     Weights weights{};
@@ -87,8 +127,13 @@ MapSource weights_with_rules(const MapInputs& inputs) {
                         weights[layer] =
                             texel_between(under, uv[0] * (under.width - 1), uv[1] * (under.height - 1), layer);
                     }
-                    set_weights(texel,
-                                with_rules(weights, field, rules, uv[0] * terrain_m[0], uv[1] * terrain_m[1], shore_m));
+                    return with_rules(weights, field, rules, uv[0] * terrain_m[0], uv[1] * terrain_m[1], shore_m);
+                };
+                const Double2 texel_m{terrain_m[0] / (shape.width - 1), terrain_m[1] / (shape.height - 1)};
+                return painted(shape, window, [&](int x, int y, TexelView texel) {
+                    set_weights(texel, works != nullptr ? with_works(weights_at(x, y), *works,
+                                                                     {x * texel_m[0], y * texel_m[1]}, texel_m[0])
+                                                        : weights_at(x, y));
                 });
             }};
 }
@@ -101,8 +146,9 @@ MapSource weights_map(const MapInputs& inputs) {
     }
     const bool has_rule =
         std::ranges::any_of(inputs.settings.layers, [](const LayerSettings& layer) { return layer.rule.has_value(); });
-    const MapSource weights =
-        inputs.painted_weights.read && !has_rule ? inputs.painted_weights : weights_with_rules(inputs);
+    const MapSource weights = inputs.painted_weights.read && !has_rule && !narrowest_painted_m(inputs.works)
+                                  ? inputs.painted_weights
+                                  : weights_with_rules(inputs);
     // Grass and models then grow by the weights that are drawn.
     return inputs.settings.vertex_weights ? weights : shrunk_weights(weights, inputs.limit);
 }

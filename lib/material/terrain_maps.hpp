@@ -7,6 +7,7 @@
 #include "heightmap/area.hpp"
 #include "material/base_colour.hpp"
 #include "material/shrink.hpp"
+#include "shaping/works.hpp"
 
 namespace terrabake {
 
@@ -27,9 +28,11 @@ struct MapInputs {
     SideLimit limit;
     bool may_page = false;
     RasterSource<float> shore_m{};
+    const Works* works = nullptr; ///< which must outlive the maps
 };
 
-/// A channel for each layer, adding up to 255: what was painted, with the rules over it. Empty without layers.
+/// A channel for each layer, adding up to 255: what was painted, with the rules and then the works over it. Empty
+/// without layers.
 [[nodiscard]] MapSource weights_map(const MapInputs& inputs);
 
 /// Empty unless the light is baked.

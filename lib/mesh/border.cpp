@@ -3,12 +3,14 @@
 
 #include "mesh/border.hpp"
 
+#include "mesh/facets.hpp"
 #include "mesh/holes.hpp"
 #include "mesh/lattice.hpp"
 #include "mesh/normal_bleed.hpp"
 #include "mesh/paint_funnel.hpp"
 
 #include <cassert>
+#include <set>
 
 namespace terrabake {
 namespace {
@@ -28,7 +30,7 @@ constexpr double brink_cost = 1;
 constexpr double off_corridor_cost = 10 * float32_height_cost;
 
 /// Where a row of samples crosses the line.
-struct Station {
+struct BorderStation {
     double along_m = 0;
     Band band;
 };
@@ -104,12 +106,28 @@ Band band_between(const Heightfield& field, const Bands& under, double x_m, doub
     return blend;
 }
 
+/// The band and the surface at a place: those of the samples around it, unless a road or the like has the say there.
+std::pair<Band, double> ground_between(const Heightfield& field, const Bands& under, const Tolerance& tolerance,
+                                       Double2 at_m) {
+    const Band band = band_between(field, under, at_m[0], at_m[1]);
+    const double surface = surface_m(field, at_m[0], at_m[1]);
+    const std::optional<HeldHeight> held = held_height(tolerance.works, field, at_m, band.bound_m);
+    if (!held) {
+        return {band, surface};
+    }
+    const auto is_whole = [](double samples) { return std::abs(samples - std::round(samples)) < 1e-6; };
+    const bool is_sample = is_whole(at_m[0] / spacing_x_m(field)) && is_whole(at_m[1] / spacing_z_m(field));
+    const double height_m = is_sample ? surface : held->height_m;
+    return {plain_band(height_m, std::min(band.bound_m, 0.8 * held->tolerance_m * tolerance.facet_slack)), height_m};
+}
+
 double corner_height_m(const Heightfield& field, const ChunkGrid& grid, ChunkId corner, const Tolerance& tolerance) {
     const std::vector<double> origins = origins_y_m(grid, {corner.x - 1, corner.z - 1}, corner);
     const double x_m = grid.x.cuts_m[corner.x];
     const double z_m = grid.z.cuts_m[corner.z];
     const Bands under = bands_under(field, tolerance, {x_m, z_m}, {x_m, z_m}, origins);
-    return nearest_height_m(band_between(field, under, x_m, z_m), surface_m(field, x_m, z_m), origins);
+    const auto [band, surface] = ground_between(field, under, tolerance, {x_m, z_m});
+    return nearest_height_m(band, surface, origins);
 }
 
 struct Corridor {
@@ -138,9 +156,7 @@ bool meets_hole(const Line& line, int sample) {
 
 Band corridor_at(const Corridor& corridor, double along_m) {
     const Line& line = corridor.line;
-    const auto [x_m, z_m] = place_m(line, along_m);
-    Band band = band_between(line.field, corridor.bands, x_m, z_m);
-    const double surface = surface_m(line.field, x_m, z_m);
+    auto [band, surface] = ground_between(line.field, corridor.bands, corridor.tolerance, place_m(line, along_m));
     const double nearest = nearest_height_m(band, surface, corridor.sides);
     const double reach = corridor_fraction * band.bound_m;
     const double inset = band.bound_m / 256;
@@ -152,7 +168,7 @@ Band corridor_at(const Corridor& corridor, double along_m) {
 
 enum class Heights { on_surface, free };
 
-void add_candidates(const Corridor& corridor, const Station& station, Interval ends_m, Heights heights,
+void add_candidates(const Corridor& corridor, const BorderStation& station, Interval ends_m, Heights heights,
                     std::vector<Candidate>& candidates) {
     const bool free_heights = heights == Heights::free;
     const double exact = round_to(station.along_m, corridor.line.grid.plan_step_m);
@@ -192,18 +208,42 @@ void add_candidates(const Corridor& corridor, const Station& station, Interval e
     add(exact, station.band.target_m, 0, Kind::unconditional);
 }
 
-bool edge_bleeds(const Corridor& corridor, std::span<const Station> stations, const Candidate& start,
+/// Adds a station on each side of every place where the line crosses the side of a facet.
+void add_facet_stations(const Corridor& corridor, Interval ends_m, std::vector<BorderStation>& stations,
+                        std::vector<Candidate>& candidates) {
+    const Line& line = corridor.line;
+    std::set<double> places_m;
+    for (const Double3& crossing_m :
+         facet_crossings_m(*corridor.tolerance.works, place_m(line, ends_m.low), place_m(line, ends_m.high))) {
+        const double along_m = crossing_m[line.cut.along_x ? 0 : 2] - line.centre_m;
+        const double step_m = std::max(floor_power_of_two(verge_m / 3), line.grid.plan_step_m);
+        places_m.insert({std::floor(along_m / step_m) * step_m, std::ceil(along_m / step_m) * step_m});
+    }
+    for (const BorderStation& station : stations) {
+        places_m.erase(round_to(station.along_m, line.grid.plan_step_m));
+    }
+    for (const double along_m : places_m) {
+        if (along_m > ends_m.low + line.grid.plan_step_m && along_m < ends_m.high - line.grid.plan_step_m &&
+            (line.field.holes.empty() || !is_near_hole(line.field, place_m(line, along_m), line.spacing_m / 8))) {
+            stations.push_back({along_m, corridor_at(corridor, along_m)});
+            add_candidates(corridor, stations.back(), ends_m, Heights::on_surface, candidates);
+        }
+    }
+    std::ranges::sort(stations, {}, &BorderStation::along_m);
+}
+
+bool edge_bleeds(const Corridor& corridor, std::span<const BorderStation> stations, const Candidate& start,
                  const Candidate& end) {
     const double run = end.vertex.along_m - start.vertex.along_m;
     if (!normal_bleeds(std::max(start.tilt, end.tilt), run / corridor.line.spacing_m,
                        corridor.tolerance.max_bleed_cells)) {
         return false;
     }
-    return std::ranges::lower_bound(stations, start.vertex.along_m + run / 2, {}, &Station::along_m)->band.flat;
+    return std::ranges::lower_bound(stations, start.vertex.along_m + run / 2, {}, &BorderStation::along_m)->band.flat;
 }
 
 /// Offers candidate `from` as the predecessor of every later candidate that it can see.
-void relax_from(int from, const Corridor& corridor, std::span<const Station> stations, Search search,
+void relax_from(int from, const Corridor& corridor, std::span<const BorderStation> stations, Search search,
                 std::vector<Candidate>& candidates) {
     const double spacing_m = corridor.line.spacing_m;
     const UvLimit& uv = corridor.tolerance.uv;
@@ -212,7 +252,7 @@ void relax_from(int from, const Corridor& corridor, std::span<const Station> sta
     bool passed_row = search == Search::quick;
     const bool painted = !corridor.candidate_paints.empty();
     PaintFunnel colours = painted ? make_funnel(corridor.paint_stops, corridor.candidate_paints[from]) : PaintFunnel{};
-    auto station = std::ranges::upper_bound(stations, start.vertex.along_m, {}, &Station::along_m);
+    auto station = std::ranges::upper_bound(stations, start.vertex.along_m, {}, &BorderStation::along_m);
     for (std::size_t to = from + 1; to < candidates.size(); ++to) {
         Candidate& end = candidates[to];
         const double run = end.vertex.along_m - start.vertex.along_m;
@@ -261,14 +301,14 @@ bool is_overtaken(std::span<const Candidate> candidates, std::size_t from) {
 }
 
 /// Empty if there is none. `candidates` are in order along the line.
-Border cheapest_path(Corridor& corridor, std::span<const Station> stations, std::vector<Candidate> candidates,
+Border cheapest_path(Corridor& corridor, std::span<const BorderStation> stations, std::vector<Candidate> candidates,
                      Search search) {
     const Line& line = corridor.line;
     if (search == Search::quick) {
         std::erase_if(candidates, [](const Candidate& candidate) { return candidate.cost > float32_place_cost; });
     }
     corridor.candidate_paints.clear();
-    const bool has_flat = std::ranges::any_of(stations, [](const Station& station) { return station.band.flat; });
+    const bool has_flat = std::ranges::any_of(stations, [](const BorderStation& station) { return station.band.flat; });
     for (Candidate& candidate : candidates) {
         const Double2 place = place_m(line, candidate.vertex.along_m);
         candidate.tilt = has_flat ? tilt_at(line.field, place[0], place[1]) : 0;
@@ -328,7 +368,7 @@ Border simplify_border(const Heightfield& field, const ChunkGrid& grid, CutLine 
         bands_under(field, corridor.tolerance, place_m(line, ends_m.low - line.spacing_m),
                     place_m(line, ends_m.high + line.spacing_m), origins_y_m(grid, {start.x - 1, start.z - 1}, end));
 
-    std::vector<Station> stations;
+    std::vector<BorderStation> stations;
     std::vector<Candidate> candidates{
         {.vertex = {ends_m.low, corner_height_m(field, grid, start, tolerance)}, .unconditional = true, .total = 0}};
     const SampleSpan span = samples_around(axis, chunk, line.spacing_m, cut.along_x ? field.columns : field.rows);
@@ -352,6 +392,9 @@ Border simplify_border(const Heightfield& field, const ChunkGrid& grid, CutLine 
                 add_candidates(corridor, stations.back(), ends_m, Heights::free, candidates);
             }
         }
+    }
+    if (corridor.tolerance.works != nullptr) {
+        add_facet_stations(corridor, ends_m, stations, candidates);
     }
     corridor.paint_stops = paint_stops(field, corridor.tolerance.paints, cut.along_x,
                                        {ends_m.low + grid.plan_step_m, ends_m.high - grid.plan_step_m},

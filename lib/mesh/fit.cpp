@@ -1,5 +1,6 @@
 #include "mesh/fit.hpp"
 
+#include "mesh/facets.hpp"
 #include "mesh/lattice.hpp"
 #include "mesh/normal_bleed.hpp"
 
@@ -11,6 +12,12 @@ HeightRange screen(const Point& hub, const Fan& fan) {
 }
 
 Interval anchored_heights_m(const Patch& patch, const Point& point, int nearest, Anchor anchor) {
+    if (const std::optional<HeldHeight> held =
+            held_height(patch.works, *patch.field, {patch.origin_m[0] + point.x_m, patch.origin_m[2] + point.z_m},
+                        patch.bound_m[nearest])) {
+        const double reach_m = held->tolerance_m * patch.facet_slack;
+        return {held->height_m - patch.origin_m[1] - reach_m, held->height_m - patch.origin_m[1] + reach_m};
+    }
     if (anchor == Anchor::surface) {
         return {blend(patch, patch.low_m, point), blend(patch, patch.high_m, point)};
     }
@@ -41,7 +48,11 @@ bool well_spread(const Patch& patch, const Point& hub, const Ring& ring) {
     const auto miscoloured = [&](const Point& from, const Point& to) {
         return badly_painted(patch, hub, from, to).has_value();
     };
-    return !fan_bleeds(patch, hub, ring) && !(is_limited(patch.uv) && any_edge(ring, too_large)) &&
+    const auto strays = [&](const Point& from, const Point& to) {
+        return worst_stray_m(patch, hub, from, to).has_value();
+    };
+    return !fan_bleeds(patch, hub, ring) && !(patch.works != nullptr && any_edge(ring, strays)) &&
+           !(is_limited(patch.uv) && any_edge(ring, too_large)) &&
            !(any_paint(patch.paints) && any_edge(ring, miscoloured));
 }
 
@@ -113,8 +124,9 @@ Fit fit_hub(const Patch& patch, const Fan& fan, double x_m, double z_m, float le
     };
     const double half_m = round_to_half(best_m);
     const double height = patch.float32_heights && !in_range(half_m) ? best_m : half_m;
-    fit.found = in_range(height) && well_spread(patch, fit.hub, fan.ring);
+    const bool fits = in_range(height);
     fit.hub.y_m = static_cast<float>(height);
+    fit.found = fits && well_spread(patch, fit.hub, fan.ring);
     return fit;
 }
 

@@ -27,8 +27,8 @@ constexpr double sliver_shape = 0.1;
 /// Whether every triangle of the fan faces up and has at least this shape. No needle passes, whatever is asked.
 [[nodiscard]] bool well_shaped(const Point& hub, const Ring& ring, double least_shape);
 
-/// Whether the fan is right in all but its heights: no normal bleeds along it, and each triangle fits in a UV island
-/// and keeps the limit on its colours.
+/// Whether the fan is right in all but its samples: no normal bleeds along it, and each triangle fits in a UV island,
+/// keeps the limit on its colours, and keeps to the facets under it.
 [[nodiscard]] bool well_spread(const Patch& patch, const Point& hub, const Ring& ring);
 
 [[nodiscard]] Witness witness_of(const Patch& patch, int sample);

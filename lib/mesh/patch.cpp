@@ -1,5 +1,6 @@
 #include "mesh/patch.hpp"
 
+#include "mesh/facets.hpp"
 #include "mesh/lattice.hpp"
 #include "mesh/ring.hpp"
 
@@ -55,6 +56,10 @@ Patch make_patch(const Heightfield& field, const ChunkGrid& grid, ChunkId id, co
     patch.uv = tolerance.uv;
     patch.paints = tolerance.paints;
     patch.field = &field;
+    patch.works =
+        works_near(tolerance.works, field,
+                   {{grid.x.cuts_m[id.x], grid.x.cuts_m[id.x + 1]}, {grid.z.cuts_m[id.z], grid.z.cuts_m[id.z + 1]}});
+    patch.facet_slack = tolerance.facet_slack;
 
     const std::size_t samples = static_cast<std::size_t>(patch.columns) * patch.rows;
     patch.low_m.resize(samples + patch.columns + scan_padding);

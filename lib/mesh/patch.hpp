@@ -39,6 +39,8 @@ struct Patch {
     UvLimit uv;
     Paints paints;
     const Heightfield* field = nullptr; ///< for normals, which reach beyond the patch
+    const Works* works = nullptr;       ///< null unless some are near
+    double facet_slack = 1;
 };
 
 /// A vertex: its local position as it will be written, and its place among the patch's samples.

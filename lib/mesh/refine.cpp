@@ -1,5 +1,6 @@
 #include "mesh/stages.hpp"
 
+#include "mesh/facets.hpp"
 #include "mesh/fan.hpp"
 #include "mesh/lattice.hpp"
 #include "mesh/normal_bleed.hpp"
@@ -16,6 +17,10 @@ namespace {
 constexpr std::size_t most_unthinned_samples = std::size_t{160} * 160;
 constexpr int refining_stride = 3;
 constexpr double wide_fan_cells = 30;
+
+constexpr int most_facet_rounds = 64;
+// A vertex on a facet takes a half float for its height if that is no further off.
+constexpr double most_facet_rounding_m = 0.016;
 
 struct Refinement {
     Triangulation& mesh;
@@ -336,6 +341,70 @@ bool split_miscoloured(Refinement& work) {
     return changed;
 }
 
+/// The place on half floats that is nearest to a stray one, but off the facets if any is, so that a bank does not start
+/// within the road. It has the facet's height.
+Point facet_point(const Patch& patch, const Double3& stray_m) {
+    const auto step_m = [&](int axis) {
+        return std::max(std::min(half_step(stray_m[axis]), verge_m / 3), patch.plan_step_m);
+    };
+    const auto place_m = [&](int axis, int corner) {
+        const double step = floor_power_of_two(step_m(axis));
+        return (std::floor(stray_m[axis] / step) + (corner >> (axis / 2) & 1)) * step;
+    };
+    const auto cost = [&](int corner) {
+        const Double2 at_m{place_m(0, corner), place_m(2, corner)};
+        return std::pair(is_on_works(*patch.works, {patch.origin_m[0] + at_m[0], patch.origin_m[2] + at_m[1]}, 0),
+                         plan_distance(at_m, plan_of(stray_m)));
+    };
+    const int best = std::ranges::min(std::array{0, 1, 2, 3}, {}, cost);
+    const double half_m = round_to_half(stray_m[1]);
+    return make_point(patch, place_m(0, best),
+                      std::abs(half_m - stray_m[1]) < most_facet_rounding_m ? half_m : stray_m[1], place_m(2, best));
+}
+
+/// Returns the vertex that it added or changed, or -1 if there is nothing left to try.
+int serve_stray(Triangulation& mesh, const Patch& patch, int triangle, const Double3& stray_m) {
+    const Point point = facet_point(patch, stray_m);
+    for (int edge = first_edge(triangle); edge < first_edge(triangle) + 3; ++edge) {
+        Point& corner = mesh.points[mesh.start[edge]];
+        if (plan_distance({corner.x_m, corner.z_m}, plan_of(stray_m)) < 0.005 || same_place(corner, point)) {
+            const float height_m = corner.y_m != point.y_m && std::abs(corner.y_m - stray_m[1]) > most_facet_rounding_m
+                                       ? point.y_m
+                                       : static_cast<float>(stray_m[1]);
+            return mesh.start[edge] >= mesh.fixed_points && std::exchange(corner.y_m, height_m) != height_m
+                       ? mesh.start[edge]
+                       : -1;
+        }
+    }
+    return depth_inside_m(patch, point) > patch.plan_step_m ? insert_unless_taken(mesh, triangle, point) : -1;
+}
+
+/// Flips or splits each triangle that strays from a facet. Returns whether it changed any.
+bool follow_facets(Refinement& work) {
+    Triangulation& mesh = work.mesh;
+    bool changed = false;
+    for (int triangle = 0; triangle < triangle_slots(mesh); ++triangle) {
+        if (is_removed(mesh, triangle)) {
+            continue;
+        }
+        const auto [a, b, c] = corners_of(mesh, triangle);
+        std::optional<Double3> stray_m = worst_stray_m(work.patch, a, b, c);
+        for (int edge = first_edge(triangle); stray_m && edge < first_edge(triangle) + 3; ++edge) {
+            if (const int other = mesh.twin[edge];
+                !is_fixed(mesh, edge) && flip_if_fits(mesh, work.patch, edge, sliver_shape / 2, work.ring)) {
+                enqueue(work.queue, triangle, {});
+                enqueue(work.queue, triangle_of(other), {});
+                stray_m.reset();
+            }
+        }
+        if (const int point = stray_m ? serve_stray(mesh, work.patch, triangle, *stray_m) : -1; point >= 0) {
+            enqueue_fan(work, point);
+            changed = true;
+        }
+    }
+    return changed;
+}
+
 } // namespace
 
 void refine(Triangulation& mesh, Patch& patch) {
@@ -354,10 +423,12 @@ void refine(Triangulation& mesh, Patch& patch) {
             vertex_of_sample[nearest_sample(patch, at.column, at.row)] = point;
         }
     }
+    // Under a bound of millimetres, a sample and a facet may pull one vertex back and forth.
+    int facet_rounds = patch.works != nullptr ? most_facet_rounds : 0;
     do {
         drain(work);
-    } while ((patch.has_flat && split_bleeding_edges(work)) || (any_paint(patch.paints) && split_miscoloured(work)) ||
-             (is_limited(patch.uv) && split_large(work)));
+    } while ((facet_rounds-- > 0 && follow_facets(work)) || (patch.has_flat && split_bleeding_edges(work)) ||
+             (any_paint(patch.paints) && split_miscoloured(work)) || (is_limited(patch.uv) && split_large(work)));
     // A sample with a vertex on it keeps the bound only as long as that stays, or something as good takes its place.
     for (const auto& [sample, band] : work.widened) {
         if (vertex_of_sample[sample] >= 0) {

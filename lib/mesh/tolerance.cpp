@@ -26,6 +26,7 @@ Tolerance loosened(Tolerance tolerance, double factor) {
 
 Tolerance slackened(const Tolerance& tolerance, double factor) {
     Tolerance result = loosened(tolerance, factor);
+    result.facet_slack *= factor;
     const double beyond = factor / std::max(1.0, tolerance.relief_m / tolerance.max_error_m);
     result.uv.reach = {tolerance.uv.reach.any * std::max(1.0, beyond),
                        tolerance.uv.reach.exact * std::max(1.0, beyond)};

@@ -10,6 +10,8 @@
 
 namespace terrabake {
 
+struct Works;
+
 struct Tolerance {
     double max_error_m = 0;
     /// Flat ground is put on a multiple of this, so that it has one height in every mesh.
@@ -20,6 +22,8 @@ struct Tolerance {
     UvLimit uv{};
     double relief_m = 0; ///< from the terrain's lowest ground to its highest
     Paints paints{};
+    const Works* works = nullptr; ///< whose facets the mesh is held to; null if there are none
+    double facet_slack = 1;       ///< multiplies their tolerances
 };
 
 /// World heights, in metres.

@@ -80,6 +80,7 @@ std::string page_start(const Json& data) {
                                        {"levels", page_sources::levels_js},
                                        {"main", page_sources::main_js},
                                        {"panel", page_sources::panel_js},
+                                       {"points", page_sources::points_js},
                                        {"programs", page_sources::programs_js},
                                        {"renderer", page_sources::renderer_js},
                                        {"results", page_sources::results_js},

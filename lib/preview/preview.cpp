@@ -121,6 +121,7 @@ Json add_tiles(Assets& assets, const OutputFiles& files, const Manifest& manifes
 Json page_manifest(Manifest manifest) {
     manifest.tiles.clear();
     manifest.files.clear();
+    manifest.paths.clear();
     manifest.quadtree.resize(std::min<std::size_t>(manifest.quadtree.size(), 1));
     for (Manifest::Chunk& chunk : manifest.chunks) {
         for (Manifest::Mesh& lod : chunk.levels) {
@@ -171,13 +172,14 @@ Json add_files(Assets& assets, const OutputFiles& files, const Manifest& manifes
     return ids;
 }
 
-/// The tuft, and the liquids' meshes that are in no tile.
+/// The tuft, and the sheets that are in no tile.
 Json add_landscape(Assets& assets, const OutputFiles& files, const Examination& found) {
     Json meshes =
         !found.manifest->grass ? Json::object() : add_meshes(assets, read_meshes(files, tuft_file, Shading::read));
-    for (const LodSurvey& liquid : found.survey.liquids) {
-        if (const std::string& file = *liquid.listed.begin()->second.file; !file.starts_with(tile_folder)) {
-            meshes.update(add_meshes(assets, read_meshes(files, file, Shading::read)));
+    std::set<std::string> read;
+    for (const Manifest::Sheet& sheet : loose_sheets(*found.manifest)) {
+        if (read.insert(sheet.file).second) {
+            meshes.update(add_meshes(assets, read_meshes(files, sheet.file, Shading::read)));
         }
     }
     return meshes;

@@ -80,7 +80,8 @@ void sample_water(const CurrentOutput& output, const PlacesByChunk& places, std:
         return places_near(places, bounds_of(part.positions, part.axes[3]));
     };
     for (const PlaceHit& hit : hits_on(output, meshes, places.places_m, places_on)) {
-        samples[hit.place].water_depth_m = std::max(hit.height_m - samples[hit.place].height_m, 0.0);
+        GroundSample& sample = samples[hit.place];
+        sample.water_depth_m = std::max(hit.height_m - sample.height_m, sample.water_depth_m);
     }
 }
 

@@ -43,7 +43,7 @@ bool is_beside_flood(const Image8& flooded, int column, int row) {
     return false;
 }
 
-/// Whether a game would blend this texel into any place that a placed model takes.
+/// Whether a game would blend this texel into any place that a placed model, a road, a river or a pad takes.
 bool is_beside_model(const GrassField& grass_field, const GrassChunk& chunk, int steps, int column, int row) {
     const Heightfield& field = chunk.habitat.field;
     const double step_m = grass_field.box_m[0] / steps;
@@ -51,7 +51,7 @@ bool is_beside_model(const GrassField& grass_field, const GrassChunk& chunk, int
     const double z_m = std::clamp(chunk.origin_m[2] + (row - steps / 2.0) * step_m, 0.0, field.size_z_m);
     Clearance clearance = tuft_clearance(grass_field.grass);
     clearance.radius_m += std::numbers::sqrt2 * step_m;
-    return is_taken(chunk.habitat.footprints, {x_m, surface_m(field, x_m, z_m), z_m}, clearance);
+    return is_taken(chunk.habitat, {x_m, surface_m(field, x_m, z_m), z_m}, clearance);
 }
 
 std::vector<GrassCell> count_cells(const GrassField& grass_field, const Image8& map, const Ground& ground,
@@ -86,7 +86,8 @@ ChunkCover cover_of(const GrassField& grass_field, const GrassChunk& chunk, int 
     const Area around = with_margin(point_at({chunk.origin_m[0], chunk.origin_m[2]}),
                                     grass_field.box_m[0] / 2 + tuft_clearance(grass_field.grass).radius_m);
     // On a map of few samples, coarse texels would leave a field bare around each hut.
-    const bool has_models = !footprints_in(chunk.habitat.footprints, around).empty();
+    const bool has_models =
+        !footprints_in(chunk.habitat.footprints, around).empty() || !facets_in(chunk.habitat.works, around).empty();
     const Raster<float> fine =
         cover_and_light(grass_field, chunk, {has_models ? most_cover_steps - 1.0 : 0, most_cover_steps - 1});
     const int side = fine.width;

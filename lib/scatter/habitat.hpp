@@ -5,6 +5,7 @@
 #include "heightmap/area.hpp"
 #include "liquid/flood.hpp"
 #include "scatter/footprints.hpp"
+#include "shaping/works.hpp"
 
 namespace terrabake {
 
@@ -12,8 +13,9 @@ struct Habitat {
     Heightfield field; ///< with the margin that a rule's curvature reads
     Image8 weights;    ///< empty without layers
     std::vector<Flood> floods;
-    const Footprints& footprints; ///< of the whole terrain
-    Raster<float> shore_m{};      ///< empty unless a rule asks, like the next unless it is given
+    const Footprints& footprints; ///< of the whole terrain, like the next
+    const Works& works;
+    Raster<float> shore_m{}; ///< empty unless a rule asks, like the next unless it is given
     Image8 grass_mask{};
 };
 
@@ -41,6 +43,12 @@ using HabitatReader = std::function<Habitat(const Area&)>;
                       : 0;
     }
     return weight_presence(weight);
+}
+
+/// By a placed model, a road, a river or a pad.
+[[nodiscard]] inline bool is_taken(const Habitat& habitat, const Double3& at_m, const Clearance& clearance) {
+    return is_taken(habitat.footprints, at_m, clearance) ||
+           is_on_works(habitat.works, plan_of(at_m), clearance.radius_m);
 }
 
 [[nodiscard]] inline bool is_flooded(const Habitat& habitat, const Double3& at_m) {

@@ -140,7 +140,7 @@ std::vector<Tuft> scatter(const GrassField& grass_field, const GrassChunk& chunk
         const double z_m = origin[2] + local_m[2];
         const double y_m = ground_at(chunk.ground, local_m[0], local_m[2]).value_or(HUGE_VAL);
         if (std::abs(y_m) > grass_field.box_m[1] / 2 || is_flooded(chunk.habitat, {x_m, origin[1] + y_m, z_m}) ||
-            is_taken(chunk.habitat.footprints, {x_m, origin[1] + y_m, z_m}, tuft_clearance(grass_field.grass))) {
+            is_taken(chunk.habitat, {x_m, origin[1] + y_m, z_m}, tuft_clearance(grass_field.grass))) {
             continue;
         }
         tuft.root[1] = word_of(y_m / grass_field.box_m[1] + 0.5);

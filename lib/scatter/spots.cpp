@@ -94,7 +94,7 @@ bool suits(const Habitat& habitat, const Image8& mask, const Species& species, D
     const Double3 ground_m{x_m, surface_m(field, x_m, z_m), z_m};
     return !is_flooded(habitat, ground_m) &&
            (field.holes.empty() || !is_near_hole(field, at_m, species.spacing_m / 2)) &&
-           !is_taken(habitat.footprints, ground_m, species.clearance);
+           !is_taken(habitat, ground_m, species.clearance);
 }
 
 /// Whether the ground there takes the model, whatever stands around it.

@@ -16,7 +16,8 @@ void apply_flags(const Flags& flags, BuildSettings& settings) {
             set_option(settings, option.flag, texts);
             continue;
         }
-        if (option.flag == "--" + option.section) {
+        if (option.flag == "--" + option.section ||
+            (option.form == Form::points && item_count(settings, option.section) == 0)) {
             resize_list(settings, option.section, 0);
             resize_list(settings, option.section, texts.size());
         }
@@ -36,7 +37,9 @@ Flags flags_of(BuildSettings settings) {
     for_each_option(settings, [&](const Option& option) {
         const Texts texts = option.get();
         std::ranges::copy(texts, std::back_inserter(flags[option.flag]));
-        if (texts != std::ranges::find(all_options(), option.flag, &Option::flag)->get()) {
+        // A list's own flag also says how many items it has.
+        if (texts != std::ranges::find(all_options(), option.flag, &Option::flag)->get() ||
+            (is_list_section(option.section) && option.flag == "--" + option.section)) {
             changed.insert(option.flag);
         }
     });

@@ -50,6 +50,9 @@ void add_heightmap_options(const Section& add, HeightmapSettings& map) {
     add.plain({"flip-rows", "", "Put the file's last row at z = 0"}, map.flip_rows);
     add.choice({"voids", "", "What becomes of samples without data", R"("fill")", "error"}, voids_names, map.voids);
     add.plain({"smooth", "", "Turn the stairs of a map with few levels into slopes"}, map.smooth);
+    add.plain({"surround", "M", "Add this much coarse land beyond the rim, with no collision", "2000", "none"},
+              map.surround_m)
+        .within(1, 1e6);
 }
 
 } // namespace terrabake

@@ -131,6 +131,8 @@ void add_landscape_options(std::vector<Option>& options, BuildSettings& all) {
                 .distortion = 0.22,
                 .rim = 0.7},
                settings.water);
+    Section{options, "water"}.plain({"water-horizon", "", "Carry the sea on beyond the rim, to the horizon"},
+                                    settings.water.horizon);
     add_liquid(options,
                {.name = "lava",
                 .depth_m = 2,

@@ -2,8 +2,6 @@
 
 #include "settings/values.hpp"
 
-#include <functional>
-
 namespace terrabake {
 namespace {
 
@@ -25,7 +23,8 @@ Look prop_look(LookKind kind) {
 
 std::vector<Look> looks_of(const LandscapeSettings& settings) {
     std::vector<Look> looks{{settings.water, LookKind::water, "water"}, {settings.lava, LookKind::lava, "lava"}};
-    std::erase_if(looks, std::not_fn(is_asked));
+    std::erase_if(
+        looks, [&](const Look& look) { return look.kind == LookKind::water ? !has_water(settings) : !is_asked(look); });
     for (const Prop prop : settings.props) {
         if (prop != Prop::terrain) {
             looks.push_back(prop_look(prop == Prop::flame ? LookKind::flame : LookKind::clouds));

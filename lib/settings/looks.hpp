@@ -29,6 +29,11 @@ struct Look : LiquidSettings {
     return liquid.level_m || !liquid.mask.empty();
 }
 
+/// A river has water even where no level or mask is given.
+[[nodiscard]] inline bool has_water(const LandscapeSettings& settings) {
+    return is_asked(settings.water) || !settings.rivers.empty();
+}
+
 [[nodiscard]] inline bool is_natural(const LiquidSettings& liquid) {
     return liquid.style == WaterStyle::natural;
 }

@@ -6,7 +6,7 @@
 
 namespace terrabake {
 
-inline constexpr std::array baked_map_names{"normals", "ridges", "colour", "occlusion", "horizon"};
+inline constexpr std::array baked_map_names{"normals", "ridges", "colour", "occlusion", "horizon", "heights"};
 inline constexpr std::array blend_names{"height", "linear"};
 inline constexpr std::array byte_order_names{"little", "big"};
 inline constexpr std::array channel_names{"r", "g", "b", "a"};

@@ -12,8 +12,9 @@ namespace terrabake {
 
 using Texts = std::vector<std::string>;
 
-/// What a project file holds for it. In a flag, the parts of a list have commas between them, and two sides an x.
-enum class Form { toggle, number, text, path, sides, numbers, texts, paths, table };
+/// What a project file holds for it. In a flag, the parts of a list have commas between them, two sides an x, and
+/// points semicolons.
+enum class Form { toggle, number, text, path, sides, numbers, texts, paths, table, points };
 
 /// What a rebuild must do again when a setting changes. Whatever reaches a chunk through its samples, its tolerance or
 /// its UVs is in the chunk's key already, and needs only `output`.

@@ -100,35 +100,50 @@ std::vector<Option> options_of(BuildSettings& settings, std::size_t item) {
     if (item < settings.landscape.scatter.size()) {
         add_scatter_options({options, scatter_section}, settings.landscape.scatter[item]);
     }
+    for (const PathKind kind : path_kinds) {
+        if (std::vector<PathSettings>& paths = paths_in(settings.landscape, kind); item < paths.size()) {
+            add_path_options({options, name_of(kind)}, kind, paths[item]);
+        }
+    }
     add_budgets({options, "budgets", Affects::chunks}, settings.budgets);
     add_frame_budgets({options, "budgets"}, settings.budgets);
     add_output({options, "output"}, settings);
     return options;
 }
 
+/// Calls `visit(section, its items)` for each list. `settings` may be const.
+void for_each_list(auto& settings, const auto& visit) {
+    visit(layer_section, settings.material.layers);
+    visit(scatter_section, settings.landscape.scatter);
+    for (const PathKind kind : path_kinds) {
+        visit(name_of(kind), paths_in(settings.landscape, kind));
+    }
+}
+
 } // namespace
 
 std::size_t item_count(const BuildSettings& settings, Text section) {
-    return section == layer_section ? settings.material.layers.size() : settings.landscape.scatter.size();
+    std::size_t items = 0;
+    for_each_list(settings, [&](Text name, const auto& list) { items = name == section ? list.size() : items; });
+    return items;
 }
 
 void resize_list(BuildSettings& settings, Text section, std::size_t items) {
-    section == layer_section ? settings.material.layers.resize(items) : settings.landscape.scatter.resize(items);
+    for_each_list(settings, [&](Text name, auto& list) { list.resize(name == section ? items : list.size()); });
 }
 
 const std::vector<Option>& all_options() {
     static BuildSettings settings;
     static const std::vector<Option> options = [] {
-        settings.material.layers.resize(1);
-        settings.landscape.scatter.resize(1);
+        for_each_list(settings, [](Text /*name*/, auto& list) { list.resize(1); });
         return options_of(settings, 0);
     }();
     return options;
 }
 
 void for_each_option(BuildSettings& settings, const std::function<void(const Option&)>& visit) {
-    const std::size_t items =
-        std::max({settings.material.layers.size(), settings.landscape.scatter.size(), std::size_t{1}});
+    std::size_t items = 1;
+    for_each_list(settings, [&](Text /*name*/, const auto& list) { items = std::max(items, list.size()); });
     for (std::size_t item = 0; item < items; ++item) {
         for (const Option& option : options_of(settings, item)) {
             if (item == 0 || is_list_section(option.section)) {

@@ -4,6 +4,7 @@
 // file's keys, the help, the manual page, the shell completions and docs/settings.md are all made from this.
 
 #include "settings/option.hpp"
+#include "settings/paths.hpp"
 
 namespace terrabake {
 
@@ -11,12 +12,16 @@ namespace terrabake {
 constexpr const char* layer_section = "layer";
 constexpr const char* scatter_section = "scatter";
 
-[[nodiscard]] inline bool is_list_section(Text section) {
-    return section == layer_section || section == scatter_section;
+[[nodiscard]] inline bool is_path_section(Text section) {
+    return std::ranges::count(path_kind_names, section) > 0;
 }
 
-[[nodiscard]] inline const char* item_name(Text section) {
-    return section == layer_section ? "layer" : "model";
+[[nodiscard]] inline bool is_list_section(Text section) {
+    return section == layer_section || section == scatter_section || is_path_section(section);
+}
+
+[[nodiscard]] inline std::string item_name(Text section) {
+    return section == scatter_section ? "model" : section;
 }
 
 [[nodiscard]] std::size_t item_count(const BuildSettings& settings, Text section);

@@ -76,7 +76,8 @@ std::string text_of(const ProjectReader& reader, const Option& option, const tom
         return fmt::to_string(node.value_or(false));
     }
     // A colour of digits alone must not be taken for a number, which loses its zeros.
-    if (node.is_number() && (form == Form::number || form == Form::sides || form == Form::numbers)) {
+    if (node.is_number() &&
+        (form == Form::number || form == Form::sides || form == Form::numbers || form == Form::points)) {
         return node.is_integer() ? fmt::to_string(node.value_or(std::int64_t{})) : fmt::to_string(node.value_or(0.0));
     }
     bad_input("\"{0}\" has the wrong kind of value; write it like {0} = {1}", option.key, option.sample);
@@ -94,8 +95,24 @@ Texts items_of(const ProjectReader& reader, const Option& option, const toml::no
     return texts;
 }
 
+std::string points_text_of(const ProjectReader& reader, const Option& option, const toml::array& points) {
+    Texts texts;
+    for (const toml::node& point : points) {
+        const auto is_number = [](const toml::node& number) { return number.is_number(); };
+        if (!point.is_array() || !std::all_of(point.as_array()->begin(), point.as_array()->end(), is_number)) {
+            bad_input("point {} is no list of numbers; write them like {} = {}", texts.size() + 1, option.key,
+                      option.sample);
+        }
+        texts.push_back(fmt::format("{}", fmt::join(items_of(reader, option, point), ",")));
+    }
+    return texts.empty() ? "auto" : fmt::format("{}", fmt::join(texts, ";"));
+}
+
 /// As the flag would have them.
 Texts texts_of(const ProjectReader& reader, const Option& option, const toml::node& node) {
+    if (node.is_array() && option.form == Form::points) {
+        return {points_text_of(reader, option, *node.as_array())};
+    }
     if (const toml::table* table = node.as_table(); table != nullptr && option.form == Form::table) {
         Texts texts;
         for (const auto& [name, value] : in_file_order(*table)) {
@@ -139,7 +156,7 @@ void read_section(ProjectReader& reader, Text name, const toml::node& node) {
     for (const toml::node& item : *node.as_array()) {
         resize_list(reader.settings, name, item_count(reader.settings, name) + 1);
         read_table(reader, name, *item.as_table());
-        if (!item.as_table()->contains(first.key)) {
+        if (!is_path_section(name) && !item.as_table()->contains(first.key)) {
             reader.line = item.source().begin.line;
             bad_input("this {0} has no {1}; add {1} = {2}", name, first.key, first.sample);
         }

@@ -23,6 +23,12 @@ std::string toml_of(const Option& option, Texts texts) {
     if (option.repeats) {
         return toml_list(texts);
     }
+    if (option.form == Form::points) {
+        Texts points = parts_of(texts[0], ';');
+        std::ranges::transform(points, points.begin(),
+                               [](Text point) { return fmt::format("[{}]", fmt::join(parts_of(point), ", ")); });
+        return fmt::format("[{}]", fmt::join(points, ", "));
+    }
     if (option.form == Form::sides || option.form == Form::numbers) {
         const Texts parts = parts_of(texts[0], option.form == Form::sides ? 'x' : ',');
         return parts.size() == 1 ? parts[0] : fmt::format("[{}]", fmt::join(parts, ", "));
@@ -62,6 +68,8 @@ std::string list_text(Text section, const Flags& given, Keys keys) {
     std::string text =
         section == layer_section
             ? "# One of these tables for each kind of ground. The first covers what the others leave.\n"
+        : is_path_section(section)
+            ? fmt::format("# One of these tables for each {}, or each file of them.\n", section)
             : "# One of these tables for each model. Earlier ones have the first choice of the ground.\n";
     if (!given.contains("--" + section)) {
         return keys == Keys::all ? text + "# " + table_text(section, {}, {}, keys) : "";

@@ -23,9 +23,11 @@ void add_shading_options(const Section& add, ShadingSettings& shading) {
     add.list(
         {"gradient", "RRGGBB[@M],...", "Colours from the lowest ground to the highest", R"(["a0c0ff@0", "ffffff@80"])"},
         Form::texts, shading.gradient);
-    add.choices({"bake", "", "Maps of the whole terrain; with horizon, hills shade all from any sun",
-                 R"(["normals", "ridges"])"},
-                baked_map_names, shading.maps);
+    add.choices(
+        {"bake", "",
+         "Maps of the whole terrain. With horizon, hills shade all from any sun; heights is the shaped heightmap",
+         R"(["normals", "ridges"])"},
+        baked_map_names, shading.maps);
     add.plain({"shader-hook", "FILE", "A GLSL function that changes the surface before it is lit", R"("snow.glsl")"},
               shading.hook);
     add.plain({"follow-sun", "", "Let a light of the game's be the sun of lambert"}, shading.follow_sun);

@@ -4,6 +4,7 @@
 #include "settings/engines.hpp"
 #include "settings/features.hpp"
 #include "settings/looks.hpp"
+#include "settings/paths.hpp"
 
 namespace terrabake {
 namespace {
@@ -11,8 +12,8 @@ namespace {
 // One draw call's worth. It also bounds the memory that a slip of the hand can take.
 constexpr double most_tufts_in_a_chunk = 4e6;
 
-void validate_liquid(const std::string& name, const LiquidSettings& liquid) {
-    require(is_asked(liquid) || liquid == LiquidSettings{},
+void validate_liquid(const std::string& name, const LiquidSettings& liquid, bool is_there) {
+    require(is_there || liquid == LiquidSettings{},
             fmt::format("there are settings for {0}, but no {0}; add --{0}-level or --{0}-mask", name).c_str());
 }
 
@@ -76,19 +77,41 @@ void validate_scatter(const BuildSettings& settings, const ScatterSettings& scat
     require(!is_solid || has_model_collision(settings), "--scatter-collision needs --collision");
 }
 
+void validate_path(const std::string& table, const PathSettings& path, const MaterialSettings& material) {
+    if (path.file.empty() == path.points.empty()) {
+        bad_input("{} has {}; give either points = [[10, 10], [50, 30], [90, 20]] or path = \"line.csv\"", table,
+                  path.file.empty() ? "no points and no path" : "both points and a path");
+    }
+    if (path.layer && (*path.layer < 1 || *path.layer > std::ssize(material.layers))) {
+        bad_input("{}: its layer is {}, and there are {} layers; count them from 1", table, *path.layer,
+                  material.layers.size());
+    }
+    if (path.tile_size_m && path.texture.empty()) {
+        bad_input("{}: its tile-size is that of a texture, and it has none; add one, or leave it out", table);
+    }
+}
+
 } // namespace
 
 void validate_landscape(const BuildSettings& settings) {
-    const auto& [water, lava, grass, weather, actors, props, scatter] = settings.landscape;
-    validate_liquid("water", water);
-    validate_liquid("lava", lava);
+    const auto& [water, lava, grass, weather, actors, props, scatter, roads, rivers, pads] = settings.landscape;
+    const bool is_wet = has_water(settings.landscape);
+    validate_liquid("water", water, is_wet);
+    validate_liquid("lava", lava, is_asked(lava));
+    require(!water.horizon || water.level_m, "--water-horizon carries on a sea of one height; add --water-level");
+    require(!lava.horizon, "only water goes on to the horizon");
+    for (const PathKind kind : path_kinds) {
+        for (int table = 0; const PathSettings& path : paths_in(settings.landscape, kind)) {
+            validate_path(fmt::format("[[{}]] {}", name_of(kind), ++table), path, settings.material);
+        }
+    }
     require(!lava.style, "lava has one style; only water can be natural");
     validate_grass(settings);
     for (const ScatterSettings& each : scatter) {
         validate_scatter(settings, each);
     }
-    require(is_asked(water) || std::ranges::all_of(rules_given(settings),
-                                                   [](const Rule& rule) { return rule.shore_m == RuleRange(); }),
+    require(is_wet || std::ranges::all_of(rules_given(settings),
+                                          [](const Rule& rule) { return rule.shore_m == RuleRange(); }),
             "a rule goes by the shore, and there is no water; add --water-level or --water-mask");
     require(!settings.shading.follow_sun || settings.shading.lighting == Lighting::lambert,
             "--follow-sun applies only to --lighting lambert; engine light follows the sun by itself");
@@ -96,7 +119,7 @@ void validate_landscape(const BuildSettings& settings) {
     require(!weather.cloud_size_m || has_weather(weather),
             "--cloud-size is that of --cloud-shadows and --fog-noise; add one of them");
     require(actors.count || !actors.radius_m, "--actors-radius has no actors; add --actors N");
-    require(!actors.count || grass.density || is_asked(water),
+    require(!actors.count || grass.density || is_wet,
             "--actors bend grass and ripple water; add --grass-density or --water-level");
     require(!props.contains(Prop::terrain) || !settings.material.layers.empty(),
             "--props terrain has no layers to work on; add a --layer for each kind of ground");

@@ -143,8 +143,8 @@ void validate_look(const BuildSettings& settings) {
     validate_shading(settings.shading);
     validate_engines(settings);
     const LandscapeSettings& landscape = settings.landscape;
-    require(!settings.shading.sky_colour || settings.shading.fog_m || settings.shading.rim ||
-                is_asked(landscape.water) || landscape.lava.rim || landscape.grass.density,
+    require(!settings.shading.sky_colour || settings.shading.fog_m || settings.shading.rim || has_water(landscape) ||
+                landscape.lava.rim || landscape.grass.density,
             "--sky-colour is that of --fog and --rim, and shows on water and grass; add one of them");
     const bool shade_in_alpha = settings.shading.lighting == Lighting::baked_vertex;
     if (const std::size_t most = shade_in_alpha ? 4 : 5;

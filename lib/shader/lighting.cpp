@@ -48,7 +48,7 @@ void add_hook(Shader& shader, const ShadingSettings& shading, const std::string&
 }
 
 /// Gives the surface its `sunlit`. A tuft or a model takes that of its foot.
-void add_horizon(Shader& shader, const ShadingSettings& shading, const Texture& map, Double2 terrain_m) {
+void add_horizon(Shader& shader, const ShadingSettings& shading, const Texture& map, const Material& material) {
     const bool is_model = shader.geometry == Geometry::model;
     add_sun_direction(shader, shading, ShaderStage::vertex);
     if (is_model) {
@@ -64,7 +64,8 @@ void add_horizon(Shader& shader, const ShadingSettings& shading, const Texture& 
                     {{"PLACE", is_model                            ? "planted"
                                : shader.geometry == Geometry::tuft ? "root.xz"
                                                                    : "(u_chunk_origin.xz + a_position.xz)"},
-                     {"SIZE", literals(terrain_m)},
+                     {"SIZE", literals(material.size_m)},
+                     {"BEYOND", flag(material.goes_beyond_rim && shader.geometry == Geometry::chunk)},
                      {"SPAN", literals(Double2{tile - texel[0], tile - texel[1]})},
                      {"HALF_TEXEL", literals(Double2{texel[0] / 2, texel[1] / 2})}});
     const auto sunlit_code = [](const std::string& fetch, const std::string& gauge) {
@@ -253,7 +254,7 @@ Shader with_lighting(Shader shader, const ShadingSettings& shading, const Weathe
     }
     if (const Texture* horizon = find_texture(material, horizon_name);
         horizon != nullptr && shader.geometry != Geometry::prop && !shader.surface.colour.empty()) {
-        add_horizon(shader, shading, *horizon, material.size_m);
+        add_horizon(shader, shading, *horizon, material);
     }
     if (is_engine_lit(shading.lighting)) {
         shader.for_engine = std::make_shared<const Shader>(for_engine_light(shader, shading, weather, material));

@@ -29,7 +29,8 @@ void add_liquid_part(LiquidShader& liquid, std::string_view name, const Entry& t
     liquid.shader.fragment += expand_part(glsl_sources::liquid_glsl, name, texts);
 }
 
-/// Whole repeats are taken off the UV, so that it does not grow with time. `shift` is the code that is added to it.
+/// Whole repeats are taken off the UV, so that it does not grow with time. Out to the horizon, it outgrows half floats.
+/// `shift` is the code that is added to it.
 std::string scrolling_fetch(LiquidShader& liquid, const std::string& texture, const Scroll& scroll,
                             const char* shift = " + bend") {
     const Look& look = liquid.look;
@@ -37,7 +38,7 @@ std::string scrolling_fetch(LiquidShader& liquid, const std::string& texture, co
     const double speed = *look.speed_m_s / *look.tile_size_m * scroll.scale;
     const Double2 turns =
         turns_an_hour({(x * scroll.along - z * scroll.across) * speed, (z * scroll.along + x * scroll.across) * speed});
-    const std::string uv = add_varying(liquid.shader, scroll.varying, {2},
+    const std::string uv = add_varying(liquid.shader, scroll.varying, {2, look.horizon},
                                        fmt::format("place * {0} + fract(start * {0} - hour * vec2({1}) + 0.5) - 0.5",
                                                    literal(scroll.scale), literals(turns)));
     const double largest_shift = *look.distortion + (look.flow ? 0.5 + std::abs(liquid.reach) / 4 : 0);
@@ -93,6 +94,23 @@ void add_patterns(LiquidShader& liquid) {
          {"REACH", literal(liquid.reach)},
          {"FIRST", scrolling_fetch(liquid, pattern, {"v_still_uv"}, " + (bend - flow * v_phases.x)")},
          {"SECOND", scrolling_fetch(liquid, pattern, {"v_still_uv"}, " + (bend - flow * v_phases.y + 0.5)")}});
+}
+
+/// Lets a river's current take the place of `moving`. The normal of a sheet that stands still is upright.
+void add_current(LiquidShader& liquid) {
+    constexpr double fastest_m_s = 3;
+    constexpr double cycle_s = 2;
+    Shader& shader = liquid.shader;
+    const Look& look = liquid.look;
+    const Scroll still{.varying = "v_current_uv", .scale = is_natural(look) ? 2.9 : 1.3};
+    const std::string pattern = is_natural(look) ? "noise" : look.name;
+    use(shader, {Attribute::normal});
+    add_varying(shader, "v_current", {4});
+    shader.vertex += expand_part(glsl_sources::liquid_glsl, "current_phases", {{"CYCLES", literal(hour_s / cycle_s)}});
+    add_liquid_part(liquid, "current",
+                    {{"REACH", literal(fastest_m_s * cycle_s * still.scale / *look.tile_size_m)},
+                     {"FIRST", scrolling_fetch(liquid, pattern, still, " + (bend - current * v_current.z)")},
+                     {"SECOND", scrolling_fetch(liquid, pattern, still, " + (bend - current * v_current.w + 0.5)")}});
 }
 
 void add_ripples(Shader& shader, const Surroundings& around) {
@@ -196,6 +214,9 @@ Shader liquid_surface(const Look& look, const Surroundings& around) {
         add_uniform(shader, "u_foam_color", *look.foam_colour);
     }
     add_patterns(liquid);
+    if (around.has_rivers) {
+        add_current(liquid);
+    }
     if (is_liquid(look)) {
         add_water_or_lava(liquid);
     } else {

@@ -1,5 +1,6 @@
 #include "shader/shaders.hpp"
 
+#include "settings/paths.hpp"
 #include "shader/lighting.hpp"
 
 namespace terrabake {
@@ -22,6 +23,16 @@ std::vector<Shader> make_shaders(const MaterialSettings& settings, const Shading
         shaders.push_back(ground(Geometry::chunk, shading, GroundRange::far));
     }
 
+    // Nothing that is baked for the ground fits another mesh.
+    ShadingSettings unbaked = shading;
+    unbaked.maps.clear();
+    unbaked.lighting = is_baked(shading.lighting) ? Lighting::lambert : shading.lighting;
+    // Before all but the ground's, since they too morph with a tile.
+    for (const Texture& texture : material.textures) {
+        if (is_road_material(texture.name)) {
+            shaders.push_back(with_lighting(road_surface(texture, unbaked), unbaked, landscape.weather, material));
+        }
+    }
     // Liquids and grass have no normal to give a highlight or a rim.
     ShadingSettings matte = shading;
     matte.specular = matte.rim = std::nullopt;
@@ -37,6 +48,7 @@ std::vector<Shader> make_shaders(const MaterialSettings& settings, const Shading
         WeatherSettings weather = is_liquid(look) ? landscape.weather : WeatherSettings{};
         weather.cloud_shadows = water ? weather.cloud_shadows : std::nullopt;
         around.actors = water ? actors : nullptr;
+        around.has_rivers = water && !landscape.rivers.empty();
         shaders.push_back(with_lighting(liquid_surface(look, around), matte, weather, material));
     }
     if (landscape.grass.density) {
@@ -45,11 +57,10 @@ std::vector<Shader> make_shaders(const MaterialSettings& settings, const Shading
         add_colour_map_to_grass(grass, settings, material, field, landscape.grass.layers.front() - 1);
         shaders.push_back(with_lighting(std::move(grass), matte, landscape.weather, material));
     }
+    if (find_texture(material, surround_colour_name) != nullptr) {
+        shaders.push_back(with_lighting(surround_surface(around), unbaked, landscape.weather, material));
+    }
     if (landscape.props.contains(Prop::terrain)) {
-        // Nothing that is baked for the ground fits another mesh.
-        ShadingSettings unbaked = shading;
-        unbaked.maps.clear();
-        unbaked.lighting = is_baked(shading.lighting) ? Lighting::lambert : shading.lighting;
         shaders.push_back(ground(Geometry::prop, unbaked, GroundRange::all));
     }
     return shaders;

@@ -47,10 +47,16 @@ struct Surroundings {
     Double2 terrain_size_m;
     const ActorSettings* actors; ///< null if none reach this material
     bool takes_palettes;
+    bool has_rivers = false;
 };
 
 [[nodiscard]] Shader liquid_surface(const Look& look, const Surroundings& around);
 [[nodiscard]] Shader grass_surface(const GrassSettings& grass, const Double3& box_m, const Surroundings& around);
+
+/// Of a road's texture, whose name it takes.
+[[nodiscard]] Shader road_surface(const Texture& texture, const ShadingSettings& shading);
+
+[[nodiscard]] Shader surround_surface(const Surroundings& around);
 
 /// A part of actors.glsl.
 [[nodiscard]] std::string actor_part(const Surroundings& around, std::string_view name, Entry texts = {});

@@ -12,7 +12,6 @@ namespace {
 
 /// Rise over run. One can wade out on it, and the foam is a few metres wide.
 constexpr double bed_slope = 1.0 / 6;
-constexpr double bed_step_m = 1.0 / 128;
 /// Between the level and the highest mesh that the bound allows over a bed.
 constexpr double bed_room_m = 0.05;
 /// A bed deepens for at most this many samples from the shore, which bounds the windows that it is planned in.

@@ -8,8 +8,10 @@
 
 namespace terrabake {
 
-/// How far each sample is lowered, in 128ths of a metre; less than 0 where smoothing is taken back. No source if none
-/// moves.
+constexpr double bed_step_m = 1.0 / 128;
+
+/// How far each sample is lowered, in those steps; less than 0 where it is filled, or smoothing is taken back. No
+/// source if none moves.
 using Beds = RasterSource<std::int16_t>;
 
 struct Liquid {

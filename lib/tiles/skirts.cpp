@@ -1,5 +1,6 @@
 #include "tiles/skirts.hpp"
 
+#include "mesh/facets.hpp"
 #include "mesh/lattice.hpp"
 #include "tiles/profile.hpp"
 
@@ -49,9 +50,27 @@ double drop_m(const SkirtPlan& plan, Double2 from, Double2 to) {
     return drop;
 }
 
+/// How far the works may take a chunk's border under the profile of the samples, as a road in a cutting between two
+/// does.
+double works_dip_m(const Works& works, const Heightfield& shape, const Profile& profile, const Double3& origin_m,
+                   bool along_x, double across_m) {
+    const auto place_m = [&](double along_m) {
+        return along_x ? Double2{origin_m[0] + along_m, across_m} : Double2{across_m, origin_m[2] + along_m};
+    };
+    double dip_m = 0;
+    for (const Double3& at_m : facet_crossings_m(works, place_m(profile.front()[0]), place_m(profile.back()[0]))) {
+        dip_m = std::max(dip_m, height_on(profile, along_x ? at_m[0] - origin_m[0] : at_m[2] - origin_m[2]) - at_m[1]);
+    }
+    for (const auto& [along_m, ground_m] : works.facets.empty() ? Profile() : profile) {
+        dip_m = std::max(dip_m, ground_m - shaped_height_m(works, place_m(along_m), ground_m, works_reach_m(shape)));
+    }
+    return dip_m;
+}
+
 } // namespace
 
-SkirtPlans plan_skirts(const HeightSource& heights, std::span<const TileLevel> levels, int level, ChunkId id) {
+SkirtPlans plan_skirts(const HeightSource& heights, std::span<const TileLevel> levels, int level, ChunkId id,
+                       const Works& works) {
     assert(level >= 0 && level < std::ssize(levels) && chunk_count(levels.back().grid) == 1);
     const ChunkGrid& grid = levels[level].grid;
     const Interval terrain_m = levels.back().grid.ranges_m.front();
@@ -70,8 +89,10 @@ SkirtPlans plan_skirts(const HeightSource& heights, std::span<const TileLevel> l
             continue;
         }
         plan.shift_m = half_step(levels[coarsest].size_m / 2);
-        const double depth_m = deepest_border_m(levels.first(coarsest + 1), terrain_m.high - terrain_m.low);
         plan.lowest_m = read_profile(heights, grid, line, 2 * plan.shift_m);
+        const double depth_m =
+            deepest_border_m(levels.first(coarsest + 1), terrain_m.high - terrain_m.low) +
+            works_dip_m(works, heights.shape, plan.lowest_m, origin, line.along_x, across.cuts_m[cut]);
         for (Double2& point : plan.lowest_m) {
             point[1] -= depth_m + origin[1];
         }

@@ -5,6 +5,7 @@
 // tiles' meshes, so that an edit far along the line changes nothing here.
 
 #include "mesh/attributes.hpp"
+#include "shaping/works.hpp"
 #include "tiles/tree.hpp"
 
 namespace terrabake {
@@ -22,7 +23,7 @@ using SkirtPlans = std::array<SkirtPlan, 4>;
 
 /// Reads the heights along the tile's sides, and up to 1/1024 of the coarsest tile on each line beyond their ends.
 [[nodiscard]] SkirtPlans plan_skirts(const HeightSource& heights, std::span<const TileLevel> levels, int level,
-                                     ChunkId id);
+                                     ChunkId id, const Works& works = {});
 
 /// The skirts' vertices and triangles follow those of the ground, whose counts the mesh keeps.
 void add_skirts(ChunkMesh& mesh, const SkirtPlans& plans);

@@ -49,6 +49,7 @@ Tolerance tolerance_of(const TileLevel& level, const Tolerance& finest) {
     tolerance.mask = nullptr;
     tolerance.mask_factor = 1;
     tolerance.uv = {};
+    tolerance.works = nullptr;
     return tolerance;
 }
 

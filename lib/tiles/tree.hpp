@@ -29,8 +29,8 @@ struct TileLevel {
     return above.bound_m + 2 * level.bound_m;
 }
 
-/// The tolerance of a level above the chunks, from the chunks' own. The detail mask and the limit on UV2 are for ground
-/// that is near.
+/// The tolerance of a level above the chunks, from the chunks' own. The detail mask, the limit on UV2 and the facets
+/// are for ground that is near.
 [[nodiscard]] Tolerance tolerance_of(const TileLevel& level, const Tolerance& finest);
 
 /// `above` is the next level.

@@ -13,7 +13,7 @@ namespace {
 constexpr double hair_cells = 1e-9;
 
 /// A triangle among the samples. Its corners are a column, a value and a row, in the order of their rows.
-struct Facet {
+struct PlacedTriangle {
     std::array<Double3, 3> corners{};
     double per_column = 0;
     double per_row = 0;
@@ -27,8 +27,8 @@ SampleSpan samples_within(double low, double high, int samples) {
             static_cast<int>(std::clamp(high + (1 + hair_cells), 0.0, 1.0 * samples)) - 1};
 }
 
-Facet facet_of(const Heightfield& shape, const std::array<Double3, 3>& triangle_m) {
-    Facet facet;
+PlacedTriangle facet_of(const Heightfield& shape, const std::array<Double3, 3>& triangle_m) {
+    PlacedTriangle facet;
     std::ranges::transform(triangle_m, facet.corners.begin(), [&](const Double3& at) {
         return Double3{at[0] / spacing_x_m(shape), (at[1] - shape.offset_m) / shape.unit_m, at[2] / spacing_z_m(shape)};
     });
@@ -65,7 +65,7 @@ float furthest_off(const Value* values, int length, float start, float slope) {
 }
 
 /// The columns of a row that lie under the facet.
-SampleSpan columns_under(const Facet& facet, int row, int columns) {
+SampleSpan columns_under(const PlacedTriangle& facet, int row, int columns) {
     const auto& [a, b, c] = facet.corners;
     const double at = std::clamp(1.0 * row, a[2], c[2]);
     const auto& [long_lean, upper_lean, lower_lean] = facet.columns_per_row;
@@ -77,7 +77,7 @@ SampleSpan columns_under(const Facet& facet, int row, int columns) {
 
 /// Among the rows that the field holds. The error is in the field's own units.
 template <typename Value>
-WorstSample worst_in(const Heightfield& field, const std::vector<Value>& values, const Facet& facet) {
+WorstSample worst_in(const Heightfield& field, const std::vector<Value>& values, const PlacedTriangle& facet) {
     const SampleSpan held = held_window(field).rows;
     const Double3& a = facet.corners[0];
     WorstSample worst;
@@ -106,7 +106,7 @@ WorstSample worst_in(const Heightfield& field, const std::vector<Value>& values,
 
 std::vector<WorstSample> worst_samples(const HeightSource& heights,
                                        std::span<const std::array<Double3, 3>> triangles_m) {
-    std::vector<Facet> facets;
+    std::vector<PlacedTriangle> facets;
     facets.reserve(triangles_m.size());
     SampleWindow all{{heights.shape.columns, -1}, {heights.shape.rows, -1}};
     for (const std::array<Double3, 3>& triangle_m : triangles_m) {
@@ -127,7 +127,7 @@ std::vector<WorstSample> worst_samples(const HeightSource& heights,
         const Heightfield field = heights.read({all.columns, rows});
         std::vector<std::pair<std::size_t, WorstSample>> found;
         for (std::size_t i = 0; i < facets.size(); ++i) {
-            const Facet& facet = facets[i];
+            const PlacedTriangle& facet = facets[i];
             if (facet.window.rows.first <= rows.last && facet.window.rows.last >= rows.first) {
                 found.emplace_back(i, field.floats.empty() ? worst_in(field, field.values, facet)
                                                            : worst_in(field, field.floats, facet));

@@ -49,12 +49,7 @@ std::string node_of(const std::string& file) {
     return std::filesystem::path(file).stem().string();
 }
 
-/// A tile tree has its sheets in the tiles.
-std::span<const Manifest::Sheet> scene_sheets(const Manifest& manifest) {
-    return std::span(manifest.liquids).first(manifest.tiles.empty() ? manifest.liquids.size() : 0);
-}
-
-/// The finest level's first, and the liquids' last. Tiles are not in the scene, since a script loads them.
+/// The finest level's first, and the sheets' last. Tiles are not in the scene, since a script loads them.
 std::vector<std::string> mesh_files(const Manifest& manifest) {
     std::vector<std::string> files;
     for (std::size_t level = 0; level < manifest.levels.size() && manifest.tiles.empty(); ++level) {
@@ -64,8 +59,9 @@ std::vector<std::string> mesh_files(const Manifest& manifest) {
             }
         }
     }
-    std::ranges::transform(scene_sheets(manifest), std::back_inserter(files), &Manifest::Sheet::file);
-    files.erase(std::unique(files.begin(), files.end()), files.end());
+    std::ranges::transform(loose_sheets(manifest), std::back_inserter(files), &Manifest::Sheet::file);
+    std::set<std::string> seen;
+    std::erase_if(files, [&](const std::string& file) { return !seen.insert(file).second; });
     return files;
 }
 
@@ -186,7 +182,7 @@ std::string scene_text(const Manifest& manifest, Engine version) {
                                           {"ID", std::to_string(id++)}});
     }
     fields.lists["MESHES"] = manifest.tiles.empty() ? mesh_entries(manifest, ids) : std::vector<Entry>();
-    for (const Manifest::Sheet& sheet : scene_sheets(manifest)) {
+    for (const Manifest::Sheet& sheet : loose_sheets(manifest)) {
         fields.lists["SHEETS"].push_back(
             {{"NAME", sheet.name}, {"SCENE", node_of(sheet.file)}, {"ID", ids[sheet.material]}});
     }
@@ -200,7 +196,34 @@ std::string scene_text(const Manifest& manifest, Engine version) {
                                 {"TUFT_SCENE", std::to_string(id + 1)},
                                 {"PATHS_ID", std::to_string(id + 2)},
                                 {"TILES_SCRIPT", std::to_string(id + 3)},
-                                {"SCATTER_SCRIPT", std::to_string(id + 4)}}));
+                                {"SCATTER_SCRIPT", std::to_string(id + 4)},
+                                {"PATHS_SCENE",
+                                 version == Engine::godot4 && !manifest.paths.empty() ? std::to_string(id + 5) : ""}}));
+}
+
+void add_path_scene(Files& files, const Manifest& manifest, const std::string& folder) {
+    std::vector<Entry> entries;
+    for (const Manifest::Path& path : manifest.paths) {
+        std::string points;
+        for (const Double3& point_m : path.points_m) {
+            // Each has two handles before its place.
+            points += fmt::format("{}0, 0, 0, 0, 0, 0, {}", points.empty() ? "" : ", ", fmt::join(point_m, ", "));
+        }
+        std::vector<double> ends_m;
+        for (const auto& [from_m, to_m] : path.bridges) {
+            ends_m.insert(ends_m.end(), {from_m[0], from_m[1], from_m[2], to_m[0], to_m[1], to_m[2]});
+        }
+        entries.push_back({{"NAME", path.name},
+                           {"KIND", name_of(path.kind)},
+                           {"WIDTH", literal(path.width_m)},
+                           {"COUNT", std::to_string(path.points_m.size())},
+                           {"POINTS", points},
+                           {"TILTS", fmt::format("{}", fmt::join(std::vector(path.points_m.size(), 0), ", "))},
+                           {"BRIDGES", fmt::format("{}", fmt::join(ends_m, ", "))}});
+    }
+    if (!entries.empty()) {
+        files.push_back({folder + "paths.tscn", expand(godot_sources::paths_tscn, {{}, {{"PATHS", entries}}})});
+    }
 }
 
 /// paths3.gd says what these are for.
@@ -277,6 +300,7 @@ void emit_godot(Files& files, const Manifest& manifest, std::span<const Shader> 
     }
     if (four) {
         add_godot_ground(files, manifest, folder);
+        add_path_scene(files, manifest, folder);
     } else {
         add_godot3_paths(files, shaders, scenes);
     }

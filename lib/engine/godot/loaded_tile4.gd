@@ -30,6 +30,8 @@ var is_refined: bool
 ## Null above the root.
 var _ground: MeshInstance3D
 var _sheets: Array = []
+## The roads' textures. They are children of the ground, and morph with it.
+var _decals: Array = []
 var _origin: Vector3
 var _materials: TileMaterials
 ## From 0, where the children have their own shape, to 1, where they can give way to this tile unseen.
@@ -44,13 +46,19 @@ func _init(of: Tileset.Tile, instances: Array = [], materials: TileMaterials = n
 		return
 	_ground = instances[0]
 	_origin = _ground.position
-	_ground.material_override = materials.copy_for(tile)
 	_ground.cast_shadow = int(materials.casts_shadows) as GeometryInstance3D.ShadowCastingSetting
 	_place(0, 0)
-	_sheets = instances.slice(1)
-	for sheet: MeshInstance3D in _sheets:
-		sheet.material_override = materials.source_named(sheet.mesh.resource_name)
+	for sheet: MeshInstance3D in instances.slice(1):
 		sheet.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_OFF
+		if sheet.mesh.resource_name.begins_with("road"):
+			sheet.position = Vector3.ZERO
+			sheet.visible = true
+			_ground.add_child(sheet)
+			_decals.append(sheet)
+		else:
+			sheet.material_override = materials.source_named(sheet.mesh.resource_name)
+			_sheets.append(sheet)
+	_take_materials("")
 
 
 func free_meshes() -> void:
@@ -125,10 +133,18 @@ func _set_morph(morph: float) -> void:
 	_hand_over_sheets(morph == 0)
 	for child: LoadedTile in children:
 		if morph == 0 or _morph == 0:
-			child._ground.material_override = _materials.copy_for(child.tile, tile.file if morph > 0 else "")
-		child._ground.material_override.set_shader_parameter(&"u_morph", minf(morph / _VERTEX_SHARE, 1))
+			child._take_materials(tile.file if morph > 0 else "")
+		for mesh: MeshInstance3D in [child._ground] + child._decals:
+			mesh.material_override.set_shader_parameter(&"u_morph", minf(morph / _VERTEX_SHARE, 1))
 		child._place(sunk_m if handover > 0 else 0.0, depth_m if morph > 0 else 0.0)
 	_morph = morph
+
+
+## [param parent] names the tile that it morphs to, if it does.
+func _take_materials(parent: String) -> void:
+	_ground.material_override = _materials.copy_for(tile.extras.get("material", "terrain"), tile.maps, parent)
+	for decal: MeshInstance3D in _decals:
+		decal.material_override = _materials.copy_for(decal.mesh.resource_name, {}, parent)
 
 
 ## Godot culls the ground by the tileset's box, so that `terrabake check` can tell what a frame will draw.

@@ -6,7 +6,7 @@ const Tileset := preload("tileset.gd")
 
 ## The terrain's `material`, and then its `other_materials`.
 const _NAMES: Array[String] = [@MATERIAL_NAMES@]
-## So many of the first are for the ground, and are copied.
+## So many of the first are for the ground and its roads, and are copied.
 const _GROUND_MATERIALS: int = @GROUND_MATERIALS@
 
 
@@ -92,21 +92,20 @@ func release(tile: Tileset.Tile) -> void:
 
 ## Tiles share a copy where they can. Those that morph together name their [param parent], and get one to themselves:
 ## Godot's uniforms for each instance run out after a few dozen on phones.
-func copy_for(tile: Tileset.Tile, parent: String = "") -> ShaderMaterial:
-	var source: String = tile.extras.get("material", "terrain")
-	var key: Array = [source, tile.maps, parent]
+func copy_for(source: String, maps: Dictionary, parent: String) -> ShaderMaterial:
+	var key: Array = [source, maps, parent]
 	var material: ShaderMaterial = _copies[key].material.get_ref() if _copies.has(key) else null
 	if material:
 		return material
 	material = ShaderMaterial.new()
 	var copy := Copy.new()
 	copy.material = weakref(material)
-	copy.tile_maps = tile.maps
+	copy.tile_maps = maps
 	copy.source = source
 	_copies[key] = copy
 	_apply(copy, _values[source])
-	for uniform: String in tile.maps:
-		material.set_shader_parameter(uniform, _maps[tile.maps[uniform]].texture)
+	for uniform: String in maps:
+		material.set_shader_parameter(uniform, _maps[maps[uniform]].texture)
 	return material
 
 

@@ -258,7 +258,8 @@ func _finish_load(parent: LoadedTile) -> void:
 		_materials.fill(tile, done.textures)
 		parent.children.append(LoadedTile.new(tile, done.instances[tile], _materials))
 		for instance: MeshInstance3D in done.instances[tile]:
-			add_child(instance)
+			if instance.get_parent() == null:
+				add_child(instance)
 
 
 ## A load that did not succeed gives back the memory that was counted for it.

@@ -68,7 +68,9 @@ export class Switcher {
       this.mayStart = false;
       this.show(tile, true);
       const meshes = tile.children.map(meshOf);
-      const parts = [new Fade(meshOf(tile), meshes), ...meshes.map((mesh) => new Morph(mesh))];
+      // A road's texture is a child of its ground, and has targets too.
+      const shaped = meshes.flatMap((mesh) => [mesh, .../** @type {typeof meshes} */ (mesh.children)]).filter(({ part }) => part?.streams._PARENT_RISE);
+      const parts = [new Fade(meshOf(tile), meshes), ...shaped.map((mesh) => new Morph(mesh))];
       state = { progress: splits ? 0 : 1, parts };
       this.morphing.set(tile, state);
     } else if (splits ? state.progress + step >= 1 : state.progress === 0) {

@@ -46,6 +46,7 @@ const shaders = {
  * @typedef {{ file: string, switch_distance_m: number }} Level
  * @typedef {{ name: string, origin_m: number[], bounds_m: Bounds, levels: Level[], grass?: Tufts, material?: string }} Chunk
  * @typedef {{ file: string, uniform: string | null, wrap: string, anisotropy?: number, nearest?: boolean, astc_file?: string, slices?: number }} TextureEntry
+ * @typedef {{ name: string, material: string, file: string }} Sheet
  * @typedef {object} MaterialEntry
  * @property {string} name
  * @property {TextureEntry[]} textures
@@ -62,7 +63,8 @@ const shaders = {
  * @property {Chunk[]} chunks
  * @property {MaterialEntry[]} materials
  * @property {{ bounds_m: Bounds, children?: number[], chunk?: number }[]} quadtree
- * @property {{ name: string, material: string, file: string }[]} [liquids]
+ * @property {Sheet[]} [liquids]
+ * @property {Sheet[]} [scenery]
  * @property {import('./tufts.js').GrassEntry} [grass]
  * @property {import('./gather.js').ScatterEntry[]} [scatter]
  * @property {{ count: number, start_m: number, span_m: number }} [actors]
@@ -110,9 +112,11 @@ export class Terrain extends THREE.Group {
    * @param {Manifest} manifest
    * @param {Record<string, TerrainMaterial>} materials
    * @param {Ground} ground
+   * @param {URL} base of its folder
    */
-  constructor(manifest, materials, ground) {
+  constructor(manifest, materials, ground, base) {
     super();
+    this.base = base;
     this.manifest = manifest;
     this.materials = materials;
     this.material = materials.terrain;
@@ -185,6 +189,25 @@ export class Terrain extends THREE.Group {
     return surfaces.map(({ origin, streams, indices }) => ({ origin: new THREE.Vector3().copy(origin), positions: streams.position, indices }));
   }
 
+//#if PATHS
+  /**
+   * The roads, rivers and pads, in the terrain's own space.
+   * @returns {Promise<{ name: string, kind: string, width: number, points: THREE.Vector3[], bridges: THREE.Vector3[][] }[]>}
+   */
+  async loadPaths() {
+    /** @type {{ paths: { name: string, kind: string, width_m: number, points_m: number[][], bridges: Record<string, number[]>[] }[] }} */
+    const { paths } = await loadJson(new URL('paths.json', this.base));
+    const vectors = (/** @type {number[][]} */ points) => points.map((point) => new THREE.Vector3().fromArray(point));
+    return paths.map(({ name, kind, width_m: width, points_m, bridges }) => ({
+      name,
+      kind,
+      width,
+      points: vectors(points_m),
+      bridges: bridges.map(({ from_m, to_m }) => vectors([from_m, to_m])),
+    }));
+  }
+
+//#end
   /**
    * Leaves the place in `place`, in the terrain's own space.
    * @private
@@ -256,6 +279,9 @@ export class Terrain extends THREE.Group {
   }
 }
 
+/** @type {(manifest: Manifest) => Sheet[]} those that are in no tile */
+const sheetsOf = ({ liquids = [], scenery = [] }) => [...liquids, ...scenery];
+
 /** @param {Manifest} manifest */
 async function makeLoader(manifest) {
   // The glTF's own materials are for viewers, and loading them would fetch their textures for nothing.
@@ -276,7 +302,7 @@ async function makeLoader(manifest) {
  */
 async function loadMeshes(manifest, base) {
   const loader = await makeLoader(manifest);
-  const entries = [...manifest.chunks.flatMap((chunk) => chunk.levels), ...(manifest.liquids ?? [])];
+  const entries = [...manifest.chunks.flatMap((chunk) => chunk.levels), ...sheetsOf(manifest)];
   const models = (manifest.scatter ?? []).map((entry) => entry.model);
   const files = new Set([...entries.map((entry) => entry.file), ...models, ...(manifest.grass ? [manifest.grass.mesh] : [])]);
   const meshes = new Map();
@@ -321,7 +347,7 @@ export async function loadTerrain(manifestUrl = new URL(/* @vite-ignore */ '../.
   const [materials, meshes] = await Promise.all([loadMaterials(manifest.materials, shaders, base), loadMeshes(manifest, base)]);
   // A game that never asks for a layer must not fail for the lack of these.
   if (!json.root) await ground.loadLayers(0, 0, Infinity).catch(() => null);
-  const terrain = new Terrain(manifest, materials, ground);
+  const terrain = new Terrain(manifest, materials, ground, base);
   for (const material of Object.values(materials)) {
     material.onBeforeRender = (renderer, scene) => prepare(material, terrain, renderer, scene);
   }
@@ -359,7 +385,7 @@ export async function loadTerrain(manifestUrl = new URL(/* @vite-ignore */ '../.
   terrain.add((terrain.tiles = await loadTiles(terrain, json.root, files)));
   ground.chunks = chunksOf(terrain.tiles);
 //#end
-  for (const { file, name, material } of manifest.liquids ?? []) terrain.add(meshOf(file, name, material));
+  for (const { file, name, material } of sheetsOf(manifest)) terrain.add(meshOf(file, name, material));
 //#if TUFT
   if (manifest.grass) {
     const look = { entry: manifest.grass, tuft: meshOf(manifest.grass.mesh, 'tuft', 'grass').geometry, material: materials.grass };

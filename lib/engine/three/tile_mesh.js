@@ -1,4 +1,4 @@
-// A tile that is loaded: a mesh of its ground, whose children are its sheets of water and lava.
+// A tile that is loaded: a mesh of its ground, whose children are its sheets of water and lava, and its roads' textures.
 
 import * as THREE from 'three';
 import { boxOf, meetsBox } from './culling.js';

@@ -18,7 +18,7 @@ namespace Terrabake
 
         public int scripts_version;
         public string stamp, landscape_class;
-        public bool lightmaps, follows_sun, has_horizon, has_tiles;
+        public bool lightmaps, follows_sun, has_horizon, has_paths, has_tiles;
         public string[] palettes;
         public Uniform[] uniforms;
 #pragma warning restore 649

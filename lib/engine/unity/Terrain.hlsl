@@ -188,12 +188,12 @@ Varyings vertex_stage(Attributes given, out float3 world) {
     @TYPE@ @NAME@;
 //#end
 @VERTEX@
-//#if GRASS
-    given.a_position = unflipped(@POSITION@);
-//#end
 //#if SCATTERED
     world = mul(placement, float4(unflipped(@POSITION@), 1.0)).xyz;
 //#else
+//#if MOVES
+    given.a_position = unflipped(@POSITION@);
+//#end
     world = mul(UNITY_MATRIX_M, float4(given.a_position, 1.0)).xyz;
 //#end
     result.position = mul(UNITY_MATRIX_VP, float4(world, 1.0));

@@ -18,7 +18,7 @@ namespace Terrabake
         [Serializable] class TextureEntry { public string file; public string uniform; public string wrap; public int anisotropy, slices; public bool compressed, nearest; }
         [Serializable] class MaterialEntry { public string name; public TextureEntry[] textures; }
         [Serializable] class View { public float fov_y_degrees; }
-        [Serializable] class Manifest { public View view; public MaterialEntry[] materials; public Chunk[] chunks; public Sheet[] liquids; }
+        [Serializable] class Manifest { public View view; public MaterialEntry[] materials; public Chunk[] chunks; public Sheet[] liquids, scenery; }
         [Serializable] class Sheet { public string name, material, file; public float[] origin_m; }
 #pragma warning restore 649
 
@@ -175,7 +175,7 @@ namespace Terrabake
         {
             string folder = bake.Folder;
             // Tiles hold their own sheets.
-            Sheet[] sheets = (bake.has_tiles ? null : manifest.liquids) ?? new Sheet[0];
+            Sheet[] sheets = ((bake.has_tiles ? null : manifest.liquids) ?? new Sheet[0]).Concat(manifest.scenery ?? new Sheet[0]).ToArray();
             var files = sheets.Select(sheet => sheet.file).Distinct().ToDictionary(file => file, file => Meshes($"{folder}/{file}"));
             foreach (Sheet sheet in sheets)
             {
@@ -239,6 +239,10 @@ namespace Terrabake
                     AddLandscape(root, bake, manifest, landscape);
                 }
                 AddPalettes(root, bake, materials);
+                if (bake.has_paths)
+                {
+                    root.AddComponent<TerrainPaths>().Read(File.ReadAllText(folder + "/paths.json"));
+                }
                 if (bake.follows_sun)
                 {
                     root.AddComponent<TerrainSun>().materials = materials.Values.Where(each => each.HasProperty("u_sun_direction")).ToArray();

@@ -157,6 +157,7 @@ void emit_shared_scripts(Files& files) {
                    {"Tufts.cs", unity_sources::Tufts_cs},
                    {"TerrainLevels.cs", unity_sources::TerrainLevels_cs},
                    {"TerrainPalettes.cs", unity_sources::TerrainPalettes_cs},
+                   {"TerrainPaths.cs", unity_sources::TerrainPaths_cs},
                    {"TerrainSun.cs", unity_sources::TerrainSun_cs},
                    {"TerrainTiles.cs", unity_sources::TerrainTiles_cs},
                    {"Tile.cs", unity_sources::Tile_cs},
@@ -220,6 +221,7 @@ void emit_unity(Files& files, const Manifest& manifest, std::span<const Shader> 
               {"follows_sun", !script.texts.at("FOLLOWS_SUN").empty()}};
     add_unity_palettes(bake, manifest);
     bake["has_horizon"] = has_horizon(manifest.materials[0]);
+    bake["has_paths"] = !manifest.paths.empty();
     bake["has_tiles"] = !manifest.tiles.empty();
     bake["stamp"] = stamp;
     files.push_back({"shaders/unity/terrabake.json", text_of(bake, 1) + '\n'});

@@ -36,6 +36,10 @@ void add_parts_of_kind(OGRGeometryH geometry, FeatureKind kind, std::vector<std:
         for (int part = 0; part < gdal().OGR_G_GetGeometryCount(geometry); ++part) {
             add_parts_of_kind(gdal().OGR_G_GetGeometryRef(geometry, part), kind, parts);
         }
+    } else if (type == wkbPolygon && kind == FeatureKind::outlines) {
+        add_parts_of_kind(gdal().OGR_G_GetGeometryCount(geometry) > 0 ? gdal().OGR_G_GetGeometryRef(geometry, 0)
+                                                                      : nullptr,
+                          kind, parts);
     } else if (type == (kind == FeatureKind::points ? wkbPoint : wkbLineString) &&
                gdal().OGR_G_IsEmpty(geometry) == 0) {
         std::vector<Double2>& points = parts.emplace_back();

@@ -8,8 +8,8 @@
 
 namespace terrabake {
 
-/// By their dimensions.
-enum class FeatureKind { points, lines };
+/// An outline is a line, or the outer ring of a polygon.
+enum class FeatureKind { points, lines, outlines };
 
 /// One point or one line. A feature of several gives one of these for each.
 struct GisFeature {

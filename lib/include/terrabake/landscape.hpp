@@ -30,6 +30,7 @@ struct LiquidSettings {
     bool soft_edge = false;
     std::optional<WaterStyle> style{};    ///< of water alone; unset means `stylised`
     std::optional<double> chunk_size_m{}; ///< of its meshes; unset means that of the ground's
+    bool horizon = false;                 ///< of water alone: it goes on beyond the rim
 
     bool operator==(const LiquidSettings&) const = default;
 };
@@ -86,6 +87,28 @@ struct ScatterSettings {
     std::optional<double> detail{};    ///< multiplies the distances at which it gets simpler
 };
 
+struct PathPoint {
+    double x_m = 0;
+    double z_m = 0;
+    std::optional<double> height_m{};
+
+    bool operator==(const PathPoint&) const = default;
+};
+
+/// A road, a river, or the outline of a pad. It has a file or points, and the file may hold many lines.
+struct PathSettings {
+    std::filesystem::path file{}; ///< CSV, OBJ, glTF or GIS
+    std::vector<PathPoint> points{};
+    std::optional<double> width_m{};           ///< of a road, or of a river's water
+    std::optional<double> max_slope_degrees{}; ///< along a road
+    std::optional<double> bank_slope_degrees{};
+    std::optional<double> depth_m{};     ///< of a river
+    std::optional<double> height_m{};    ///< of a pad; unset means that which moves the least ground
+    std::optional<int> layer{};          ///< from 1; unset leaves the ground's own
+    std::filesystem::path texture{};     ///< across a road from left to right, and along it from bottom to top
+    std::optional<double> tile_size_m{}; ///< of one repeat of that, along the road
+};
+
 struct WeatherSettings {
     std::optional<double> cloud_shadows; ///< 0 to 1
     std::optional<double> fog_noise;     ///< 0 to 1
@@ -111,6 +134,9 @@ struct LandscapeSettings {
     ActorSettings actors;
     std::set<Prop> props;
     std::vector<ScatterSettings> scatter{};
+    std::vector<PathSettings> roads{};
+    std::vector<PathSettings> rivers{};
+    std::vector<PathSettings> pads{};
 };
 
 } // namespace terrabake

@@ -32,7 +32,7 @@ enum class Blend { height, linear };
 /// and `engine_diffuse` does so without highlights.
 enum class Lighting { lambert, unlit, baked_vertex, baked_map, engine, engine_diffuse };
 
-enum class BakedMap { normals, ridges, colour, occlusion, horizon };
+enum class BakedMap { normals, ridges, colour, occlusion, horizon, heights };
 
 /// What the far tiles of a tree are drawn with.
 enum class FarGround { baked, layers };

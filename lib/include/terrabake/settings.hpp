@@ -76,6 +76,7 @@ struct HeightmapSettings {
         crop_m{};                       ///< x, z, width and depth of the part to take; the size is of the whole
     std::optional<double> exaggerate{}; ///< above 0; multiplies the heights before the offset is added
     std::optional<int> raw_channels{};  ///< interleaved in a RAW file, 1 to 4
+    std::optional<double> surround_m{}; ///< how far coarse land goes on beyond the rim
 };
 
 struct TextureSettings {

@@ -10,7 +10,7 @@
  * @property {ChunkLevel[]} levels
  * @property {string} [material] if it is not the terrain's
  * @property {{ file: string, offset: number, count: number, cells: number[][] }} [grass]
- * @typedef {{ name: string, material: string, bounds_m: Box }} Sheet of water or lava
+ * @typedef {{ name: string, material: string, bounds_m: Box }} Sheet of water, lava or scenery
  * @typedef {object} Tile
  * @property {string} name
  * @property {number} level
@@ -37,6 +37,7 @@
  * @property {Material[]} materials
  * @property {Chunk[]} chunks
  * @property {(Sheet & { origin_m: number[], file: string })[]} [liquids]
+ * @property {Sheet[]} [scenery]
  * @property {import('preview/tufts.js').GrassEntry} [grass]
  * @property {import('preview/gather.js').ScatterEntry[]} [scatter]
  * @typedef {Record<string, number | null | undefined>} Figures null is an overflow
@@ -94,7 +95,7 @@ export const tiles = Object.values(data.tiles);
 /** Of every tile, chunk and sheet of a liquid, by name. */
 export const boxes = new Map([...tiles, ...chunks, ...(data.manifest.liquids ?? [])].map(({ name, bounds_m }) => [name, bounds_m]));
 
-const looseSheets = (data.manifest.liquids ?? []).filter(({ file }) => !file.startsWith('tiles/'));
+const looseSheets = [...(data.manifest.liquids ?? []).filter(({ file }) => !file.startsWith('tiles/')), ...(data.manifest.scenery ?? [])];
 
 /** @type {(shown: { tile?: Tile }[]) => Sheet[]} those of the tiles shown, and any that are in no tile */
 export const sheetsWith = (shown) => [...looseSheets, ...shown.flatMap(({ tile }) => tile?.sheets ?? [])];

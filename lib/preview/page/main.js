@@ -1,10 +1,11 @@
-import { eyeOf, fit, rayOf, usualFocal } from 'preview/camera.js';
+import { along, eyeOf, fit, rayOf, usualFocal } from 'preview/camera.js';
 import { boxes, chunks, data, element, sheetsWith } from 'preview/data.js';
 import { makeRenderer } from 'preview/gpu.js';
 import { cast } from 'preview/ground.js';
 import { halfPixels, halfSpot } from 'preview/half.js';
 import { shownFrom } from 'preview/levels.js';
 import { fillPanel, showTrouble, updatePanel } from 'preview/panel.js';
+import { addPoint, fillPoints, isPicking, updatePoints } from 'preview/points.js';
 import { draw } from 'preview/renderer.js';
 import { fillResults } from 'preview/results.js';
 import { keepAboveGround, steer, visitBox, visitPoint, visitView } from 'preview/steer.js';
@@ -65,6 +66,7 @@ function redraw() {
   if (!renderer) return;
   const view = currentView();
   updatePanel(view);
+  updatePoints(camera);
   requestFrame();
   // Reading pixels back is slow, so it waits until the view is at rest.
   clearTimeout(comparison);
@@ -90,7 +92,9 @@ const rig = {
     redraw();
   },
   tapped(place) {
-    chosen = cast(surfacesOf(false), eyeOf(camera), rayOf(camera, place))?.name;
+    const hit = cast(surfacesOf(false), eyeOf(camera), rayOf(camera, place));
+    if (!isPicking()) chosen = hit?.name;
+    else if (hit) addPoint(along(eyeOf(camera), rayOf(camera, place), hit.steps));
     redraw();
   },
 };
@@ -144,6 +148,7 @@ async function startDrawing() {
 }
 
 fillPanel();
+fillPoints(redraw);
 fillResults(visit, visitWorst);
 steer(canvas, rig);
 new ResizeObserver(fitWindow).observe(canvas);

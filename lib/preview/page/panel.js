@@ -23,7 +23,7 @@ export function fillPanel() {
   element('palette').append(...palettes.map(({ name }, i) => new Option(name, String(i))));
   const dressing = [...(manifest.grass ? ['grass'] : []), ...new Set(manifest.liquids?.map(({ material }) => material))];
   const moves = ['terrain', ...dressing].some((name) => shaderOf(name, 'vert').includes('u_time'));
-  const useful = { landscape: dressing.length + data.models.length > 0, animate: moves, level: levelCount > 1, 'by-level': levelCount > 1, palette: palettes.length > 1 };
+  const useful = { landscape: dressing.length + data.models.length > 0 || manifest.materials.some(({ name }) => /^(road|surround)/.test(name)), animate: moves, level: levelCount > 1, 'by-level': levelCount > 1, palette: palettes.length > 1 };
   for (const [id, isUseful] of Object.entries(useful)) element(id).parentElement?.toggleAttribute('hidden', !isUseful);
   element('ramp').style.background = `linear-gradient(90deg, ${data.heat_colours.map((rgb) => `rgb(${rgb})`)})`;
   element('change-figures').textContent = halfFigures();

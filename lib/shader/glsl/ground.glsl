@@ -54,6 +54,11 @@
 //#part blend_sides
     vec4 @TEXEL@ = @TEXEL@_top * shares.x + @TEXEL@_axis * shares.y + @TEXEL@_diagonal * shares.z;
 
+//#part pull_to_eye
+//# In the vertex stage. Gives `pulled`, which is on the same pixel but nearer, by more than a depth buffer's step there.
+    vec3 to_eye = u_eye - u_chunk_origin - a_position;
+    vec3 pulled = a_position + to_eye * min(0.002 + length(to_eye) * 0.000004, 0.05);
+
 //#part remoteness
 //# Gives `remoteness`, which reaches 1 where far tiles may start, and the layers' `blur` in mipmaps.
     float remoteness = clamp(dot(v_remote, v_remote) * 1.15 - 0.15, 0.0, 1.0);

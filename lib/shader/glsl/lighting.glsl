@@ -23,6 +23,11 @@
     vec2 horizon_uv = clamp(@PLACE@ / vec2(@SIZE@), 0.0, 1.0) * vec2(@SPAN@) + vec2(@HALF_TEXEL@)
                     + vec2(floor(sun_sector) - horizon_row * 3.0, horizon_row) / 3.0;
     vec4 horizon_gauge = vec4(min(abs(fract(sun_sector) * 2.0 - vec3(0.0, 1.0, 2.0)) - 1.0, 0.0), u_sun_direction.y + 0.025) * 20.0;
+//#if BEYOND
+//# The rim's shadows would run on to the horizon.
+    vec2 beyond_rim = abs(@PLACE@ / vec2(@SIZE@) - 0.5);
+    horizon_gauge.xyz *= clamp(11.0 - max(beyond_rim.x, beyond_rim.y) * 20.0, 0.0, 1.0);
+//#end
 
 //#part model_place
 //# Gives `planted`, a model's foot in the terrain's own space.

@@ -6,6 +6,16 @@
     float cycle = fract(hour * @CYCLES@);
     v_phases = vec3(cycle - 0.5, fract(cycle + 0.5) - 0.5, abs(cycle * 2.0 - 1.0));
 
+//#part current_phases
+//# As for a flow map. A river's normal leans downstream, by a half at its fastest.
+    float surge = fract(hour * @CYCLES@);
+    v_current = vec4(a_normal.xz * (2.0 / a_normal.y), surge - 0.5, fract(surge + 0.5) - 0.5);
+
+//#part current
+    vec2 current = v_current.xy * @REACH@;
+    moving = mix(moving, mix(@FIRST@.rg,
+                             @SECOND@.rg, abs(v_current.z) * 2.0), clamp(dot(v_current.xy, v_current.xy) * 12.0 - 0.01, 0.0, 1.0));
+
 //#part flame_bend
     vec2 bend = (@FETCH@.bb - 0.5) * @DISTORTION@;
 
