@@ -37,4 +37,6 @@ void film_light(Film& film);
 
 void film_many_layers(Film& film);
 
+void film_paths(Film& film);
+
 } // namespace terrabake::tests

@@ -67,6 +67,26 @@ struct Level : Flights {
             });
     }
 
+    void add_drive(const std::string& terrain) {
+        const Outcome outcome = run(
+            scratch.path,
+            "build long.raw --raw-size 401x61 --raw-type u16 --byte-order little --size 800 --height 20 "
+            "--engine godot4 --collision --hlod --archive --max-error 0.5 --river auto --river-points 340,5;350,115 "
+            "--road auto --road-points 20,20;110,90;190,30;280,60;420,60;470,100;500,30 --road-texture 0.png "
+            "--road-max-slope 8 -o project/art/" +
+                terrain);
+        REQUIRE_MESSAGE(outcome.status == 0, outcome.err);
+        add("drive", terrain, {{"cameras", {{790, 50, 10, 1, 0, 0}}}, {"speed", 12}}, [](const Json& found) {
+            INFO(found.dump());
+            CHECK(found.at("bridges") == 1);
+            CHECK(found.at("left") <= 5);
+            CHECK(found.at("aside") < 2);
+            CHECK(found.at("on_all_wheels") > 0.97 * found.at("steps").get<double>());
+            // In metres a second, from one step to the next.
+            CHECK(found.at("jolt") < 0.5);
+        });
+    }
+
     void add_path(const std::string& terrain, bool has_group) {
         add("navigation", terrain,
             {{"cameras", {{0, 50, 0, 1, 0, 0}}}, {"size", stage_size_m}, {"ends", {{5, 5}, {112, 82}}}},
@@ -109,8 +129,9 @@ struct Level : Flights {
             const std::string places = fmt::format("{}.csv", index);
             write_text(scratch.path / places,
                        fmt::format("x,z,scale\n{},{},{}\n", 20 + 26 * index, 18 + 16 * index, index == 0 ? 2 : 4));
-            flags += fmt::format(" --scatter {} --scatter-places {} --scatter-collision {}",
-                                 std::array{tree_file, boulder_file, boulder_file, solid.string()}.at(index), places, shape);
+            flags +=
+                fmt::format(" --scatter {} --scatter-places {} --scatter-collision {}",
+                            std::array{tree_file, boulder_file, boulder_file, solid.string()}.at(index), places, shape);
             ++index;
         }
         bake(terrain, flags);
@@ -244,6 +265,7 @@ TEST_CASE("godot4 exports for a server and for the web") {
     level.add_models("packed");
     level.bake_obstacles("obstacles");
     level.add_obstacles("obstacles", false);
+    level.add_drive("road");
     level.play_as(Export::server);
 
     level.add_queries("chunks", false);

@@ -118,6 +118,7 @@ void try_landscape(Renderer renderer) {
         film_weather_and_props(film);
     }
     film_light(film);
+    film_paths(film);
     if (std::string_view(engine_of(renderer)) != "godot3") {
         film_many_layers(film);
     }

@@ -188,6 +188,17 @@ void check_colliders(Printed& printed, const std::vector<Standing>& trees) {
           std::ranges::count_if(trees, [](const Standing& tree) { return tree.at_m[0] < 50 && tree.at_m[2] < 50; }));
 }
 
+/// The line has its width, its start, and the ends of its bridge.
+void check_road(const std::string& line, const Manifest::Path& road) {
+    const std::vector<double> found = numbers_in(line);
+    REQUIRE(found.size() == 10);
+    CHECK(found[0] == road.width_m);
+    for (std::size_t i = 1; const Double3& at_m : {road.points_m[0], road.bridges.at(0).from_m, road.bridges[0].to_m}) {
+        CHECK(distance_m({found[i], found[i + 1], found[i + 2]}, at_m) < 1e-4);
+        i += 3;
+    }
+}
+
 } // namespace
 
 TEST_CASE("Unity loads the tiles that the answers name, draws each with its materials and pages, and morphs them") {
@@ -264,7 +275,9 @@ TEST_CASE("Unity gives the answers for the ground and the grass, and has collide
             fmt::format(
                 "{} --splat a.png --holes hole.png --water-level 11 --engine unity --collision --collision-distance 10 "
                 "--grass-density 1 --grass-distance 40 --scatter {} --scatter-density 0.02 --scatter-spacing 3 "
-                "--scatter-tilt 0,5 --scatter-distance 250 --scatter-collision 0.4 {}",
+                "--scatter-tilt 0,5 --scatter-distance 250 --scatter-collision 0.4 --road auto --road-points "
+                "60,80;115,80 "
+                "--road-texture a.png --river auto --river-points 90,65;90,88 --river-width 3 {}",
                 layer_flags(3), tree_file, flags));
         fs::remove_all(folder);
         fs::create_directories(folder);
@@ -286,6 +299,7 @@ TEST_CASE("Unity gives the answers for the ground and the grass, and has collide
         check_tuft_answers(printed["tuft"], manifest, answers.at("cells"));
         check_roots(stage.folder_of("level"), printed["tuft"]);
         check_colliders(printed, trees);
+        check_road(printed["road1"].at(0), manifest.paths.at(0));
         CHECK(printed["warning"].empty());
     }
 }

@@ -124,6 +124,26 @@ const trials = {
     assert.deepEqual(await pixelsOf(page), chosen);
   },
 
+  async 'points that are clicked make a table for the project'(page) {
+    await pixelsOf(page);
+    await page.selectOption('#path-kind', 'river');
+    const clicks = [[290, 200], [250, 170], [270, 150]];
+    for (const click of clicks) await page.mouse.click(...click);
+    await page.click('#path-undo');
+    const [, points] = /^\[\[river\]\]\npoints = (.*)\nwidth/.exec(await page.inputValue('#path-table'));
+    assert.equal(JSON.parse(points).length, 2);
+    for (const [i, point] of JSON.parse(points).entries()) {
+      const [x, , z] = await pointUnder(page, ...clicks[i]);
+      assert.ok(apart(point, [x, z]) < 0.3, points);
+    }
+    const dot = await page.locator('#path-dots').evaluate((dots) => dots.getAttribute('d').match(/[\d.]+/g).map(Number));
+    assert.ok(apart(clicks[0], dot) < 1.5);
+    assert.ok(await page.isHidden('#card'));
+    await page.click('#path-clear');
+    assert.match(await page.inputValue('#path-table'), /points = \[\]/);
+    await page.selectOption('#path-kind', '');
+  },
+
   async 'a lost context is explained, and the picture comes back with it'(page) {
     const first = await pixelsOf(page);
     const context = await page.evaluateHandle(() => document.getElementById('canvas').getContext('webgl2').getExtension('WEBGL_lose_context'));

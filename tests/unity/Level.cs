@@ -1,5 +1,6 @@
 // Plays the ground and the grass of a bake on a platform, which are its first two arguments. Each further one is
 // ask:X,Y,Z for the ground's answers, grass:X,Y,Z for the tufts around a camera, or stand:X,Y,Z for the colliders.
+// It also prints the start of each path.
 
 using System;
 using System.Collections.Generic;
@@ -48,6 +49,12 @@ static class Level
         landscape.materials = new Material[0];
         landscape.tuft = new Mesh { name = "tuft" };
         Project.Call(landscape, "Awake");
+        var paths = root.AddComponent<TerrainPaths>();
+        paths.Read(System.IO.File.ReadAllText(arguments[0] + "/paths.json"));
+        foreach (TerrainPaths.Path path in paths.paths)
+        {
+            Console.WriteLine($"{path.name} {path.width} {string.Join(" ", path.points.Take(1).Concat(path.bridges).Select(Project.Text))}");
+        }
         foreach (string[] step in arguments.Skip(2).Select(text => text.Split(':')))
         {
             Vector3 place = camera.transform.position = Project.InWorld(step[1]);

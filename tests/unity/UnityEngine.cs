@@ -175,7 +175,6 @@ namespace UnityEngine
         public Vector3 InverseTransformPoint(Vector3 position) => position - this.position;
         public void SetParent(Transform p) => parent = p;
         public void SetParent(Transform parent, bool worldPositionStays) => this.parent = parent;
-        public Vector3 TransformDirection(Vector3 direction) => direction;
         public Vector3 TransformPoint(Vector3 position) => position + this.position;
     }
 

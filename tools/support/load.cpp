@@ -57,6 +57,24 @@ std::vector<ChunkMesh> chunks_in_material(const fs::path& glb, const Json& manif
     return chunks;
 }
 
+/// Of liquids, roads and all beyond the rim.
+std::vector<ChunkMesh> sheets_in_material(const fs::path& folder, const Json& manifest, const std::string& material) {
+    std::map<std::string, std::set<std::string>> names;
+    for (const char* list : {"liquids", "scenery"}) {
+        for (const Json& sheet : manifest.value(list, Json::array())) {
+            if (sheet["material"] == material) {
+                names[sheet["file"]].insert(sheet["name"].get<std::string>());
+            }
+        }
+    }
+    std::vector<ChunkMesh> sheets;
+    for (const auto& file : names) {
+        std::ranges::copy_if(read_chunks(folder / file.first), std::back_inserter(sheets),
+                             [&](const ChunkMesh& mesh) { return file.second.contains(mesh.name); });
+    }
+    return sheets;
+}
+
 } // namespace
 
 Drawing load_drawing(const fs::path& folder, const std::string& glb, const std::string& shader) {
@@ -69,11 +87,8 @@ Drawing load_drawing(const fs::path& folder, const std::string& glb, const std::
 Drawing load_material(const fs::path& folder, const std::string& name, bool es3, const std::string& glb) {
     const Json manifest = manifest_in(folder);
     Drawing drawing = without_meshes(folder, named(manifest["materials"], name), es3 ? name + "_es3" : name);
-    if (name == "water" || name == "lava") {
-        drawing.chunks = read_chunks(folder / (name + ".glb"));
-    } else if (name == "cliff") {
-        drawing.chunks = chunks_in_material(folder / glb, manifest, name);
-    }
+    drawing.chunks =
+        name == "cliff" ? chunks_in_material(folder / glb, manifest, name) : sheets_in_material(folder, manifest, name);
     std::map<std::string, Bytes> files;
     for (const Json& chunk : manifest["chunks"]) {
         if (name == "grass" && chunk.contains("grass")) {
@@ -94,7 +109,7 @@ Drawing load_material(const fs::path& folder, const std::string& name, bool es3,
 
 std::vector<Drawing> load_landscape(const fs::path& folder, bool es3, const std::string& glb) {
     std::vector<Drawing> drawings;
-    for (const std::string name : {"cliff", "grass", "lava", "water"}) {
+    for (const std::string name : {"cliff", "surround", "road1", "grass", "lava", "water"}) {
         if (fs::exists(folder / "shaders/gles" / (name + "_es3.vert"))) {
             drawings.push_back(load_material(folder, name, es3, glb));
         }

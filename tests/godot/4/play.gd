@@ -50,6 +50,59 @@ func _walk(trial):
 	return found
 
 
+# A car follows a road from its start to its end, over a deck at each of its bridges.
+func _drive(trial):
+	var road = _terrain.get_node("Paths/road1")
+	var curve = road.curve
+	var bridges = road.get_meta("bridges")
+	for end in range(0, bridges.size(), 2):
+		_add_deck(bridges[end], bridges[end + 1], road.get_meta("width"))
+	var car = _add_car()
+	car.look_at_from_position(curve.sample_baked(3) + Vector3.UP, curve.sample_baked(6) + Vector3.UP, Vector3.UP, true)
+	_terrain.collision_bodies.append(car)
+	_viewport.render_target_update_mode = SubViewport.UPDATE_DISABLED
+	var found = {"bridges": bridges.size() / 2, "left": INF, "aside": 0.0, "steps": 0, "on_all_wheels": 0, "jolt": 0.0}
+	var wheels = car.find_children("*", "VehicleWheel3D", false, false)
+	var rising = 0.0
+	while found.left > 5 and found.steps < 180 * curve.get_baked_length() / trial.speed:
+		await physics_frame
+		var along = curve.get_closest_offset(car.position)
+		var goal = car.to_local(curve.sample_baked(along + 5))
+		car.steering = clampf(atan2(goal.x, goal.z), -0.7, 0.7)
+		car.engine_force = clampf(600 * (trial.speed - car.linear_velocity.length()), -1500, 1500)
+		found.left = curve.get_baked_length() - along
+		found.aside = maxf(found.aside, ((curve.sample_baked(along) - car.position) * Vector3(1, 0, 1)).length())
+		found.on_all_wheels += int(wheels.all(func(wheel): return wheel.is_in_contact()))
+		found.steps += 1
+		# The car is dropped at the start.
+		found.jolt = maxf(found.jolt, absf(car.linear_velocity.y - rising) if found.steps > 90 else 0.0)
+		rising = car.linear_velocity.y
+	return found
+
+
+func _add_car():
+	var car = _add_body(VehicleBody3D.new(), BoxShape3D.new())
+	car.mass = 800
+	car.get_child(0).shape.size = Vector3(1.6, 0.5, 3.4)
+	car.get_child(0).position.y = 0.3
+	for place in [Vector3(-0.8, 0, 1.2), Vector3(0.8, 0, 1.2), Vector3(-0.8, 0, -1.2), Vector3(0.8, 0, -1.2)]:
+		var wheel = VehicleWheel3D.new()
+		wheel.position = place
+		wheel.wheel_radius = 0.35
+		wheel.suspension_stiffness = 40
+		wheel.use_as_traction = true
+		wheel.use_as_steering = place.z > 0
+		car.add_child(wheel)
+	return car
+
+
+func _add_deck(from, to, width):
+	var deck = _add_body(StaticBody3D.new(), BoxShape3D.new())
+	deck.get_child(0).shape.size = Vector3(width, 0.4, from.distance_to(to) + 0.5)
+	deck.get_child(0).position.y = -0.2
+	deck.look_at_from_position((from + to) / 2, to)
+
+
 # A path over a mesh baked from faces_in, and the triangles that a bake of the group would see.
 func _navigation(trial):
 	var faces = _terrain.faces_in(AABB(Vector3(0, -100, 0), Vector3(trial.size[0], 300, trial.size[1])))
