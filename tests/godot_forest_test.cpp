@@ -29,19 +29,19 @@ Match match_of(const Json& pairs) {
     Match match{sum("/drawn/cover") / sum("/whole/cover"), sum("/drawn/shade") / std::max(sum("/whole/shade"), 1.0)};
     for (const std::string channel : {"0", "1", "2"}) {
         const auto step = [&](const std::string& key) {
-            return 255 * srgb_of_linear(sum(key + "/colour/" + channel) / sum(key + "/cover"));
+            return 255 * srgb_of_linear(sum(fmt::format("{}/colour/{}", key, channel)) / sum(key + "/cover"));
         };
         match.colour_steps = std::max(match.colour_steps, std::abs(step("/drawn") - step("/whole")));
     }
     return match;
 }
 
-struct Forest : Flights {
+struct ForestFlights : Flights {
     static constexpr Double3 middle_m{60, 9, 45};
     /// Of the tree in the terrain `lone`.
     static constexpr Double3 foot_m{60, 10, 45};
 
-    Forest() {
+    ForestFlights() {
         fs::copy_file(tree_file, scratch.path / "project/tree.glb");
         write_text(scratch.path / "lone.csv", fmt::format("x,y,z\n{}\n", fmt::join(foot_m, ",")));
         const std::string flags = "--height 8 --engine godot4 --lighting engine --scatter project/tree.glb ";
@@ -120,7 +120,7 @@ TEST_CASE("godot4 draws a forest") {
     if (!is_installed(Renderer::godot4)) {
         return;
     }
-    Forest forest;
+    ForestFlights forest;
     for (const double away_m : {70, 150, 300, 600, 1200}) {
         forest.add_likeness(away_m, 2);
         forest.add_likeness(away_m, 30);
@@ -130,8 +130,8 @@ TEST_CASE("godot4 draws a forest") {
     forest.add_approach();
     forest.add_sway(1);
     forest.add_sway(2 * forest.card_from_m());
-    const Json far_off = Forest::camera_at(Forest::foot_m, {0, 0}, 3 * forest.card_from_m());
-    forest.add("split", "lone", Forest::lone_trial({{"viewer", far_off}}), [](const Json& changed) {
+    const Json far_off = ForestFlights::camera_at(ForestFlights::foot_m, {0, 0}, 3 * forest.card_from_m());
+    forest.add("split", "lone", ForestFlights::lone_trial({{"viewer", far_off}}), [](const Json& changed) {
         CHECK(changed[1] > 200);
         CHECK(changed[2] == 0);
     });

@@ -23,7 +23,7 @@ struct MadeModel : ScratchFolder { // NOLINT(bugprone-exception-escape): inside 
     int texture(const Bytes& encoded, const nlohmann::json& sampler = {});
     int mesh(const nlohmann::json& primitive);
     /// With a mesh of that many cards, and the first material if there is any.
-    int node(const std::string& name, int cards = 1);
+    int node(const std::string& name, int count = 1);
 
     /// A primitive of upright squares of 2 m, in a row along z from the origin. Each shows all of its maps.
     [[nodiscard]] nlohmann::json cards(int count = 1);

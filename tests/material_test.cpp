@@ -89,7 +89,7 @@ TEST_CASE("a look that cannot be had is refused by name, and nothing is written"
              {"--compress --engine three,godot4", {"--compress", "godot4"}},
              {"--collision --engine three", {"--collision", "three"}},
              {"--engine unreal", {"unreal", "godot4"}},
-             {eight + eight + eight + eight + " --layer 0.png", {"--layer", "33 times", "up to 32"}},
+             {fmt::format("{0}{0}{0}{0} --layer 0.png", eight), {"--layer", "33 times", "up to 32"}},
              {eight + " --layer 0.png --engine godot3", {"8 layers", "Godot 3"}},
              {"--bake horizon --engine godot3", {"horizon", "Godot 3"}},
              {"--bake horizon --lighting baked-map", {"horizon", "--lighting"}},

@@ -63,7 +63,7 @@ TEST_CASE("a crown of leaves keeps its cover, its normals and its thin trunk at 
         INFO("leaves of kind ", static_cast<int>(kind));
         const ModelSource tree = leafy_tree(kind == Leaves::triangles ? 1600 : 700, kind);
         const auto is_low_wood = [](int pixel, const Double3& colour) {
-            return pixel / view_pixels < 0.3 * view_pixels && colour[0] > colour[1];
+            return pixel / view_pixels * 10 < 3 * view_pixels && colour[0] > colour[1];
         };
         const auto trunk = [&](const ModelMesh& mesh) {
             return pixels_where(view_along(0, tree, mesh), is_low_wood) +

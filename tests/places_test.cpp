@@ -57,7 +57,7 @@ struct Farm : ScratchFolder {
     /// Each row's x, z, y, turn and scale.
     [[nodiscard]] std::string read(std::string_view table) const {
         write_text(path / "barns.csv", table);
-        const Heightfield field = make_field(2, 2, 2000, 2000, 1, hills);
+        Heightfield field = make_field(2, 2, 2000, 2000, 1, hills);
         std::vector<std::string> texts;
         try {
             for (const Place& one : places_on(read_place_file(path / "barns.csv"), {},
@@ -201,7 +201,8 @@ TEST_CASE_FIXTURE(Farm, "grass keeps out of a placed barn and off a trunk, and g
     write_walls(path / "oak.gltf", {{{-0.5, 0, -0.5}, {0.5, 3, 0.5}}, {{-4, 3, -4}, {4, 8, 4}}});
     write_text(path / "oaks.csv", "x,z\n80,20\n");
     all.push_back({.model = path / "oak.gltf", .places = path / "oaks.csv"});
-    settings.landscape.grass = {.density = 6, .rule = Rule{}};
+    settings.landscape.grass.density = 6;
+    settings.landscape.grass.rule = Rule{};
     for (const GrassPlacement placement : {GrassPlacement::baked, GrassPlacement::runtime}) {
         settings.landscape.grass.placement = placement;
         REQUIRE(place("x,z,turn,scale\n35,50,30,2\n").size() == 1);
@@ -234,7 +235,8 @@ TEST_CASE_FIXTURE(Farm, "the points of a GIS file go where their coordinates say
     convert_features(path / "barns.geojson", path / "barns.shp", "ESRI Shapefile", "EPSG:32633");
     all[0].places = path / "barns.shp";
     CHECK_THROWS_WITH(build(settings), doctest::Contains("the heightmap has none"));
-    settings.heightmap = {.file = path / "land.tif"};
+    settings.heightmap = {};
+    settings.heightmap.file = path / "land.tif";
     settings.heightmap.crop_m = {40, 20, 120, 100};
     settings.max_error_m = 5;
     for (const char* name : {"barns.geojson", "barns.gpkg", "barns.shp"}) {

@@ -1,6 +1,7 @@
 #include "fixtures.hpp"
 
 #include "manifest/manifest.hpp"
+#include "settings/features.hpp"
 #include "settings/project.hpp"
 
 namespace terrabake::tests {
@@ -44,7 +45,7 @@ TEST_CASE_FIXTURE(Newcomer, "each preset writes a short project that passes its 
         const BuildSettings settings =
             init(fmt::format("--size 200 --height 40 --preset {} --engine {}", preset, engine));
         CHECK(settings.hlod == (engine != "godot3"));
-        CHECK((settings.shading.lighting == Lighting::engine) == (engine != "gles"));
+        CHECK(is_engine_lit(settings.shading.lighting) == (engine != "gles"));
         CHECK(settings.archive == (engine != "godot3" && engine != "gles"));
         CHECK(settings.compress == (engine == "gles"));
         CHECK(settings.material.triplanar);

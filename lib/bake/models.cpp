@@ -140,6 +140,7 @@ void write_planned_model(PlannedModel& model, const ModelSource& source, int ind
                          std::span<const Texture> textures) {
     const BatchRules& rules = model.entry.rules;
     std::vector<ModelNode> nodes;
+    nodes.reserve(work.levels.size());
     for (std::size_t level = 0; level < work.levels.size(); ++level) {
         nodes.push_back({fmt::format("lod{}", level), work.levels[level].mesh,
                          to_float2({rules.levels[level].from_m, rules.levels[level].to_m})});

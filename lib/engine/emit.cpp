@@ -37,6 +37,44 @@ std::string in_half_precision(const std::string& code) {
     return std::regex_replace(code, declaration, "$1$2mediump $3 ");
 }
 
+void add_declarations(Fields& fields, const Shader& shader, const AttributeSources& sources, bool half) {
+    for (std::size_t i = 0; i < sources.size(); ++i) {
+        // A wrapper needs the position even if the code does not.
+        if (const bool used = shader.attributes.contains(static_cast<Attribute>(i)); used || i == 0) {
+            const auto [name, width] = attribute_declarations[i];
+            fields.lists["ATTRIBUTES"].push_back(
+                {{"NAME", name},
+                 {"TYPE", glsl_type(width)},
+                 {"SOURCE", sources[i]},
+                 {"USED", flag(used)},
+                 {"OF_VERTEX", flag(static_cast<Attribute>(i) < Attribute::tuft_root)}});
+        }
+    }
+    for (const auto& [name, varying] : shader.varyings) {
+        fields.lists["VARYINGS"].push_back(
+            {{"NAME", name},
+             {"TYPE", glsl_type(varying.width)},
+             {"PRECISION", varying.high_precision                                            ? "highp "
+                           : half && !name.ends_with("_uv") && !name.starts_with("v_detail") ? "mediump "
+                                                                                             : ""}});
+    }
+    for (const auto& [name, uniform] : shader.uniforms) {
+        // GLSL ES links a uniform of both stages only if it has one precision.
+        fields.lists["UNIFORMS"]
+            .emplace_back(staged_entry(name, uniform.stages))
+            .insert({{"VALUE", literals(uniform.value)}, {"PRECISION", uniform.stages.size() > 1 ? "mediump " : ""}});
+    }
+    for (const auto& [name, texture] : shader.samplers) {
+        fields.lists["SAMPLERS"]
+            .emplace_back(staged_entry(name, texture.stages))
+            .insert({{"ARRAY", flag(texture.is_array)},
+                     // An array has no default precision.
+                     {"TYPE", texture.is_array ? "mediump sampler2DArray"
+                              : half           ? "mediump sampler2D"
+                                               : "sampler2D"}});
+    }
+}
+
 } // namespace
 
 void add_templates(Files& files, const std::string& folder, const Fields& fields,
@@ -90,41 +128,7 @@ Fields wrapper_fields(const Shader& shader, const AttributeSources& sources, boo
                    {"VIEW", flag(scattered || shader.globals.contains(Global::eye))},
                    {"CLOCK", flag(shader.globals.contains(Global::hour))}},
                   {{"ATTRIBUTES", {}}, {"VARYINGS", {}}, {"UNIFORMS", {}}, {"SAMPLERS", {}}}};
-    for (std::size_t i = 0; i < sources.size(); ++i) {
-        // A wrapper needs the position even if the code does not.
-        if (const bool used = shader.attributes.contains(static_cast<Attribute>(i)); used || i == 0) {
-            const auto [name, width] = attribute_declarations[i];
-            fields.lists["ATTRIBUTES"].push_back(
-                {{"NAME", name},
-                 {"TYPE", glsl_type(width)},
-                 {"SOURCE", sources[i]},
-                 {"USED", flag(used)},
-                 {"OF_VERTEX", flag(static_cast<Attribute>(i) < Attribute::tuft_root)}});
-        }
-    }
-    for (const auto& [name, varying] : shader.varyings) {
-        fields.lists["VARYINGS"].push_back(
-            {{"NAME", name},
-             {"TYPE", glsl_type(varying.width)},
-             {"PRECISION", varying.high_precision                                            ? "highp "
-                           : half && !name.ends_with("_uv") && !name.starts_with("v_detail") ? "mediump "
-                                                                                             : ""}});
-    }
-    for (const auto& [name, uniform] : shader.uniforms) {
-        // GLSL ES links a uniform of both stages only if it has one precision.
-        fields.lists["UNIFORMS"]
-            .emplace_back(staged_entry(name, uniform.stages))
-            .insert({{"VALUE", literals(uniform.value)}, {"PRECISION", uniform.stages.size() > 1 ? "mediump " : ""}});
-    }
-    for (const auto& [name, texture] : shader.samplers) {
-        fields.lists["SAMPLERS"]
-            .emplace_back(staged_entry(name, texture.stages))
-            .insert({{"ARRAY", flag(texture.is_array)},
-                     // An array has no default precision.
-                     {"TYPE", texture.is_array ? "mediump sampler2DArray"
-                              : half           ? "mediump sampler2D"
-                                               : "sampler2D"}});
-    }
+    add_declarations(fields, shader, sources, half);
     fields.texts["PLACEMENT"] = expand(glsl_sources::placement_glsl, fields);
     return fields;
 }

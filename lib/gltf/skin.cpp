@@ -24,8 +24,9 @@ Imath::M44d world_of_node(const GltfFile& file, const std::map<int, int>& parent
         require_valid(line.size() <= size_of(file.nodes), "its nodes form a loop");
     }
     Imath::M44d world;
-    for (auto at = line.rbegin(); at != line.rend(); ++at) {
-        world = known.try_emplace(*at, transform_of(entry_at(file.nodes, *at)) * world).first->second;
+    std::ranges::reverse(line);
+    for (const auto at : line) {
+        world = known.try_emplace(at, transform_of(entry_at(file.nodes, at)) * world).first->second;
     }
     return world;
 }

@@ -11,6 +11,22 @@ Json paint_json(const std::optional<PaintReport>& paint) {
     return paint ? Json{{"bound", paint->bound}, {"max_error", paint->max_error}} : Json();
 }
 
+Json material_json(const MaterialReport& material) {
+    Json json{{"texture_fetches", material.texture_fetches},
+              {"texture_bytes", material.texture_bytes},
+              {"shader_bytes", material.shader_bytes}};
+    if (material.cliff_fetches > 0) {
+        json["cliff_fetches"] = material.cliff_fetches;
+    }
+    if (material.far_fetches > 0) {
+        json["far_fetches"] = material.far_fetches;
+    }
+    if (material.dropped_weight) {
+        json["dropped_weight"] = {{"fraction", *material.dropped_weight}, {"at_m", material.dropped_at_m}};
+    }
+    return json;
+}
+
 } // namespace
 
 Json storage_json(const StorageReport& storage) {
@@ -108,24 +124,11 @@ Json report_json(const Report& report) {
               {"chunks", report.chunks},
               {"splat_texels", report.splat_texels},
               {"detail_texels", report.detail_texels},
-              {"material",
-               {{"texture_fetches", report.material.texture_fetches},
-                {"texture_bytes", report.material.texture_bytes},
-                {"shader_bytes", report.material.shader_bytes}}},
+              {"material", material_json(report.material)},
               {"levels", std::move(levels)},
               {"warnings", report.warnings}};
     if (!report.frames.engines.empty()) {
         json["frames"] = frames_json(report.frames);
-    }
-    if (report.material.cliff_fetches > 0) {
-        json["material"]["cliff_fetches"] = report.material.cliff_fetches;
-    }
-    if (report.material.far_fetches > 0) {
-        json["material"]["far_fetches"] = report.material.far_fetches;
-    }
-    if (report.material.dropped_weight) {
-        json["material"]["dropped_weight"] = {{"fraction", *report.material.dropped_weight},
-                                              {"at_m", report.material.dropped_at_m}};
     }
     for (const auto& [key, count] :
          {std::pair{"liquid_triangles", report.liquid_triangles}, {"grass_instances", report.grass_instances}}) {

@@ -79,7 +79,8 @@ Raster<float> horizon_towards(const Raster<float>& surface_m, Double2 texel_m, c
             }
             const double sine = next_horizon(hull, {step * step_m, texel_between(surface_m, at[0], at[1], 0)});
             for (const double texel : {std::floor(off), std::floor(off) + 1}) {
-                if ((at[across] = texel) >= 0 && texel < sides[across]) {
+                at[across] = texel;
+                if (texel >= 0 && texel < sides[across]) {
                     texel_of(sines, static_cast<int>(at[0]), static_cast<int>(at[1]))[0] +=
                         static_cast<float>(sine * (1 - std::abs(texel - off)));
                 }

@@ -34,7 +34,10 @@ std::optional<Double2> badly_painted(const Patch& patch, const Point& a, const P
     return std::nullopt;
 }
 
-Patch make_patch(const Heightfield& field, const ChunkGrid& grid, ChunkId id, const Tolerance& tolerance) {
+namespace {
+
+/// All but its samples.
+Patch placed_patch(const Heightfield& field, const ChunkGrid& grid, ChunkId id, const Tolerance& tolerance) {
     const auto [origin_x, origin_y, origin_z] = origin_m(grid, id);
     Patch patch;
     patch.spacing_x_m = spacing_x_m(field);
@@ -60,7 +63,15 @@ Patch make_patch(const Heightfield& field, const ChunkGrid& grid, ChunkId id, co
         works_near(tolerance.works, field,
                    {{grid.x.cuts_m[id.x], grid.x.cuts_m[id.x + 1]}, {grid.z.cuts_m[id.z], grid.z.cuts_m[id.z + 1]}});
     patch.facet_slack = tolerance.facet_slack;
+    return patch;
+}
 
+} // namespace
+
+Patch make_patch(const Heightfield& field, const ChunkGrid& grid, ChunkId id, const Tolerance& tolerance) {
+    Patch patch = placed_patch(field, grid, id, tolerance);
+    const double origin_y = patch.origin_m[1];
+    const auto [columns, rows] = samples_around(field, grid, id);
     const std::size_t samples = static_cast<std::size_t>(patch.columns) * patch.rows;
     patch.low_m.resize(samples + patch.columns + scan_padding);
     patch.high_m.resize(samples + patch.columns + scan_padding);
@@ -79,10 +90,10 @@ Patch make_patch(const Heightfield& field, const ChunkGrid& grid, ChunkId id, co
     const auto noise_under = [&](double bound) { return static_cast<float>(bound) / 1024 + height_noise_m; };
     const double tightest_m = tightest_bound_m(tolerance);
     patch.noise_m = std::min(noise_under(tightest_m), static_cast<float>(tightest_m) / 256);
-    const auto set_band = [&, origin = origin_y](std::size_t i, const Band& band) {
-        const auto low_m = static_cast<float>(band.allowed_m.low - origin);
-        const auto high_m = static_cast<float>(band.allowed_m.high - origin);
-        const auto target_m = static_cast<float>(band.target_m - origin);
+    const auto set_band = [&](std::size_t i, const Band& band) {
+        const auto low_m = static_cast<float>(band.allowed_m.low - origin_y);
+        const auto high_m = static_cast<float>(band.allowed_m.high - origin_y);
+        const auto target_m = static_cast<float>(band.target_m - origin_y);
         // The target must stay inside, and on flat ground it is not in the middle.
         patch.low_m[i] = low_m + std::min(noise_under(band.bound_m), (target_m - low_m) / 2);
         patch.high_m[i] = high_m - std::min(noise_under(band.bound_m), (high_m - target_m) / 2);

@@ -33,9 +33,9 @@ Collider prism_collider(ColliderShape shape, std::span<const Double2> outline_m,
 Collider cylinder_collider(double radius_m, const Box& bounds_m) {
     constexpr double far = std::numbers::sqrt3 / 2;
     constexpr std::array<double, 12> sines{0, 0.5, far, 1, far, 0.5, 0, -0.5, -far, -1, -far, -0.5};
-    std::vector<Double2> outline_m;
+    std::vector<Double2> outline_m(sines.size());
     for (std::size_t corner = 0; corner < sines.size(); ++corner) {
-        outline_m.push_back({radius_m * sines[corner], radius_m * sines[(corner + 3) % sines.size()]});
+        outline_m[corner] = {radius_m * sines[corner], radius_m * sines[(corner + 3) % sines.size()]};
     }
     return prism_collider(ColliderShape::cylinder, outline_m, {-radius_m, std::max(bounds_m.max[1], 0.0)});
 }

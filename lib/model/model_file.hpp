@@ -1,6 +1,6 @@
 #pragma once
 
-// scatter/modelN.glb. docs/scatter-files.md describes it.
+// scatter/modelN.glb. docs/formats.md describes it.
 
 #include "model/source.hpp"
 

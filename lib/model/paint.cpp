@@ -45,7 +45,7 @@ inline Rgba8 map_texel(const ModelSource& model, const ModelMap& map, const Mode
         return {texel[0], texel[1], texel[2], image.channels == 4 ? texel[3] : std::uint8_t{255}};
     }
     const auto around = [&](double along, int size) {
-        const int next = static_cast<int>(along + 0.5);
+        const int next = (static_cast<int>(2 * along) + 1) / 2;
         const int last = size - 1;
         return std::array{next > 0 ? next - 1 : (texture.repeats ? last : 0),
                           next < size ? next : (texture.repeats ? 0 : last),

@@ -26,7 +26,8 @@ std::optional<Rgba8> flat_texel(const Image8& image, const GltfMap& map, const s
     }
     const double columns = std::max(box[0].high - box[0].low, 0.0) + 1;
     const double rows = std::max(box[1].high - box[1].low, 0.0) + 1;
-    if (!((budget -= columns * rows) >= 0)) {
+    budget -= columns * rows;
+    if (!(budget >= 0)) {
         return std::nullopt;
     }
     const auto texel = [&](int column, int row) {

@@ -62,7 +62,8 @@ void add_collider(SortedNodes& sorted, Collides collides, std::span<const Part> 
                   const std::filesystem::path& path) {
     ModelMesh whole;
     for (const Part& part : parts) {
-        if ((sorted.collider_triangles += part.indices.size() / 3) > most_source_triangles) {
+        sorted.collider_triangles += part.indices.size() / 3;
+        if (sorted.collider_triangles > most_source_triangles) {
             bad_input("{}: its collider nodes have over {} triangles; simplify them, best to a hundred or so",
                       path.string(), most_source_triangles);
         }
@@ -86,11 +87,12 @@ SortedNodes sort_nodes(const GltfFile& file, const std::filesystem::path& path) 
         for (const Part& part : role.drawn ? std::span(parts) : std::span<const Part>()) {
             NodeGroup& group = role.level ? sorted.levels[*role.level] : sorted.shared;
             group.origin_m = group.origin_m.value_or(axes_of(role.node.world)[3]);
-            if ((group.triangles += part.indices.size() / 3) <= most_source_triangles) {
+            group.triangles += part.indices.size() / 3;
+            triangles += part.indices.size() / 3;
+            if (group.triangles <= most_source_triangles) {
                 add_to_mesh(group.mesh, placed_part(part, place_of_material(sorted.materials, file, part.material)));
             }
-            if (constexpr std::size_t most = 40 * most_source_triangles;
-                (triangles += part.indices.size() / 3) > most) {
+            if (constexpr std::size_t most = 40 * most_source_triangles; triangles > most) {
                 refuse_triangles(path, fmt::format("over {}", most));
             }
             if (sorted.materials.stated.size() > most_source_materials) {

@@ -75,6 +75,7 @@ Json add_upgraded_parts(Assets& assets, PageModels& models, const OutputFiles& f
     const ModelSource source = read_model_source(files.folder / manifest.scatter[index].model, longest_side);
     const auto name_of = [&](std::size_t number) { return fmt::format("{}_{}", scatter_stem(index), number + 1); };
     std::vector<Texture> textures;
+    textures.reserve(source.textures.size());
     for (const auto& [image, repeats, nearest] : source.textures) {
         textures.push_back({name_of(textures.size()), image, repeats, 1, nearest});
     }

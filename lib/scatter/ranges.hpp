@@ -26,7 +26,8 @@ struct MeshDemand {
 
 /// The levels of each model, with ranges at which all meshes around one eye take a bounded number of triangles. The
 /// impostor starts where the last one ends.
-[[nodiscard]] std::vector<std::vector<ModelLevel>> with_ranges(std::span<const MeshDemand> models, double allowance = 1);
+[[nodiscard]] std::vector<std::vector<ModelLevel>> with_ranges(std::span<const MeshDemand> models,
+                                                               double allowance = 1);
 
 /// The most that any one may take, so that those who need less have all that they need, and the sum is `total`.
 [[nodiscard]] double fair_limit(std::vector<double> needs, double total);

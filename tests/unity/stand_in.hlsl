@@ -11,6 +11,7 @@
 #define UNITY_DEFINE_INSTANCED_PROP(type, name) static type name = 0.5;
 #define UNITY_ACCESS_INSTANCED_PROP(buffer, name) name
 static float4 _Time = 0;
+static float4 _MainLightColor = 1;
 
 row_major float4x4 u_view_projection;
 float3 u_chunk_origin;

@@ -160,7 +160,7 @@ function sunOf(scene, frame) {
   if (last && Math.abs(frame - last.frame) < (last.sun?.parent && last.sun.visible ? 120 : 1)) return last.sun;
   /** @type {Sun[]} */
   const suns = [];
-  scene.traverseVisible((object) => ('isDirectionalLight' in object || 'isSunLight' in object) && suns.push(/** @type {Sun} */ (object)));
+  scene.traverseVisible((object) => ('isDirectionalLight' in object || 'isSunLight' in object) && suns.push(/** @type {any} */ (object)));
   /** @param {Sun} sun */
   const strength = (sun) => sun.intensity * (wayTo(sun, new THREE.Vector3()).normalize().y > -0.03 ? 1 : 0.001);
   const [sun] = suns.sort((a, b) => strength(b) - strength(a));
