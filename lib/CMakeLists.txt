@@ -11,7 +11,7 @@ add_custom_command(OUTPUT "${source_hash}" DEPENDS ${every_file}
 set(dependencies stb_floats $<TARGET_NAME_IF_EXISTS:astcenc::astcenc>
     cereal::cereal draco::draco meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json OpenEXR::OpenEXR PNG::PNG
     pugixml::pugixml TBB::tbb TIFF::TIFF TinyGLTF::TinyGLTF tomlplusplus::tomlplusplus ZLIB::ZLIB
-    PkgConfig::hwy PkgConfig::stb PkgConfig::webp PkgConfig::xxhash ${CMAKE_DL_LIBS})
+    PkgConfig::hwy PkgConfig::stb PkgConfig::webp PkgConfig::xxhash PkgConfig::zstd ${CMAKE_DL_LIBS})
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cpp)
 if(astcenc_FOUND)

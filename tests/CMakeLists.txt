@@ -22,7 +22,7 @@ terrabake_compile_as(optimised test_fixtures)
 add_executable(terrabake_tests ${sources})
 target_link_libraries(terrabake_tests
     PRIVATE test_fixtures draco::draco meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json PkgConfig::hwy
-            PkgConfig::stb OpenEXR::OpenEXR PNG::PNG PkgConfig::webp pugixml::pugixml TIFF::TIFF)
+            PkgConfig::stb OpenEXR::OpenEXR PNG::PNG PkgConfig::webp PkgConfig::zstd pugixml::pugixml TIFF::TIFF)
 target_include_directories(terrabake_tests SYSTEM PRIVATE "${PROJECT_BINARY_DIR}/generated"
                            $<TARGET_PROPERTY:GDAL::GDAL,INTERFACE_INCLUDE_DIRECTORIES>)
 terrabake_compile_by_folder(terrabake_tests main.cpp)

@@ -79,11 +79,13 @@ double BuildingSite::most_off_m(const Manifest::Path& road) const {
 
 Heightfield BuildingSite::shaped_field() const {
     const Manifest::Heights heights = read_manifest(settings.output_dir).heights.value();
-    return read_heightmap({.file = settings.output_dir / heights.file,
-                           .size_x_m = field.size_x_m,
-                           .size_z_m = field.size_z_m,
-                           .height_m = heights.height_m,
-                           .height_offset_m = heights.height_offset_m});
+    HeightmapSettings map;
+    map.file = settings.output_dir / heights.file;
+    map.size_x_m = field.size_x_m;
+    map.size_z_m = field.size_z_m;
+    map.height_m = heights.height_m;
+    map.height_offset_m = heights.height_offset_m;
+    return read_heightmap(map);
 }
 
 } // namespace terrabake::tests

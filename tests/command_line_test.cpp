@@ -35,7 +35,7 @@ const std::string sized = " -o out --size 150 --height 30 ";
 } // namespace
 
 TEST_CASE_FIXTURE(Inputs, "a build prints its table, and nothing else into a pipe") {
-    const Outcome outcome = run(here, "build map.png" + sized);
+    const Outcome outcome = run(here, "build map.png --verbose" + sized);
     CHECK(outcome.status == 0);
     CHECK(outcome.err.empty());
     CHECK(outcome.out.find('\r') == std::string::npos);

@@ -193,7 +193,7 @@ TEST_CASE_FIXTURE(Framed, "the cameras find a grove that lies between the evenly
 TEST_CASE_FIXTURE(Framed, "a build that is over budget says which part is at fault, and keeps its work") {
     bake += "--engine godot4 --lighting engine --hlod --water-level 25 --grass-density 0.01 --scatter " + tree_file +
             " --scatter-density 0.05 --scatter-spacing 2 ";
-    const Outcome outcome = run(here, bake + "--max-frame-triangles 1000");
+    const Outcome outcome = run(here, bake + "--max-frame-triangles 1000 --verbose");
     check_refusal(outcome, 1, {"the model tree takes", "lower its --scatter-detail"});
     for (const char* row : {"  ground ", "  water ", "  grass ", "  tree ", "  of that, shadows "}) {
         CHECK(outcome.out.find(row) != std::string::npos);

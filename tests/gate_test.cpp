@@ -97,7 +97,8 @@ TEST_CASE_FIXTURE(Gate, "a project's bound and budgets hold whatever flags built
     bake("--crop 0,0,50,50");
     fails_on("stale");
     bake("--max-error 0.05");
-    CHECK(run(path, "check p.toml").err == "terrabake: warning: it was built with --max-error over the project\n");
+    CHECK(run(path, "check p.toml").err ==
+          "terrabake: warning: it was built with flags over the project: --max-error\n");
     write_text(path / "p.toml", project + "[output]\nengine = ['godot4']\n");
     bake("--engine three");
     fails_on("stale");
@@ -152,7 +153,7 @@ TEST_CASE_FIXTURE(Gate, "check and sample refuse an output whose inputs have cha
     bake();
     CHECK(sampled().status == 0);
     write_text(path / "p.toml", project);
-    check_refusal(sampled(), 1, {"--scatter"});
+    check_refusal(sampled(), 1, {"[[scatter]]"});
 }
 
 TEST_CASE_FIXTURE(Gate, "an output of the first release is stale without its shaders") {
@@ -164,16 +165,16 @@ TEST_CASE_FIXTURE(Gate, "an output of the first release is stale without its sha
 TEST_CASE_FIXTURE(Gate, "an output is stale once a setting or an image of its project has changed") {
     bake();
     for (const auto& [more, phrase] :
-         {std::pair{"max-error = 0.2\n", "--max-error"},
-          {"holes = '3.png'\n", "--holes"},
-          {"[[layer]]\nfile = '3.png'\n", "--layer"},
-          {"[shading]\nfog = 900\n", "built with --fog the default, and the project has 900"},
-          {"[output]\nsplit = true\n", "--split"}}) {
+         {std::pair{"max-error = 0.2\n", "[mesh] max-error"},
+          {"holes = '3.png'\n", "[mesh] holes"},
+          {"[[layer]]\nfile = '3.png'\n", "[[layer]]"},
+          {"[shading]\nfog = 900\n", "built with [shading] fog the default, and the project has 900"},
+          {"[output]\nsplit = true\n", "[output] split"}}) {
         write_text(path / "p.toml", project + more);
         check_stale(phrase);
     }
     write_text(path / "p.toml", project.substr(0, project.find("[mesh]")));
-    check_stale("--lods 2");
+    check_stale("[mesh] lods = 2");
 
     write_text(path / "p.toml", "# A remark.\n" + project + "chunk-size = 100\n[output]\nthreads = 1\n");
     paint("2.png", 2, 3);
@@ -189,7 +190,7 @@ TEST_CASE_FIXTURE(Gate, "flags that overrode the project do not make its output 
     CHECK(status() == 0);
     CHECK(run(path.parent_path(), "check " + (path.filename() / "p.toml").string()).status == 0);
     write_text(path / "p.toml", project + "effort = 'fast'\n");
-    check_stale("--effort");
+    check_stale("[mesh] effort");
     write_text(path / "p.toml", project);
     paint("3.png", 4);
     check_stale("3.png has changed");
@@ -199,7 +200,7 @@ TEST_CASE_FIXTURE(Gate, "flags that overrode the project do not make its output 
     fs::copy(path / "3.png", elsewhere.path);
     REQUIRE(run(path, "build p.toml -o shares --shard 1/1 --layer " + (elsewhere.path / "3.png").string()).status == 0);
     REQUIRE(run(path, "merge shares -o p").status == 0);
-    check_stale("a --layer from outside the project's folder");
+    check_stale("a flag --layer from outside the project's folder");
     CHECK(read_text(path / "p/manifest.json").find(elsewhere.path.filename()) == std::string::npos);
 }
 

@@ -19,7 +19,7 @@ struct Planted {
     Tuft tuft;
 };
 
-/// Decoded as docs/grass.md says.
+/// Decoded as docs/formats.md says.
 std::vector<Planted> planted_in(const fs::path& folder) {
     const Double3 box_m = nlohmann::json::parse(read_text(folder / "manifest.json"))["grass"]["box_m"];
     const Drawing grass = load_material(folder, "grass");

@@ -126,7 +126,7 @@ TEST_CASE("the build says where it drops the most weight, and 32 layers take the
         }
         const Outcome outcome =
             stage.try_bake("spot", flags + " --splat spot0.png --splat spot1.png --triplanar --height 3");
-        CHECK(outcome.out.find("18% of a place's weight is dropped") != std::string::npos);
+        CHECK(outcome.out.find("18% of their weight is dropped") != std::string::npos);
         const Json material = material_report(stage, "spot");
         const Double2 at_m = material.at("dropped_weight").at("at_m");
         CHECK(std::hypot(at_m[0] - 80, at_m[1] - 30) < 6);

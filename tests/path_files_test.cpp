@@ -59,7 +59,8 @@ TEST_CASE("a CSV gives the curve that its points do, and an OBJ or a glTF keeps 
 TEST_CASE("the lines and outlines of a GIS file go where their coordinates say, and end at the rim") {
     BuildingSite site(6);
     write_gis(site.path / "land.tif", "GTiff", {.value = [](int x, int z) { return 100 + 0.3 * x + 0.2 * z; }});
-    site.settings.heightmap = {.file = site.path / "land.tif"};
+    site.settings.heightmap = {};
+    site.settings.heightmap.file = site.path / "land.tif";
     write_text(site.path / "map.geojson",
                fmt::format(R"({{"type": "FeatureCollection", "features": [{}, {}, {}, {}, {}]}})",
                            gis_feature("LineString", {{-5, 4}, {8, 4}}), gis_feature("LineString", {{15, 4}, {8, 4}}),

@@ -47,7 +47,7 @@ TEST_CASE("a river descends and is wet all along, whichever way it was drawn and
         CHECK(std::ranges::all_of(site.under(along_path(river, 5.5)),
                                   [](const GroundSample& one) { return one.water_depth_m == 0; }));
         if (spacing_m == 1) {
-            check_promises(site.shaped_field(), read_chunks(site.settings.output_dir / "terrain.glb"), 0.202);
+            check_promises(site.shaped_field(), read_chunks(site.settings.output_dir / "terrain.glb"), 0.2);
         }
         std::ranges::reverse(site.landscape.rivers[0].points);
         CHECK(site.built().at(0).points_m == river.points_m);

@@ -66,7 +66,7 @@ TEST_CASE("a road goes through its points, keeps its slope, and is level across,
         const MeshAudit mesh = audit_mesh(chunks);
         CHECK(mesh.unsound_triangles + mesh.unpaired_edges == 0);
         CHECK(mesh.gap_float32_m + mesh.gap_nearest_m + mesh.gap_truncated_m == 0);
-        CHECK(audit_heights(shaped, chunks).max_error_m < bound_m + shaped.unit_m);
+        CHECK(audit_heights(shaped, chunks).max_error_m <= bound_m);
         CHECK(std::abs(surface_m(shaped, 0, 180) - surface_m(site.field, 0, 180)) < shaped.unit_m);
     }
 }
@@ -140,7 +140,9 @@ TEST_CASE("roads, rivers and pads take their layers, and grass and models keep o
     site.landscape.rivers.push_back({.points = {{10, 80}, {100, 110}}, .layer = 3});
     site.landscape.pads.push_back({.points = {{20, 135}, {50, 135}, {50, 165}, {20, 165}}});
     site.landscape.scatter.push_back({.model = boulder_file, .density = 0.05, .rule = Rule{}});
-    site.landscape.grass = {.density = 0.5, .rule = Rule{}, .placement = GrassPlacement::baked};
+    site.landscape.grass.density = 0.5;
+    site.landscape.grass.rule = Rule{};
+    site.landscape.grass.placement = GrassPlacement::baked;
     const std::vector<Manifest::Path> paths = site.built();
     for (const int index : {0, 1}) {
         const std::vector<GroundSample> samples = site.under(along_path(paths.at(index), 1));

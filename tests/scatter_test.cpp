@@ -240,10 +240,10 @@ TEST_CASE_FIXTURE(Wood, "a model or a setting that cannot be used is refused wit
     build(heavy);
     refused("model = 'heavy/out/terrain.glb'", {"triangles", "50000"});
     const std::string tree = fmt::format("model = '{}'\n", tree_file);
-    refused(tree + "scale = [2, 1]", {"--scatter-scale", "least first"});
-    refused(tree + "layer = 3", {"--scatter-layer"});
-    refused(tree + "collision = 'ball'", {"--scatter-collision", "hull"});
-    refused(tree + "collision = 0.3", {"--collision"});
+    refused(tree + "scale = [2, 1]", {"[[scatter]] scale", "least first"});
+    refused(tree + "layer = 3", {"[[scatter]] layer"});
+    refused(tree + "collision = 'ball'", {"[[scatter]] collision", "hull"});
+    refused(tree + "collision = 0.3", {"[output] collision"});
     refused(tree + "density = 1000\nspacing = 0", {"million"});
     refused(tree + "[output]\nengine = ['godot3']", {"Godot 3"});
     check_refusal(with_project("[scatter]\n" + tree), 2, {"[[scatter]]"});

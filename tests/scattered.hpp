@@ -16,7 +16,7 @@ struct Standing {
     auto operator<=>(const Standing&) const = default;
 };
 
-/// The instances of one model, decoded as docs/scatter.md says.
+/// The instances of one model, decoded as docs/formats.md says.
 [[nodiscard]] std::vector<Standing> standing_in(const fs::path& folder, int model = 0);
 
 } // namespace terrabake::tests

@@ -382,7 +382,7 @@ TEST_CASE(
     "the far scale takes one fetch, leaves near ground alone, and repeats by its own size at the same brightness") {
     const Stage stage;
     const auto fetches = [&](const std::string& terrain, const std::string& flags) {
-        const std::string said = stage.try_bake(terrain, flags).out;
+        const std::string said = stage.try_bake(terrain, flags + " --verbose").out;
         return std::stoi(said.substr(said.find("texture fetches: ") + 17));
     };
     const std::string far = " --far-tile-size 50 --far-distance 1000";

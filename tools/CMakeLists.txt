@@ -3,7 +3,7 @@ target_link_libraries(terrabake_grammar PUBLIC terrabake_lib CLI11::CLI11)
 target_compile_definitions(terrabake_grammar PUBLIC TERRABAKE_VERSION="${PROJECT_VERSION}")
 
 add_executable(terrabake terrabake/arguments.cpp terrabake/display.cpp terrabake/main.cpp
-    terrabake/progress.cpp terrabake/utf8.manifest terrabake/watch.cpp)
+    terrabake/progress.cpp terrabake/summary.cpp terrabake/utf8.manifest terrabake/watch.cpp)
 target_link_libraries(terrabake PRIVATE terrabake_grammar nlohmann_json::nlohmann_json Threads::Threads)
 if(MINGW)
     # CMake embeds the manifest only with MSVC.

@@ -16,11 +16,6 @@ namespace terrabake {
 namespace fs = std::filesystem;
 namespace {
 
-struct Job {
-    BuildResult result;
-    BuildSettings settings{};
-};
-
 /// With several inputs, --output holds a folder for each.
 BuildSettings settings_for(const fs::path& input, const Flags& flags, bool several) {
     BuildSettings settings;
@@ -41,30 +36,30 @@ BuildSettings settings_for(const fs::path& input, const Flags& flags, bool sever
     return settings;
 }
 
-std::vector<Job> plan_jobs(const std::vector<fs::path>& inputs, const Flags& flags) {
-    std::vector<Job> jobs;
+std::vector<BuildResult> plan_jobs(const std::vector<fs::path>& inputs, const Flags& flags) {
+    std::vector<BuildResult> jobs;
     std::map<fs::path, fs::path> writers;
     for (const fs::path& input : inputs) {
-        Job& job = jobs.emplace_back(Job{{input}});
-        attempt(job.result, [&] {
+        BuildResult& job = jobs.emplace_back(BuildResult{input});
+        attempt(job, [&] {
             job.settings = settings_for(input, flags, inputs.size() > 1);
-            job.result.output = job.settings.output_dir;
+            job.output = job.settings.output_dir;
             std::error_code ignored;
             const auto [writer, is_first] =
-                writers.emplace(fs::weakly_canonical(fs::absolute(job.result.output / "."), ignored) / "", input);
+                writers.emplace(fs::weakly_canonical(fs::absolute(job.output / "."), ignored) / "", input);
             if (!is_first) {
                 bad_input("{} writes {} too; give each its own name or folder", writer->second.string(),
-                          job.result.output.string());
+                          job.output.string());
             }
         });
     }
     return jobs;
 }
 
-std::vector<fs::path> sources_of(const Job& job) {
+std::vector<fs::path> sources_of(const BuildResult& job) {
     std::vector<fs::path> files = input_files(job.settings);
-    if (is_project(job.result.input)) {
-        files.insert(files.begin(), job.result.input);
+    if (is_project(job.input)) {
+        files.insert(files.begin(), job.input);
     }
     return files;
 }
@@ -78,10 +73,10 @@ std::optional<Shard> shard_of(const Flags& flags) {
     return Shard{number, count};
 }
 
-std::string rule_for(const Flags& flags, const Job& job, const std::optional<Shard>& shard,
+std::string rule_for(const Flags& flags, const BuildResult& job, const std::optional<Shard>& shard,
                      const std::vector<fs::path>& sources) {
     return depfile_rule(flag_value<std::optional<fs::path>>(flags, "--depfile-target")
-                            .value_or(shard ? shard_file(job.settings, *shard) : job.result.output / manifest_file),
+                            .value_or(shard ? shard_file(job.settings, *shard) : job.output / manifest_file),
                         sources);
 }
 
@@ -95,13 +90,13 @@ void take_report(BuildResult& result, const std::function<Report()>& build) {
     }
 }
 
-void bake(const Flags& flags, Job& job, const std::optional<Shard>& shard, const Observer& observer) {
-    const Flags overrides = is_project(job.result.input) ? recorded_overrides(job.result.input, flags) : Flags();
+void bake(const Flags& flags, BuildResult& job, const std::optional<Shard>& shard, const Observer& observer) {
+    const Flags overrides = is_project(job.input) ? recorded_overrides(job.input, flags) : Flags();
     if (shard) {
-        job.result.report.work = build_shard(job.settings, *shard, observer, overrides);
-        job.result.output = shard_file(job.settings, *shard);
+        job.report.work = build_shard(job.settings, *shard, observer, overrides);
+        job.output = shard_file(job.settings, *shard);
     } else {
-        take_report(job.result, [&] { return build_with_overrides(job.settings, overrides, observer); });
+        take_report(job, [&] { return build_with_overrides(job.settings, overrides, observer); });
     }
 }
 
@@ -112,42 +107,39 @@ std::vector<BuildResult> build_all(const std::vector<fs::path>& inputs, const Fl
                                    const std::function<void(const BuildResult&)>& take) {
     const std::optional<Shard> shard = shard_of(flags);
     const auto depfile = flag_value<fs::path>(flags, "--depfile");
-    std::vector<Job> jobs = plan_jobs(inputs, flags);
+    std::vector<BuildResult> jobs = plan_jobs(inputs, flags);
     std::string rules;
-    for (Job& job : jobs) {
-        std::vector sources{job.result.input};
-        attempt(job.result, [&] {
+    for (BuildResult& job : jobs) {
+        std::vector sources{job.input};
+        attempt(job, [&] {
             if (!depfile.empty()) {
                 sources = sources_of(job);
                 rules += rule_for(flags, job, shard, sources);
             }
         });
-        refuse_replacing("--depfile", depfile, sources,
-                         job.result.output.empty() ? job.result.input : job.result.output);
+        refuse_replacing("--depfile", depfile, sources, job.output.empty() ? job.input : job.output);
     }
     // Written first, so that no output has changed if it cannot be.
     std::optional<StagedFile> staged;
-    std::vector<BuildResult> results;
-    for (Job& job : jobs) {
-        attempt(job.result, [&] {
+    for (BuildResult& job : jobs) {
+        attempt(job, [&] {
             if (!depfile.empty() && !staged) {
                 staged.emplace(depfile, content_of(std::array{bytes_of(rules)}));
             }
             bake(flags, job, shard, observe());
         });
-        take(job.result);
-        results.push_back(std::move(job.result));
+        take(job);
     }
-    if (staged && std::ranges::count(results, 0, &BuildResult::status) > 0) {
+    if (staged && std::ranges::count(jobs, 0, &BuildResult::status) > 0) {
         staged->commit();
     }
-    return results;
+    return jobs;
 }
 
 std::vector<fs::path> watched_files(const std::vector<fs::path>& inputs, const Flags& flags) {
     std::vector<fs::path> files = inputs;
-    for (Job& job : plan_jobs(inputs, flags)) {
-        attempt(job.result, [&] { std::ranges::move(sources_of(job), std::back_inserter(files)); });
+    for (BuildResult& job : plan_jobs(inputs, flags)) {
+        attempt(job, [&] { std::ranges::move(sources_of(job), std::back_inserter(files)); });
     }
     return files;
 }

@@ -15,7 +15,8 @@ struct BuildResult {
     std::filesystem::path output{};
     int status = 0;
     std::string error{};
-    Report report{}; ///< without levels if it failed before it was measured, or is a shard
+    Report report{};          ///< without levels if it failed before it was measured, or is a shard
+    BuildSettings settings{}; ///< as far as they could be read; the defaults for a merge
 };
 
 /// Builds each input whatever becomes of the others, with an observer of its own. `take` gets each result as it comes.

@@ -3,6 +3,7 @@
 #include "bake/works.hpp"
 #include "base/raster_store.hpp"
 #include "heightmap/maps.hpp"
+#include "heightmap/terrain3d.hpp"
 #include "liquid/levels.hpp"
 #include "liquid/shore.hpp"
 #include "manifest/checksums.hpp"
@@ -32,7 +33,7 @@ RasterSource<std::uint16_t> read_texels(MapReader& reader, const std::filesystem
     const BuildSettings& settings = reader.settings;
     const bool inverts_alpha = kind == MapKind::splat && settings.material.splat_mode == SplatMode::base;
     const GroundMap map =
-        read_map({file, kind, inverts_alpha, settings.textures.max_side, limit_side}, reader.heightmap.place);
+        read_map({file, kind, inverts_alpha, max_map_side(settings), limit_side}, reader.heightmap.place);
     const std::string checksum = map.as_decoded.read ? image_checksum(map.as_decoded) : "";
     const std::scoped_lock lock(reader.mutex);
     reader.warnings.insert(map.warnings.begin(), map.warnings.end());
@@ -78,6 +79,10 @@ Windowed<Image8> read_marks(MapReader& reader, const std::filesystem::path& file
 
 Windowed<Image8> read_weights(MapReader& reader, std::vector<std::string>& warnings) {
     const MaterialSettings& settings = reader.settings.material;
+    if (settings.splats.size() == 1 && is_terrain3d(settings.splats[0])) {
+        return read_terrain3d_weights(settings.splats[0], reader.heightmap.place,
+                                      static_cast<int>(settings.layers.size()), warnings);
+    }
     std::vector<RasterSource<std::uint16_t>> images(settings.splats.size());
     std::ranges::transform(settings.splats, images.begin(),
                            [&](const auto& file) { return read_drawn(reader, file, MapKind::splat); });
@@ -90,20 +95,6 @@ Windowed<Image8> read_weights(MapReader& reader, std::vector<std::string>& warni
         }
     }
     return is_painted ? weigh_by_paint(images, settings, warnings) : Windowed<Image8>();
-}
-
-/// Either may be no source.
-Windowed<Image8> marked_by_either(const Windowed<Image8>& first, const Windowed<Image8>& second) {
-    if (!first.read || !second.read) {
-        return first.read ? first : second;
-    }
-    const auto read = [first, second](const SampleWindow& window) {
-        Image8 marks = first.read(window);
-        std::ranges::transform(marks.values, second.read(window).values, marks.values.begin(),
-                               std::bit_or<std::uint8_t>());
-        return marks;
-    };
-    return {first.shape, read};
 }
 
 Interval heights_spanned_m(const HeightSource& heights) {
@@ -171,8 +162,11 @@ InputChecksums read_ground_maps(const BuildSettings& settings, const Heightmap& 
         jobs.emplace_back([&, i] { sources.scatter_masks[i] = read_mask(reader, settings.landscape.scatter[i].mask); });
     }
     if (const std::filesystem::path& file = settings.material.colour_map; !file.empty()) {
-        jobs.emplace_back(
-            [&] { sources.colour_map = in_store(to_premultiplied(read_drawn(reader, file, MapKind::colours))); });
+        jobs.emplace_back([&] {
+            sources.colour_map = is_terrain3d(file)
+                                     ? read_terrain3d_colours(file, heightmap.place)
+                                     : in_store(to_premultiplied(read_drawn(reader, file, MapKind::colours)));
+        });
     }
     parallel_for(static_cast<int>(jobs.size()), [&](int job) { jobs[job](); });
 

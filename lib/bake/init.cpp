@@ -1,7 +1,10 @@
 #include "bake/init.hpp"
 
 #include "bake/presets.hpp"
+#include "bake/terrain3d_project.hpp"
 #include "base/file.hpp"
+#include "base/small_png.hpp"
+#include "formats/terrain3d/regions.hpp"
 #include "mesh/scale.hpp"
 #include "settings/options.hpp"
 #include "settings/project.hpp"
@@ -55,6 +58,31 @@ void suit_scale(BuildSettings& settings, const Flags& flags, const HeightmapInfo
     }
 }
 
+/// A file that is there with other content is the user's.
+void write_carried_images(const std::map<fs::path, Image8>& images) {
+    for (const auto& [file, image] : images) {
+        const Bytes png = encode_texture_png(image);
+        if (!is_present(file)) {
+            fs::create_directories(file.parent_path());
+            replace_file(file, bytes_of(png));
+        } else if (read_file(file) != png) {
+            write_failed(file, "it exists; move it, or choose another --output");
+        }
+    }
+}
+
+std::string new_project_text(const NewProject& project, BuildSettings settings, const Flags& flags, Keys keys) {
+    // What was asked for is written even if it is the default.
+    Flags given = flags_of(settings);
+    for_each_option(settings, [&](const Option& option) {
+        if (flags.contains(option.flag) && !is_list_section(option.section)) {
+            given[option.flag] = option.get();
+        }
+    });
+    given = with_paths(given, [&](const fs::path& file) { return storable_path(project.file, file); });
+    return project_text(given, project.wanted, keys);
+}
+
 } // namespace
 
 NewProject init_project(const fs::path& heightmap, Flags flags) {
@@ -66,6 +94,14 @@ NewProject init_project(const fs::path& heightmap, Flags flags) {
     BuildSettings settings;
     settings.heightmap.file = heightmap;
     apply_flags(flags, settings);
+    const Flags given = flags;
+    std::optional<Terrain3dProject> sculpted;
+    if (is_terrain3d(heightmap)) {
+        sculpted = plan_terrain3d_project(project.file, settings, flags,
+                                          preset ? std::optional(most_fetches_on(*preset)) : std::nullopt);
+        apply_flags(flags = sculpted->flags, settings);
+        project.left_out = sculpted->left_out;
+    }
     BuildSettings whole = settings;
     whole.output_dir = project.file;
     if (!preset) {
@@ -88,24 +124,24 @@ NewProject init_project(const fs::path& heightmap, Flags flags) {
     }
     const std::optional<double> given_bound_m = settings.max_error_m;
     if (preset) {
-        flags = with_preset(*preset, flags, whole, found);
-        apply_flags(flags, settings);
+        const PresetChoices choices =
+            with_preset(*preset, flags, whole, found, sculpted ? std::optional(sculpted->grass_layers) : std::nullopt);
+        apply_flags(flags = choices.flags, settings);
+        project.left_out.insert(project.left_out.end(), choices.left_out.begin(), choices.left_out.end());
     } else {
         suit_scale(settings, flags, found);
+    }
+    if (sculpted) {
+        std::ranges::copy(settle_terrain3d_project(settings, given, found), std::back_inserter(project.left_out));
     }
     project.warnings = preset || settings.max_error_m != given_bound_m
                            ? info(settings.heightmap, settings.max_error_m).warnings
                            : found.warnings;
-
-    // What was asked for is written even if it is the default.
-    Flags given = flags_of(settings);
-    for_each_option(settings, [&](const Option& option) {
-        if (flags.contains(option.flag) && !is_list_section(option.section)) {
-            given[option.flag] = option.get();
-        }
-    });
-    given = with_paths(given, [&](const fs::path& file) { return storable_path(project.file, file); });
-    replace_file(project.file, bytes_of(project_text(given, project.wanted, preset ? Keys::given : Keys::all)));
+    const std::string text = new_project_text(project, settings, flags, preset ? Keys::given : Keys::all);
+    if (sculpted) {
+        write_carried_images(sculpted->images);
+    }
+    replace_file(project.file, bytes_of(text));
     return project;
 }
 

@@ -9,6 +9,7 @@
 #include "gltf/linked_files.hpp"
 #include "heightmap/maps.hpp"
 #include "heightmap/read.hpp"
+#include "heightmap/terrain3d.hpp"
 #include "manifest/checksums.hpp"
 #include "material/layers.hpp"
 #include "material/pack.hpp"
@@ -63,8 +64,23 @@ void read_surround(const BuildSettings& settings, const Heightmap& heightmap, In
 /// It needs the heights with their holes.
 InputChecksums read_places(const BuildSettings& settings, const TerrainPlace& terrain, Inputs& inputs) {
     InputChecksums checksums;
+    std::map<std::filesystem::path, std::vector<Terrain3dInstance>> instances;
     for (std::size_t index = 0; index < inputs.scatter.size(); ++index) {
-        if (const std::filesystem::path& path = settings.landscape.scatter[index].places; !path.empty()) {
+        const ScatterSettings& scatter = settings.landscape.scatter[index];
+        const std::filesystem::path& path = scatter.places;
+        if (is_present(path) && is_terrain3d(path) != scatter.mesh.has_value()) {
+            bad_input("{}: it is {} Terrain3D folder, so {}", path.string(), scatter.mesh ? "no" : "a",
+                      scatter.mesh ? "--scatter-mesh has nothing to pick; leave it out"
+                                   : "give the id of a mesh as --scatter-mesh");
+        }
+        if (is_terrain3d(path)) {
+            if (!instances.contains(path)) {
+                instances[path] = read_terrain3d_instances(path);
+            }
+            inputs.scatter[index].places =
+                places_of_instances(instances[path], scatter.mesh.value(), terrain,
+                                    size_m(inputs.sources.heights.shape), inputs.info.warnings);
+        } else if (!path.empty()) {
             const PlaceFile file = read_place_file(path);
             checksums[path] = checksum_text(places_digest(file));
             inputs.scatter[index].places = places_on(file, terrain, inputs.sources.heights, inputs.info.warnings);
@@ -121,7 +137,8 @@ std::vector<std::filesystem::path> input_files(const BuildSettings& settings) {
         std::ranges::copy(gltf_files(model), std::back_inserter(files));
     }
     for (const std::filesystem::path& places : place_files(settings)) {
-        std::ranges::copy(feature_files(places), std::back_inserter(files));
+        std::ranges::copy(is_terrain3d(places) ? terrain3d_files(places) : feature_files(places),
+                          std::back_inserter(files));
     }
     for (const std::filesystem::path& path : files_of_paths(settings.landscape, &PathSettings::file)) {
         std::ranges::copy(path_file_parts(path), std::back_inserter(files));

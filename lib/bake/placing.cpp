@@ -64,6 +64,10 @@ void place_on_chunk(const BuildPlan& plan, ChunkId id, const Heightfield& field,
         Instance instance = instance_at(species, spot, y_m, {x, y, z});
         instance.scale = static_cast<float>(place.scale);
         instance.turn = static_cast<std::uint16_t>(std::llround(place.turn_degrees / 360 * 65536));
+        if (place.up) {
+            instance.up_x = static_cast<std::int8_t>(std::lrint(127 * (*place.up)[0]));
+            instance.up_z = static_cast<std::int8_t>(std::lrint(127 * (*place.up)[1]));
+        }
         instances[placed->model].push_back({block_of(spot), instance});
     }
 }

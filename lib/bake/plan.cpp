@@ -4,6 +4,7 @@
 #include "bake/grass.hpp"
 #include "bake/keys.hpp"
 #include "bake/scatter.hpp"
+#include "bake/works.hpp"
 #include "liquid/patterns.hpp"
 #include "material/horizon.hpp"
 #include "material/layer_arrays.hpp"
@@ -25,8 +26,8 @@ SplatUv splat_uv_for(const BuildSettings& settings, const Image8& weights) {
     return settings.splat_uv.value_or(needed ? SplatUv::centred : SplatUv::unit);
 }
 
-SideLimit side_limit_for(const BuildSettings& settings) {
-    return {settings.textures.max_side.value_or(SideLimit().most), needs_whole_blocks(settings) ? block_texels : 1};
+SideLimit side_limit_for(const BuildSettings& settings, std::optional<int> max_side) {
+    return {max_side.value_or(SideLimit().most), needs_whole_blocks(settings) ? block_texels : 1};
 }
 
 void add_landscape_textures(const LandscapeSettings& settings, Inputs& inputs) {
@@ -116,9 +117,11 @@ double splat_uv_step(const UvLayout& layout, const OwnUvs& uvs) {
     return floor_power_of_two(1.0 / 16 / std::max(std::ranges::max(stated_texels(uvs)[0]), layout.paged ? 1 : 1024));
 }
 
-Tolerance height_tolerance(const BuildSettings& settings, const Image8& detail_mask) {
-    return make_tolerance(max_error_m(settings), settings.detail_mask.empty() ? nullptr : &detail_mask,
-                          mask_error_m(settings));
+Tolerance height_tolerance(const BuildPlan& plan, const Image8& detail_mask) {
+    const BuildSettings& settings = plan.settings;
+    const double rounding_m = heights_rounding_m(plan);
+    return make_tolerance(max_error_m(settings) - rounding_m, settings.detail_mask.empty() ? nullptr : &detail_mask,
+                          mask_error_m(settings) - rounding_m);
 }
 
 Meshing meshing_for(const BuildPlan& plan, const UvLayout& layout) {
@@ -152,8 +155,7 @@ void plan_grids(BuildPlan& plan, double asked_chunk_size_m) {
     const BuildSettings& settings = plan.settings;
     const Sources& sources = plan.inputs.sources;
     plan.grid = make_grid(sources.heights, asked_chunk_size_m);
-    share_origins(plan.grid, sources.heights, height_tolerance(settings, sources.detail_mask.shape),
-                  &sources.detail_mask);
+    share_origins(plan.grid, sources.heights, height_tolerance(plan, sources.detail_mask.shape), &sources.detail_mask);
     if (settings.hlod) {
         plan.tile_levels = plan_tile_levels(sources.heights, plan.grid, settings.chunk_size_m, max_error_m(settings));
     }
@@ -170,7 +172,7 @@ void plan_grids(BuildPlan& plan, double asked_chunk_size_m) {
 void plan_textures(BuildPlan& plan) {
     const BuildSettings& settings = plan.settings;
     Material& material = plan.inputs.material;
-    plan.maps.limit = side_limit_for(settings);
+    plan.maps.limit = side_limit_for(settings, max_map_side(settings));
     material.size_m = size_m(terrain_of(plan));
     if (needs_layer_sets(settings, material)) {
         make_layer_arrays(settings, material);
@@ -184,7 +186,7 @@ void plan_textures(BuildPlan& plan) {
     add_landscape_textures(settings.landscape, plan.inputs);
     for (Texture& texture : material.textures) {
         if (!texture.image.values.empty() && texture.slices == 0) {
-            shrink_texture(texture, plan.maps.limit);
+            shrink_texture(texture, side_limit_for(settings, settings.textures.max_side));
         }
         const bool is_splat = texture.name.starts_with("splat");
         const bool is_of_sets = is_splat && has_layer_sets(material);
@@ -265,7 +267,7 @@ Reference reference_of(const BuildPlan& plan, const MeshWindows& windows) {
     OwnUvs uvs = plan.uvs;
     // No mesh can help a UV that moves, so those are left to `check`.
     std::erase_if(uvs.paths, [](const UvPath& path) { return path.scrolls; });
-    Tolerance tolerance = height_tolerance(settings, windows.detail_mask);
+    Tolerance tolerance = height_tolerance(plan, windows.detail_mask);
     tolerance.relief_m = heights_m.high - heights_m.low;
     tolerance.works = plan.inputs.works.facets.empty() ? nullptr : &plan.inputs.works;
     tolerance.uv = make_uv_limit(settings, uvs);

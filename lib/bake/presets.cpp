@@ -33,6 +33,7 @@ constexpr std::array<Allowance, 3> allowances{{
 struct Choices {
     Flags flags;
     BuildSettings settings;
+    Texts left_out{};
 };
 
 /// Takes those of the flags that the user has not given, if the settings then go together. Returns whether it did.
@@ -44,7 +45,9 @@ bool choose(Choices& choices, const std::map<std::string, std::string>& wished) 
     try {
         apply_flags(trial.flags, trial.settings);
         validate(trial.settings);
-    } catch (const Error&) {
+    } catch (const Error& error) {
+        const std::string_view message = error.what();
+        choices.left_out.push_back(fmt::format("{}: {}.", wished.begin()->first, message.substr(0, message.find(';'))));
         return false;
     }
     choices = std::move(trial);
@@ -150,6 +153,29 @@ void choose_look(Choices& choices, Platform platform, bool has_scripts) {
     }
 }
 
+void choose_grass(Choices& choices, const Allowance& allowance, const std::optional<std::vector<int>>& layers,
+                  bool is_coarse, bool has_scripts) {
+    const bool is_wished = choices.flags.contains("--grass-density") || choices.flags.contains("--grass-layer");
+    if (is_coarse || !has_scripts || (layers && layers->empty() && !is_wished)) {
+        choices.left_out.insert(choices.left_out.end(), is_wished ? 0 : 1,
+                                is_coarse ? "Grass: its blades would be lost on ground with samples so far apart."
+                                : !has_scripts
+                                    ? "Grass: OpenGL ES has no script that would place it."
+                                    : "Grass: no texture is named as grass. For some, add a table [grass] with "
+                                      "density = 4 and its layer.");
+        return;
+    }
+    std::map<std::string, std::string> wished{
+        {"--grass-density", value_text(allowance.grass_density)},
+        // Spelt out, so that an engine which cannot place it gets none: baked grass is too heavy.
+        {"--grass-placement", choices.settings.landscape.grass.gltf ? "baked" : "runtime"},
+        {"--grass-distance", value_text(allowance.grass_distance_m)}};
+    if (layers && !layers->empty()) {
+        wished["--grass-layer"] = fmt::format("{}", fmt::join(*layers, ","));
+    }
+    choose(choices, wished);
+}
+
 void choose_output(Choices& choices, Platform platform) {
     choose(choices, {{"--collision", "true"}});
     choose(choices, {{"--compress-textures", "true"}});
@@ -160,10 +186,11 @@ void choose_output(Choices& choices, Platform platform) {
 
 /// Archives are smaller than meshopt's files, and need no decoder.
 void choose_compression(Choices& choices) {
-    if (every_engine(choices.settings.engines, &EngineTraits::reads_archives)) {
+    if (choices.settings.hlod && every_engine(choices.settings.engines, &EngineTraits::reads_archives)) {
         choose(choices, {{"--archive", "true"}});
     }
-    if (!choices.settings.archive && !any_engine(choices.settings.engines, &EngineTraits::needs_meshopt_package)) {
+    if (!choices.settings.archive && every_engine(choices.settings.engines, &EngineTraits::reads_meshopt) &&
+        !any_engine(choices.settings.engines, &EngineTraits::needs_meshopt_package)) {
         choose(choices, {{"--compress", "true"}});
     }
 }
@@ -184,21 +211,20 @@ void choose_budgets(Choices& choices, Platform platform, const Allowance& allowa
 
 } // namespace
 
-Flags with_preset(Platform platform, Flags flags, const BuildSettings& settings, const HeightmapInfo& map) {
+int most_fetches_on(Platform platform) {
+    return allowances.at(static_cast<std::size_t>(platform)).fetches;
+}
+
+PresetChoices with_preset(Platform platform, Flags flags, const BuildSettings& settings, const HeightmapInfo& map,
+                          const std::optional<std::vector<int>>& grass_layers) {
     const Allowance& allowance = allowances.at(static_cast<std::size_t>(platform));
     flags.try_emplace("--engine", Texts{platform == Platform::web ? "three" : "godot4"});
     Choices choices{std::move(flags), settings};
     apply_flags(choices.flags, choices.settings);
     const bool has_scripts = any_engine(choices.settings.engines, &EngineTraits::has_scripts);
     const std::optional<MeshScale> coarse = suited_scale(map);
-    // First, since the user's flags for grass need some. Blades would be lost on ground that is made for flying over,
-    // and GLES has no script that would place them.
-    if (!coarse && has_scripts) {
-        choose(choices, {{"--grass-density", value_text(allowance.grass_density)},
-                         // Spelt out, so that an engine which cannot place it gets none: baked grass is too heavy.
-                         {"--grass-placement", choices.settings.landscape.grass.gltf ? "baked" : "runtime"},
-                         {"--grass-distance", value_text(allowance.grass_distance_m)}});
-    }
+    // First, since the user's flags for grass need some.
+    choose_grass(choices, allowance, grass_layers, coarse.has_value(), has_scripts);
     choose_output(choices, platform);
     validate(choices.settings);
     choose_mesh(choices, platform, map, coarse);
@@ -206,7 +232,7 @@ Flags with_preset(Platform platform, Flags flags, const BuildSettings& settings,
     choose_compression(choices);
     choose_look(choices, platform, has_scripts);
     choose_budgets(choices, platform, allowance, has_tiles);
-    return choices.flags;
+    return {choices.flags, choices.left_out};
 }
 
 } // namespace terrabake

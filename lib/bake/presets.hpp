@@ -11,9 +11,18 @@ enum class Platform { mobile, web, desktop };
 
 inline constexpr std::array platform_names{"mobile", "web", "desktop"};
 
+[[nodiscard]] int most_fetches_on(Platform platform);
+
+struct PresetChoices {
+    Flags flags;
+    Texts left_out; ///< each with the reason
+};
+
 /// Adds flags to the user's, which all stand: a choice that does not go with them is left out. `settings` has the
-/// heightmap's file and an output folder, and `map` its size and heights. Throws `Error` if the user's flags are bad.
-[[nodiscard]] Flags with_preset(Platform platform, Flags flags, const BuildSettings& settings,
-                                const HeightmapInfo& map);
+/// heightmap's file and an output folder, and `map` its size and heights. Grass goes on the `grass_layers`, or without
+/// them on the first. Throws `Error` if the user's flags are bad.
+[[nodiscard]] PresetChoices with_preset(Platform platform, Flags flags, const BuildSettings& settings,
+                                        const HeightmapInfo& map,
+                                        const std::optional<std::vector<int>>& grass_layers = {});
 
 } // namespace terrabake

@@ -4,6 +4,7 @@
 #include "base/small_png.hpp"
 #include "manifest/layout.hpp"
 #include "paths/path_file.hpp"
+#include "settings/features.hpp"
 #include "settings/options.hpp"
 #include "shaping/earthworks.hpp"
 #include "shaping/rivers.hpp"
@@ -30,8 +31,8 @@ double length_of_m(const PathLine& line) {
 void require_sound(const Alignment& alignment, const PathLine& line, Double2 terrain_m) {
     const Course& course = alignment.course;
     if (course.kind == PathKind::pad && make_works({course}, terrain_m).facets.empty()) {
-        bad_input("{}: its corners, from x = {}, z = {} on, lie on one line; give an outline that has an area",
-                  line.name, line.points[0].x_m, line.points[0].z_m);
+        bad_input("{}: its corners, from {} on, lie on one line; give an outline that has an area", line.name,
+                  world_place_text({line.points[0].x_m, line.points[0].z_m}, alignment.origin_m));
     }
     if (course.kind == PathKind::road && course.bank_grade < alignment.most_grade) {
         bad_input("{}: its bank-slope is below its max-slope, so its own banks would bury it; raise bank-slope",
@@ -53,7 +54,8 @@ std::optional<double> pad_height_m(const PathLine& pad) {
 Manifest::Heights heights_scale(const BuildPlan& plan) {
     const Heightfield& own = terrain_of(plan);
     const auto [low_m, high_m] = plan.inputs.material.heights_m;
-    if (own.unit_m <= 0.02 && low_m >= own.offset_m && high_m <= own.offset_m + 65535 * own.unit_m) {
+    if (own.unit_m <= std::min(0.02, max_error_m(plan.settings) / 5) && low_m >= own.offset_m &&
+        high_m <= own.offset_m + 65535 * own.unit_m) {
         return {heights_file, 65535 * own.unit_m, own.offset_m};
     }
     return {heights_file, std::floor(high_m) + 1 - std::floor(low_m), std::floor(low_m)};
@@ -117,7 +119,8 @@ Works plan_works(const BuildSettings& settings, const TerrainPlace& terrain, con
             const PathSettings& given = paths_in(landscape, kind)[table];
             const std::string name = fmt::format("[[{}]] {}", name_of(kind), table + 1);
             for (PathLine& line : lines_on(name, kind, given, terrain, terrain_m, inputs.info.warnings)) {
-                if ((length_m += length_of_m(line)) > 1000 * most_path_km) {
+                length_m += length_of_m(line);
+                if (length_m > 1000 * most_path_km) {
                     bad_input("{}: the paths are over {} km long in all, which is the limit; give fewer", line.name,
                               most_path_km);
                 }
@@ -130,7 +133,8 @@ Works plan_works(const BuildSettings& settings, const TerrainPlace& terrain, con
                     turn_downstream(line, probe);
                 }
                 own.height_m = kind == PathKind::pad && !own.height_m ? pad_height_m(line) : own.height_m;
-                require_sound(alignments.emplace_back(lay_out(line, kind, table, own)), line, terrain_m);
+                alignments.emplace_back(lay_out(line, kind, table, own)).origin_m = terrain.origin_m;
+                require_sound(alignments.back(), line, terrain_m);
             }
         }
     };
@@ -144,8 +148,15 @@ Works plan_works(const BuildSettings& settings, const TerrainPlace& terrain, con
     std::vector<Course> courses = settle_roads(std::move(levelled), waters, probe);
     courses.insert(courses.end(), waters.courses.begin(), waters.courses.end());
     Works works = make_works(std::move(courses), terrain_m);
+    works.origin_m = terrain.origin_m;
     release_overruled_facets(works);
     return works;
+}
+
+double heights_rounding_m(const BuildPlan& plan) {
+    return plan.settings.shading.maps.contains(BakedMap::heights)
+               ? std::min(heights_scale(plan).height_m / 65535, mask_error_m(plan.settings)) / 2
+               : 0;
 }
 
 void write_works(Bake& bake) {

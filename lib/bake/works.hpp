@@ -12,6 +12,9 @@ namespace terrabake {
 [[nodiscard]] Works plan_works(const BuildSettings& settings, const TerrainPlace& terrain, const HeightSource& ground,
                                const RasterSource<float>& levels_m, Inputs& inputs);
 
+/// What the shaped heightmap loses in its 16 bits, which the mesh leaves room for. 0 if it is not asked for.
+[[nodiscard]] double heights_rounding_m(const BuildPlan& plan);
+
 /// The paths for a game, and the shaped heightmap if it is asked for.
 void write_works(Bake& bake);
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// A gray image that a game's script can read without the GPU. docs/ground.md describes the file; a change needs a new
+// A gray image that a game's script can read without the GPU. docs/formats.md describes the file; a change needs a new
 // version.
 
 #include "base/image.hpp"

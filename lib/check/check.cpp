@@ -6,6 +6,7 @@
 #include "check/judge.hpp"
 #include "check/overrides.hpp"
 #include "check/staleness.hpp"
+#include "formats/terrain3d/regions.hpp"
 #include "frames/budgets.hpp"
 #include "heightmap/formats.hpp"
 #include "heightmap/read.hpp"
@@ -21,7 +22,8 @@ namespace fs = std::filesystem;
 
 void fill_heightmap(HeightmapSettings& map, const Manifest& manifest) {
     const HeightmapSettings recorded = heightmap_as_read(manifest);
-    if (!map.size_x_m) {
+    // A Terrain3D folder states its size, which changes with its regions.
+    if (!map.size_x_m && !is_terrain3d(map.file)) {
         map.size_x_m = recorded.size_x_m;
         map.size_z_m = recorded.size_z_m;
     }

@@ -62,7 +62,7 @@ void hold_to_project(const BuildSettings& project, const Manifest& manifest, Che
     for (const auto& [flag, texts] : overrides) {
         flags.push_back(flag);
     }
-    report.warnings.push_back(fmt::format("it was built with {} over the project", fmt::join(flags, ", ")));
+    report.warnings.push_back(fmt::format("it was built with flags over the project: {}", fmt::join(flags, ", ")));
     hold_to_bounds(project, manifest, report);
     const auto add_lack = [&](const std::string& what) {
         add_stale(report, "the terrain", "it " + what, without_flags);

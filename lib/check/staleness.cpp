@@ -85,6 +85,8 @@ void check_georeferencing(const Heightmap& now, const Manifest& manifest, CheckR
                               manifest.settings.size_m[0], manifest.settings.size_m[1], (*stated_size_m)[0],
                               (*stated_size_m)[1]));
     } else if (differ(now.info.origin, built.origin, 1e-9) ||
+               (now.info.world_origin_m && manifest.built_from && !manifest.built_from->settings.contains("--origin") &&
+                now.info.world_origin_m != built.world_origin_m) ||
                (built.origin && now.info.format == built.format && now.info.crs != built.crs)) {
         add_stale(report, "the terrain", "the heightmap's place or coordinate system has changed since the build");
     }
@@ -128,7 +130,7 @@ void check_provenance(const BuildSettings& settings, const HeightSource& heights
                 if (texts[i] == unknown_input) {
                     add_stale(report, "the terrain",
                               fs::path(file).filename() == unknown_input
-                                  ? fmt::format("it was built with a {} from outside the project's folder", flag)
+                                  ? fmt::format("it was built with a flag {} from outside the project's folder", flag)
                                   : fmt::format("{} {} is missing", flag, file));
                 } else if (texts[i] != built[i]) {
                     add_stale(report, "the terrain",

@@ -97,7 +97,8 @@ FrameVerdict judge_frames(const FrameSubject& subject, const Budgets& budgets, s
         }
         const auto& [eye_m, ahead] = worst.camera;
         const std::string message = fmt::format(
-            "the view from ({:.2f}, {:.2f}, {:.2f}){} takes {} in {}, over {} {}", eye_m[0], eye_m[1], eye_m[2],
+            "the view from ({:.2f}, {:.2f}, {:.2f}){} takes {} in {}, over {} {}", eye_m[0] + subject.origin_m[0],
+            eye_m[1], eye_m[2] + subject.origin_m[1],
             limit.figure == &FrameCost::gpu_bytes ? "" : " towards " + direction_text(ahead), cost_text(value, limit),
             name_in(engine_titles, choice_of<Engine>("the engine", engine_names, worst.engine)), flag, limit.most);
         verdict.failures.push_back({key, "the terrain", 0, eye_m, value, limit.most, message,

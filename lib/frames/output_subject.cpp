@@ -275,6 +275,7 @@ FrameScene scene_in(Engine engine, const OutputFiles& files, const Manifest& man
 FrameSubject subject_of_output(const fs::path& folder, const Manifest& manifest) {
     const OutputFiles files = open_output(folder, manifest);
     FrameSubject subject{{}, places_of(folder, manifest), manifest.tiles.empty()};
+    subject.origin_m = world_origin_m(manifest);
     const Manifest::Material& costliest =
         *std::ranges::max_element(manifest.materials, {}, &Manifest::Material::texture_fetches);
     subject.most_fetches = {costliest.name, costliest.texture_fetches};

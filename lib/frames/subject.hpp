@@ -13,6 +13,7 @@ struct FrameSubject {
     bool reads_manifest = false; ///< as a game does without --hlod
     std::pair<std::string, int>
         most_fetches{}; ///< a material, and those of each of its pixels; 0 if they are not known
+    Double2 origin_m{}; ///< of the terrain in a game's world, for messages
 };
 
 /// For the engines that it was baked for. A file that is missing takes no bytes. The manifest must outlive it.

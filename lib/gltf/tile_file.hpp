@@ -1,6 +1,6 @@
 #pragma once
 
-// The file of one tile, open or packed. docs/tile-files.md describes both.
+// The file of one tile, open or packed. docs/formats.md describes both.
 
 #include "gltf/glb.hpp"
 

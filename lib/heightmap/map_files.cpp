@@ -2,6 +2,7 @@
 #include "formats/texture.hpp"
 #include "heightmap/gis_map.hpp"
 #include "heightmap/sources.hpp"
+#include "heightmap/terrain3d.hpp"
 #include "terrabake/error.hpp"
 
 #include <fmt/ranges.h>
@@ -25,6 +26,9 @@ std::vector<fs::path> maps_named_in(const BuildSettings& settings) {
 }
 
 std::vector<fs::path> map_files(const fs::path& map) {
+    if (is_terrain3d(map)) {
+        return terrain3d_files(map);
+    }
     // The build will say that a folder is empty, and a watch must see the first tile come.
     std::vector files = is_set(map) && !map_exists(map) ? std::vector<fs::path>() : tiles_of_map(map);
     for (std::size_t i = 0, tiles = files.size(); i < tiles; ++i) {

@@ -1,6 +1,8 @@
 #include "heightmap/maps.hpp"
 
+#include "base/fail.hpp"
 #include "formats/gis/files.hpp"
+#include "formats/terrain3d/regions.hpp"
 #include "formats/tiff.hpp"
 #include "heightmap/gis_map.hpp"
 #include "heightmap/sources.hpp"
@@ -169,6 +171,10 @@ GroundMap read_plain_map(const MapRequest& request, const TerrainPlace& terrain)
 } // namespace
 
 GroundMap read_map(const MapRequest& request, const TerrainPlace& terrain) {
+    if (is_terrain3d(request.file)) {
+        bad_input("{}: a Terrain3D folder can be the one --splat or the --colour-map, and no other map; give an image",
+                  request.file.string());
+    }
     GroundMap map = is_gis_map(request.file) ? read_gis_map(request, terrain) : read_plain_map(request, terrain);
     if (request.kind == MapKind::mask && is_nearly_black(map.texels)) {
         map.warnings.emplace_back("it is nearly black all over, so it marks next to nothing; save it with 0 and 1, or "

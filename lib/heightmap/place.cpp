@@ -1,6 +1,14 @@
 #include "heightmap/place.hpp"
 
+#include <fmt/format.h>
+
 namespace terrabake {
+
+std::string extent_text(const TerrainPlace& terrain, Double2 size_m) {
+    const auto [x_m, z_m] = terrain.origin_m;
+    return fmt::format("x from {} to {} and z from {} to {}, in metres{}", x_m, x_m + size_m[0], z_m, z_m + size_m[1],
+                       terrain.origin_m == Double2() ? " from its top left corner" : "");
+}
 
 void to_terrain_m(std::span<Double2> points, const Crs& crs, const GeoGrid& terrain, Double2 size_m) {
     // The shift between two datums goes by the terrain alone, so that no point has a say in where another lands.

@@ -143,7 +143,7 @@ Survey take_survey(const HeightmapSettings& settings, double max_error_m) {
     }
     survey.uncovered = samples.covered.read ? count_of(samples.covered, 0) : 0;
     info.voids -= survey.uncovered;
-    if (survey.uncovered > 0 && settings.voids != Voids::fill) {
+    if (survey.uncovered > 0 && settings.voids != Voids::fill && info.format != terrain3d_format) {
         info.warnings.push_back(fmt::format(
             "brought onto one grid that faces north, it leaves {:.2g}% of the terrain's rectangle empty, which is cut "
             "out; give --voids fill for ground there, or --crop",
@@ -161,6 +161,8 @@ Survey take_survey(const HeightmapSettings& settings, double max_error_m) {
                           range[1] * *survey.unit_m + settings.height_offset_m};
     }
     describe_size(samples, settings);
+    samples.place.origin_m = settings.origin_m.value_or(info.world_origin_m.value_or(Double2()));
+    info.world_origin_m = samples.place.origin_m != Double2() ? std::optional(samples.place.origin_m) : std::nullopt;
     survey.level_step = level_step(samples);
     survey.step = std::max(survey.level_step, samples.grain);
     describe_step(survey, settings, max_error_m);
@@ -256,6 +258,7 @@ Heightmap load_heightmap(const HeightmapSettings& settings, double max_error_m) 
         // Holes are filled too, for the normals at their edges.
         samples.floats = with_voids_filled(samples.floats);
     }
+    map.holes = marked_by_either(map.holes, samples.holes);
     if (settings.smooth) {
         map.unsmoothed = placed(field, samples);
         info.smoothed_by_m = 0;
@@ -273,6 +276,19 @@ Heightmap load_heightmap(const HeightmapSettings& settings, double max_error_m) 
     map.heights = with_holes(placed(field, samples), map.holes);
     map.info = std::move(info);
     return map;
+}
+
+Windowed<Image8> marked_by_either(const Windowed<Image8>& first, const Windowed<Image8>& second) {
+    if (!first.read || !second.read) {
+        return first.read ? first : second;
+    }
+    const auto read = [first, second](const SampleWindow& window) {
+        Image8 marks = first.read(window);
+        std::ranges::transform(marks.values, second.read(window).values, marks.values.begin(),
+                               std::bit_or<std::uint8_t>());
+        return marks;
+    };
+    return {first.shape, read};
 }
 
 HeightSource with_holes(const HeightSource& heights, const Windowed<Image8>& holes) {

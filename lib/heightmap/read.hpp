@@ -18,6 +18,9 @@ struct Heightmap {
 /// `max_error_m` is what the height step is held against. Throws a bad-input error that names the cause.
 [[nodiscard]] Heightmap load_heightmap(const HeightmapSettings& settings, double max_error_m);
 
+/// Either may be no source.
+[[nodiscard]] Windowed<Image8> marked_by_either(const Windowed<Image8>& first, const Windowed<Image8>& second);
+
 /// `holes` has 1 for each, and takes the place of those that the heights have. It may be no source.
 [[nodiscard]] HeightSource with_holes(const HeightSource& heights, const Windowed<Image8>& holes);
 

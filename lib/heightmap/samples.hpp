@@ -32,8 +32,11 @@ struct Samples {
     std::string void_cause{};             ///< if the reader knows one
     std::string unit_doubt{};             ///< why the values are not taken for heights as they are
     TerrainPlace place{};                 ///< with its rows as they are read, before any flip
-    RasterSource<std::uint8_t> covered{}; ///< of resampled files only: 0 for each sample that lies in none
+    RasterSource<std::uint8_t> covered{}; ///< of resampled files and of regions: 0 for each sample that lies in none
+    RasterSource<std::uint8_t> holes{};   ///< 1 for each that is cut out, although it has a height
 };
+
+constexpr const char* terrain3d_format = "terrain3d";
 
 [[nodiscard]] inline std::size_t sample_count(const Samples& samples) {
     return static_cast<std::size_t>(samples.columns) * static_cast<std::size_t>(samples.rows);

@@ -6,6 +6,7 @@
 #include "heightmap/formats.hpp"
 #include "heightmap/gis_heights.hpp"
 #include "heightmap/read.hpp"
+#include "heightmap/terrain3d.hpp"
 #include "heightmap/tiles.hpp"
 
 namespace terrabake {
@@ -107,8 +108,8 @@ std::vector<fs::path> files_of_set(const fs::path& set, GisContent content) {
         });
     }
     if (files.empty() && folder) {
-        bad_input("{}: the folder holds no georeferenced tiles; name a file{}", set.string(),
-                  content == GisContent::heights ? ", or a pattern such as 'map_x{x}_y{y}.png'" : "");
+        bad_input("{}: the folder holds no georeferenced tiles and no regions of Terrain3D; name a file{}",
+                  set.string(), content == GisContent::heights ? ", or a pattern such as 'map_x{x}_y{y}.png'" : "");
     }
     if (files.empty() || std::ssize(files) > max_tiles) {
         bad_input("{}: {} files match this pattern, and a set has 1 to {}; write {}", set.string(), files.size(),
@@ -130,6 +131,13 @@ std::optional<std::string> tiles_left_out(const fs::path& set, GisContent conten
 }
 
 Samples read_samples(const HeightmapSettings& settings) {
+    if (is_terrain3d(settings.file)) {
+        return read_terrain3d_samples(settings);
+    }
+    if (std::ranges::count(std::array{".res", ".tres", ".tscn"}, extension_of(settings.file)) > 0) {
+        bad_input("{}: it is one of Godot's files; for a Terrain3D terrain, give the folder that is its Data Directory",
+                  settings.file.string());
+    }
     Samples samples = is_set(settings.file) ? read_set(settings) : read_file_samples(settings);
     if (samples.info.format == "raw" && samples.info.type == "u16" && !settings.raw_type) {
         settle_sign(samples);
@@ -141,6 +149,9 @@ Samples read_samples(const HeightmapSettings& settings) {
 }
 
 std::vector<fs::path> heightmap_files(const HeightmapSettings& settings) {
+    if (is_terrain3d(settings.file)) {
+        return terrain3d_files(settings.file);
+    }
     std::vector files =
         is_set(settings.file) ? files_of_set(settings.file, GisContent::heights) : std::vector{settings.file};
     for (std::size_t i = 0, maps = files.size(); i < maps; ++i) {

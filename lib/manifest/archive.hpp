@@ -1,7 +1,7 @@
 #pragma once
 
 // An archive holds files of an output, each deflated by itself, behind an index. A game reads the index and then only
-// the entries that it needs. docs/tiles.md describes the format; a change needs a new version.
+// the entries that it needs. docs/formats.md describes the format; a change needs a new version.
 
 #include "base/file.hpp"
 

@@ -59,6 +59,7 @@ void fields(auto& io, HeightmapInfo& it) {
     io.maybe("crs_name", it.crs_name);
     io.maybe("origin", it.origin);
     io.maybe("whole_samples", it.whole_samples);
+    io.maybe("world_origin_m", it.world_origin_m);
     std::tie(it.byte_order, it.columns, it.rows) = std::tuple(byte_order.value_or(""), samples[0], samples[1]);
 }
 

@@ -79,7 +79,7 @@ constexpr const char* instanced_grass_file = "grass.glb";
     return split ? "chunks/" + grass_name(id) + ".bytes" : "grass.bytes";
 }
 
-// With --archive. docs/tiles.md says what each holds.
+// With --archive. docs/formats.md says what each holds.
 
 constexpr const char* archive_folder = "archives/";
 constexpr const char* lists_folder = "manifest/";

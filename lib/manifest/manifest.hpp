@@ -309,6 +309,11 @@ struct Manifest {
                                [](const Manifest::Texture& one) { return one.uniform == "u_horizon"; });
 }
 
+/// Where the engines put the terrain's own space, in which all else here is.
+[[nodiscard]] inline Double2 world_origin_m(const Manifest& manifest) {
+    return manifest.heightmap.world_origin_m.value_or(Double2());
+}
+
 /// The liquids that are in no tile, and the scenery.
 [[nodiscard]] inline std::vector<Manifest::Sheet> loose_sheets(const Manifest& manifest) {
     std::vector<Manifest::Sheet> sheets = manifest.tiles.empty() ? manifest.liquids : std::vector<Manifest::Sheet>();

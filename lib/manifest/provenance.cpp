@@ -5,6 +5,7 @@
 #include "gltf/linked_files.hpp"
 #include "heightmap/maps.hpp"
 #include "heightmap/metres.hpp"
+#include "heightmap/terrain3d.hpp"
 #include "manifest/checksums.hpp"
 #include "material/layer_files.hpp"
 #include "paths/path_file.hpp"
@@ -72,7 +73,12 @@ Flags recorded_settings(const BuildSettings& settings, const InputChecksums& kno
     Flags flags = flags_affecting(Affects::output, flags_of(settings));
     flags.erase("--heightmap");
     const std::vector<std::filesystem::path> maps = maps_named_in(settings);
+    // One such folder is often named many times.
+    InputChecksums folders;
     flags = with_paths(flags, [&](const std::filesystem::path& path) {
+        if (is_terrain3d(path)) {
+            return folders.contains(path) ? folders[path] : folders[path] = checksum_text(terrain3d_digest(path));
+        }
         return std::ranges::count(maps, path) > 0 ? map_checksum(path, known)
                : is_texture_set(path)             ? ""
                                                   : checksum_of(path);

@@ -1,6 +1,6 @@
 #pragma once
 
-// The tile tree as OGC 3D Tiles 1.1. docs/tiles.md describes the keys.
+// The tile tree as OGC 3D Tiles 1.1. docs/formats.md describes the keys.
 
 #include "manifest/archive.hpp"
 #include "manifest/manifest.hpp"

@@ -11,13 +11,7 @@ HeightRange screen(const Point& hub, const Fan& fan) {
     return screen_fan(hub, fan.ring, static_cast<float>(std::max(fan.least_shape, sliver_shape / 100)), fan.witnesses);
 }
 
-Interval anchored_heights_m(const Patch& patch, const Point& point, int nearest, Anchor anchor) {
-    if (const std::optional<HeldHeight> held =
-            held_height(patch.works, *patch.field, {patch.origin_m[0] + point.x_m, patch.origin_m[2] + point.z_m},
-                        patch.bound_m[nearest])) {
-        const double reach_m = held->tolerance_m * patch.facet_slack;
-        return {held->height_m - patch.origin_m[1] - reach_m, held->height_m - patch.origin_m[1] + reach_m};
-    }
+Interval heights_by_samples_m(const Patch& patch, const Point& point, int nearest, Anchor anchor) {
     if (anchor == Anchor::surface) {
         return {blend(patch, patch.low_m, point), blend(patch, patch.high_m, point)};
     }
@@ -34,6 +28,23 @@ Interval anchored_heights_m(const Patch& patch, const Point& point, int nearest,
         }
     }
     return heights;
+}
+
+/// Where the works have a say, a vertex also keeps to the samples around it, unless those are too far apart to show
+/// what is built there.
+Interval anchored_heights_m(const Patch& patch, const Point& point, int nearest, Anchor anchor) {
+    const std::optional<HeldHeight> held =
+        held_height(patch.works, *patch.field, {patch.origin_m[0] + point.x_m, patch.origin_m[2] + point.z_m},
+                    patch.bound_m[nearest]);
+    const Interval by_samples_m = heights_by_samples_m(patch, point, nearest, held ? Anchor::cell : anchor);
+    if (!held) {
+        return by_samples_m;
+    }
+    const double reach_m = held->tolerance_m * patch.facet_slack;
+    const Interval by_works_m{held->height_m - patch.origin_m[1] - reach_m,
+                              held->height_m - patch.origin_m[1] + reach_m};
+    const Interval both_m{std::max(by_works_m.low, by_samples_m.low), std::min(by_works_m.high, by_samples_m.high)};
+    return both_m.low <= both_m.high ? both_m : by_works_m;
 }
 
 } // namespace

@@ -40,7 +40,7 @@ void deserialize(std::string bytes, auto&... values) {
 }
 
 TERRABAKE_FIELDS(HeightmapInfo, format, type, byte_order, tiles, columns, rows, size, values, heights, bits, step,
-                 voids, holes, smoothed, warnings, crs, crs_name, origin, whole_samples)
+                 voids, holes, smoothed, warnings, crs, crs_name, origin, whole_samples, world_origin)
 TERRABAKE_FIELDS(Box, min, max)
 TERRABAKE_FIELDS(Interval, low, high)
 TERRABAKE_FIELDS(SampleSpan, first, last)

@@ -191,12 +191,12 @@ std::vector<PathLine> read_gis_lines(const std::filesystem::path& path, PathKind
     return is_pad ? lines : chained(std::move(lines));
 }
 
-void require_on_terrain(const PathLine& line, Double2 terrain_m) {
+void require_on_terrain(const PathLine& line, const TerrainPlace& terrain, Double2 terrain_m) {
     for (int number = 1; const auto& [x_m, z_m, height_m] : line.points) {
-        if (!(x_m >= 0 && z_m >= 0 && x_m <= terrain_m[0] && z_m <= terrain_m[1])) {
-            bad_input("{}: point {}, at x = {}, z = {}, is off the terrain; give x from 0 to {} and z from 0 to {}, in "
-                      "metres from its top left corner",
-                      line.name, number, x_m, z_m, terrain_m[0], terrain_m[1]);
+        if (const Double2 at_m = from_world_m(terrain, {x_m, z_m});
+            !(at_m[0] >= 0 && at_m[1] >= 0 && at_m[0] <= terrain_m[0] && at_m[1] <= terrain_m[1])) {
+            bad_input("{}: point {}, at x = {}, z = {}, is off the terrain; give {}", line.name, number, x_m, z_m,
+                      extent_text(terrain, terrain_m));
         }
         if (!(std::abs(height_m.value_or(0)) <= 1e6)) {
             bad_input("{}: point {} has the height {}; give one in metres", line.name, number, height_m.value_or(0));
@@ -274,8 +274,13 @@ std::vector<PathLine> lines_on(const std::string& table, PathKind kind, const Pa
     });
     for (PathLine& line : lines) {
         line.name = line.name.empty() ? table : fmt::format("{} ({})", table, line.name);
-        require_on_terrain(line, terrain_m);
+        // A GIS file's lines are on the terrain already, and in its own metres.
+        require_on_terrain(line, is_gis ? TerrainPlace() : terrain, terrain_m);
         require_enough_points(line, kind);
+        for (PathPoint& point : is_gis ? std::span<PathPoint>() : std::span(line.points)) {
+            const auto [x_m, z_m] = from_world_m(terrain, {point.x_m, point.z_m});
+            point = {x_m, z_m, point.height_m};
+        }
     }
     return lines;
 }

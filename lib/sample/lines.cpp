@@ -129,7 +129,12 @@ std::vector<std::string> sample_lines(const std::filesystem::path& input, bool a
     // A wrong or stale output is named before anything waits for stdin.
     const CurrentOutput output = open_current(input);
     const std::vector<Double2> places_m = read_places();
-    const SampledOutput result = sample_output(output, places_m);
+    const Double2 origin_m = world_origin_m(output.manifest);
+    std::vector<Double2> own_m(places_m.size());
+    std::ranges::transform(places_m, own_m.begin(), [&](Double2 at_m) {
+        return Double2{at_m[0] - origin_m[0], at_m[1] - origin_m[1]};
+    });
+    const SampledOutput result = sample_output(output, own_m);
     if (as_json) {
         std::cout << fmt::format(R"({{"format":"terrabake-sample","version":1,"layers":{},"samples":[)",
                                  text_of(result.layers, -1));

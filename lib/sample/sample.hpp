@@ -50,7 +50,7 @@ void require_as_written(const CurrentOutput& output, const std::vector<std::stri
 /// With normals, and without skirts. The chunk must not be all hole.
 [[nodiscard]] Part finest_part(const CurrentOutput& output, const Manifest::Chunk& chunk);
 
-/// Reads lines of x,z from stdin, and writes a row for each to stdout. Returns the warnings.
+/// Reads lines of x,z in the game's world from stdin, and writes a row for each to stdout. Returns the warnings.
 std::vector<std::string> sample_lines(const std::filesystem::path& input, bool as_json);
 
 } // namespace terrabake

@@ -1,7 +1,7 @@
 #pragma once
 
 // Which instances of a model are drawn from one eye, and with what. The engines' scripts do the same, as
-// docs/scatter-files.md says.
+// docs/formats.md says.
 
 #include "model/levels.hpp"
 #include "scatter/instance.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-// Where grass grows, for a game to place the tufts itself. docs/grass.md describes the map.
+// Where grass grows, for a game to place the tufts itself. docs/formats.md describes the map.
 
 #include "scatter/cells.hpp"
 #include "scatter/scatter.hpp"

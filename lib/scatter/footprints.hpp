@@ -13,6 +13,7 @@ struct Place {
     std::optional<double> y_m{}; ///< unset means on the ground
     double turn_degrees = 0;     ///< anticlockwise from above
     double scale = 1;
+    std::optional<Double2> up{}; ///< the x and z of its up, which is of unit length; unset leaves that to the settings
 };
 
 /// A model from above, at a scale of 1. Each outline is convex, in x and z.

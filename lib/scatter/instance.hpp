@@ -1,6 +1,6 @@
 #pragma once
 
-// One copy of a scattered model, and the files that hold them. docs/scatter-files.md describes those; a change needs a
+// One copy of a scattered model, and the files that hold them. docs/formats.md describes those; a change needs a
 // new version.
 
 #include "base/file.hpp"

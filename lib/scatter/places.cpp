@@ -50,8 +50,25 @@ std::vector<Double2> points_of_layer(const PlaceFile& file, const FeatureLayer& 
                 file.path.string());
         }
         to_terrain_m(points, layer.crs, *terrain.grid, terrain_m);
+    } else {
+        std::ranges::transform(points, points.begin(), [&](Double2 at_m) { return from_world_m(terrain, at_m); });
     }
     return points;
+}
+
+Place place_of_instance(const Terrain3dInstance& instance, const TerrainPlace& terrain) {
+    const auto& [across, own_up, ahead] = instance.axes;
+    const double height = distance_m(own_up, {});
+    // One that hangs downwards lies level.
+    const double length = std::max(distance_m({own_up[0], std::max(own_up[1], 0.0), own_up[2]}, {}), 1e-9);
+    const Double3 up{own_up[0] / length, std::max(own_up[1], 0.0) / length, own_up[2] / length};
+    // The shortest turn from its up to y takes its x axis to the level direction that it is turned to.
+    const double back = across[1] / (1 + up[1]);
+    const double turn = std::atan2(up[2] * back - across[2], across[0] - up[0] * back);
+    return {from_world_m(terrain, {instance.at_m[0], instance.at_m[2]}), instance.at_m[1],
+            std::round(1000 * turn * degrees_per_radian) / 1000,
+            std::clamp((distance_m(across, {}) + height + distance_m(ahead, {})) / 3, 0.001, 1000.0),
+            Double2{up[0], up[2]}};
 }
 
 /// A field that is passed over would leave every model facing one way, without a word.
@@ -108,12 +125,10 @@ std::vector<Place> places_on(const PlaceFile& file, const TerrainPlace& terrain,
                 ++off_ground;
             } else if (is_on_map) {
                 bad_input("{}: x = {}, z = {} is over a hole; move it, or give it a y", row_name(file, layer, feature),
-                          place.at_m[0], place.at_m[1]);
+                          feature.points[0][0], feature.points[0][1]);
             } else {
-                bad_input(
-                    "{}: x = {}, z = {} is off the terrain; give x from 0 to {} and z from 0 to {}, in metres from "
-                    "its top left corner",
-                    row_name(file, layer, feature), place.at_m[0], place.at_m[1], terrain_m[0], terrain_m[1]);
+                bad_input("{}: x = {}, z = {} is off the terrain; give {}", row_name(file, layer, feature),
+                          feature.points[0][0], feature.points[0][1], extent_text(terrain, terrain_m));
             }
         }
     }
@@ -133,6 +148,25 @@ std::vector<Place> places_on(const PlaceFile& file, const TerrainPlace& terrain,
             warnings.push_back(
                 fmt::format("{}: features that are {} are left out ({})", file.path.filename().string(), cause, count));
         }
+    }
+    return places;
+}
+
+std::vector<Place> places_of_instances(std::span<const Terrain3dInstance> instances, int mesh,
+                                       const TerrainPlace& terrain, Double2 terrain_m,
+                                       std::vector<std::string>& warnings) {
+    std::vector<Place> places;
+    for (const Terrain3dInstance& instance : instances) {
+        if (instance.mesh == mesh) {
+            places.push_back(place_of_instance(instance, terrain));
+        }
+    }
+    const auto is_off = [&](const Place& place) {
+        return !contains({{0, terrain_m[0]}, {0, terrain_m[1]}}, point_at(place.at_m));
+    };
+    if (const std::size_t off = std::erase_if(places, is_off); off > 0) {
+        warnings.push_back(
+            fmt::format("instances of Terrain3D's mesh {} that are beyond the rim are left out ({})", mesh, off));
     }
     return places;
 }

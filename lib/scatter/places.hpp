@@ -1,9 +1,10 @@
 #pragma once
 
-// Just where an artist has put the copies of a model, from a CSV or a GIS file of points.
+// Just where an artist has put the copies of a model, from a CSV, a GIS file of points or a Terrain3D folder.
 
 #include "base/digest.hpp"
 #include "formats/gis/features.hpp"
+#include "formats/terrain3d/regions.hpp"
 #include "heightmap/place.hpp"
 #include "scatter/footprints.hpp"
 
@@ -24,5 +25,11 @@ struct PlaceFile {
 /// `heights` has the holes cut. The points of a GIS file that are not on the ground are left out with a warning.
 [[nodiscard]] std::vector<Place> places_on(const PlaceFile& file, const TerrainPlace& terrain,
                                            const HeightSource& heights, std::vector<std::string>& warnings);
+
+/// Those of one mesh, as near as one scale and an up above the horizon allow. Any that is off the terrain is left out
+/// with a warning.
+[[nodiscard]] std::vector<Place> places_of_instances(std::span<const Terrain3dInstance> instances, int mesh,
+                                                     const TerrainPlace& terrain, Double2 terrain_m,
+                                                     std::vector<std::string>& warnings);
 
 } // namespace terrabake

@@ -1,6 +1,6 @@
 #pragma once
 
-// One instance of grass. docs/grass.md describes the file; a change needs a new version.
+// One instance of grass. docs/formats.md describes the file; a change needs a new version.
 
 #include "gltf/encode.hpp"
 #include "settings/looks.hpp"

@@ -49,6 +49,10 @@ constexpr int default_shadow_cascades = 2;
     return files;
 }
 
+[[nodiscard]] inline std::optional<int> max_map_side(const BuildSettings& settings) {
+    return settings.textures.max_map_side ? settings.textures.max_map_side : settings.textures.max_side;
+}
+
 /// Of the layers, the grass and the models.
 [[nodiscard]] inline std::vector<Rule> rules_given(const BuildSettings& settings) {
     std::vector<Rule> rules{settings.landscape.grass.rule.value_or(Rule())};

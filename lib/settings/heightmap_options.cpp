@@ -5,7 +5,7 @@ namespace terrabake {
 
 void add_heightmap_options(const Section& add, HeightmapSettings& map) {
     add.plain({"heightmap", "FILE",
-               "An image, RAW or GIS file, a folder of GIS tiles, or tiles such as map_x{x}_y{y}.png",
+               "An image, RAW or GIS file, a folder of GIS tiles or of Terrain3D, or tiles such as map_x{x}_y{y}.png",
                R"("heights.png")"},
               map.file)
         .key = "file";
@@ -28,6 +28,10 @@ void add_heightmap_options(const Section& add, HeightmapSettings& map) {
             map.crop_m = fixed_numbers<double, 4>(flag, text, "X,Z,WIDTH,DEPTH in metres, like 500,0,2000,2000");
         },
         [&] { return map.crop_m ? fmt::format("{}", fmt::join(*map.crop_m, ",")) : ""; });
+    add.plain({"origin", "X,Z", "Where its top left corner stands in the game's world", "[-1000, -1000]",
+               "0,0, or where Terrain3D has it"},
+              map.origin_m)
+        .within(-1e6, 1e6);
     add.custom(
         {"raw-size", "WxH", "Columns and rows of a RAW file", "[1025, 513]", "square"}, Form::sides,
         [&](Text flag, Text text) {

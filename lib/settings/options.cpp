@@ -80,6 +80,9 @@ void add_output(const Section& add, BuildSettings& settings) {
     add.plain({"compress-textures", "", "Keep the textures compressed on the device"}, textures.compress);
     add.plain({"max-texture-size", "PIXELS", "Scale down any longer side of a texture", "1024"}, textures.max_side)
         .within(256, 16384);
+    add.plain({"max-map-size", "PIXELS", "The same for maps over the whole terrain", "4096", "the most for a texture"},
+              textures.max_map_side)
+        .within(256, 16384);
     add.plain({"anisotropy", "N", "Keeps ground ahead sharp; 1 turns it off"}, textures.anisotropy, 8).within(1, 16);
     add.plain({"threads", "N", "Threads to use; the output does not depend on it", "4", "all cores"}, settings.threads)
         .within(1, 1024)

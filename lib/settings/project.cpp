@@ -52,6 +52,7 @@ struct ProjectReader {
     fs::path folder;
     BuildSettings settings{};
     std::size_t line = 0; ///< of what is being read
+    std::vector<KeyLine> keys{};
 };
 
 std::string path_text(const ProjectReader& reader, std::string text) {
@@ -132,8 +133,12 @@ void read_table(ProjectReader& reader, Text section, const toml::table& table) {
         if (option == all_options().end()) {
             refuse_key(entry.first->str(), section);
         }
-        set_option(reader.settings, option->flag, texts_of(reader, *option, *entry.second),
-                   item_count(reader.settings, section) - 1);
+        const Texts texts = texts_of(reader, *option, *entry.second);
+        const std::size_t item = item_count(reader.settings, section) - 1;
+        set_option(reader.settings, option->flag, texts, item);
+        const std::string first = texts.empty() ? "" : texts[0];
+        reader.keys.push_back({section, item, option->key, reader.line, first,
+                               option->form == Form::path || option->form == Form::paths ? first : ""});
     }
 }
 
@@ -155,6 +160,7 @@ void read_section(ProjectReader& reader, Text name, const toml::node& node) {
     const Option& first = *std::ranges::find(all_options(), name, &Option::section);
     for (const toml::node& item : *node.as_array()) {
         resize_list(reader.settings, name, item_count(reader.settings, name) + 1);
+        reader.keys.push_back({name, item_count(reader.settings, name) - 1, "", item.source().begin.line});
         read_table(reader, name, *item.as_table());
         if (!is_path_section(name) && !item.as_table()->contains(first.key)) {
             reader.line = item.source().begin.line;
@@ -177,19 +183,8 @@ void require_known_version(const toml::node& node) {
     }
 }
 
-} // namespace
-
-std::string header_of(Text section) {
-    return is_list_section(section) ? fmt::format("[[{}]]", section) : fmt::format("[{}]", section);
-}
-
-bool is_project(const fs::path& file) {
-    return extension_of(file) == ".toml";
-}
-
-BuildSettings read_project(const fs::path& file) {
+void read_project_into(ProjectReader& reader, const fs::path& file) {
     const Bytes bytes = read_file(file);
-    ProjectReader reader{file.parent_path()};
     reader.settings.output_dir = fs::path(file).replace_extension();
     try {
         const toml::table root = toml::parse(std::string(bytes.begin(), bytes.end()));
@@ -209,6 +204,31 @@ BuildSettings read_project(const fs::path& file) {
     } catch (const Error& error) {
         bad_input("{}:{}: {}", file.string(), reader.line, error.what());
     }
+}
+
+} // namespace
+
+std::string header_of(Text section) {
+    return is_list_section(section) ? fmt::format("[[{}]]", section) : fmt::format("[{}]", section);
+}
+
+bool is_project(const fs::path& file) {
+    return extension_of(file) == ".toml";
+}
+
+std::vector<KeyLine> key_lines(const fs::path& file) {
+    ProjectReader reader{file.parent_path()};
+    try {
+        read_project_into(reader, file);
+    } catch (const Error&) {
+        return reader.keys;
+    }
+    return reader.keys;
+}
+
+BuildSettings read_project(const fs::path& file) {
+    ProjectReader reader{file.parent_path()};
+    read_project_into(reader, file);
     if (reader.settings.heightmap.file.empty()) {
         bad_input("{} names no heightmap; add file = \"heights.png\" under [heightmap]", file.string());
     }

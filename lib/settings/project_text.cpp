@@ -11,33 +11,6 @@ std::string toml_list(Texts texts) {
     return fmt::format("[{}]", fmt::join(texts, ", "));
 }
 
-std::string toml_of(const Option& option, Texts texts) {
-    if (option.form == Form::table) {
-        for (std::string& text : texts) {
-            const std::size_t equals = text.rfind('=');
-            text = fmt::format("{} = {}", toml_string(text.substr(0, equals)),
-                               toml_list(parts_of(text.substr(equals + 1))));
-        }
-        return fmt::format("{{ {} }}", fmt::join(texts, ", "));
-    }
-    if (option.repeats) {
-        return toml_list(texts);
-    }
-    if (option.form == Form::points) {
-        Texts points = parts_of(texts[0], ';');
-        std::ranges::transform(points, points.begin(),
-                               [](Text point) { return fmt::format("[{}]", fmt::join(parts_of(point), ", ")); });
-        return fmt::format("[{}]", fmt::join(points, ", "));
-    }
-    if (option.form == Form::sides || option.form == Form::numbers) {
-        const Texts parts = parts_of(texts[0], option.form == Form::sides ? 'x' : ',');
-        return parts.size() == 1 ? parts[0] : fmt::format("[{}]", fmt::join(parts, ", "));
-    }
-    // Some take a word in the place of their number.
-    const bool is_number = option.form == Form::number && std::isalpha(static_cast<unsigned char>(texts[0][0])) == 0;
-    return option.form == Form::toggle || is_number ? texts[0] : toml_string(texts[0]);
-}
-
 std::string remark_on(const Option& option) {
     const bool has_choices =
         option.value.starts_with(static_cast<char>(std::tolower(option.value[0]))) && option.form != Form::toggle;
@@ -54,7 +27,7 @@ std::string table_text(Text section, const Flags& given, const Texts& wanted, Ke
         if (section == "heightmap" && std::ranges::find(wanted, option.key) != wanted.end()) {
             text += fmt::format("{:<34} # FILL THIS IN. {}\n", option.key + " = 0", option.help);
         } else if (given.contains(option.flag)) {
-            text += fmt::format("{:<34} # {}\n", option.key + " = " + toml_of(option, given.at(option.flag)),
+            text += fmt::format("{:<34} # {}\n", option.key + " = " + toml_value(option, given.at(option.flag)),
                                 keys == Keys::all ? remark_on(option) : option.help);
         } else if (keys == Keys::all) {
             text +=
@@ -87,6 +60,33 @@ std::string list_text(Text section, const Flags& given, Keys keys) {
 }
 
 } // namespace
+
+std::string toml_value(const Option& option, Texts texts) {
+    if (option.form == Form::table) {
+        for (std::string& text : texts) {
+            const std::size_t equals = text.rfind('=');
+            text = fmt::format("{} = {}", toml_string(text.substr(0, equals)),
+                               toml_list(parts_of(text.substr(equals + 1))));
+        }
+        return fmt::format("{{ {} }}", fmt::join(texts, ", "));
+    }
+    if (option.repeats) {
+        return toml_list(texts);
+    }
+    if (option.form == Form::points) {
+        Texts points = parts_of(texts[0], ';');
+        std::ranges::transform(points, points.begin(),
+                               [](Text point) { return fmt::format("[{}]", fmt::join(parts_of(point), ", ")); });
+        return fmt::format("[{}]", fmt::join(points, ", "));
+    }
+    if (option.form == Form::sides || option.form == Form::numbers) {
+        const Texts parts = parts_of(texts[0], option.form == Form::sides ? 'x' : ',');
+        return parts.size() == 1 ? parts[0] : fmt::format("[{}]", fmt::join(parts, ", "));
+    }
+    // Some take a word in the place of their number.
+    const bool is_number = option.form == Form::number && std::isalpha(static_cast<unsigned char>(texts[0][0])) == 0;
+    return option.form == Form::toggle || is_number ? texts[0] : toml_string(texts[0]);
+}
 
 std::string project_text(const Flags& given, const Texts& wanted, Keys keys) {
     std::string text =

@@ -4,6 +4,9 @@
 
 namespace terrabake {
 
+/// What a project file holds in the place of a flag's values.
+[[nodiscard]] std::string toml_value(const Option& option, Texts texts);
+
 /// With `all`, those that are not given stand in comments.
 enum class Keys { given, all };
 

@@ -53,6 +53,9 @@ void add_scatter_options(const Section& add, ScatterSettings& scatter) {
         .key = "model";
     add.automatic({"scatter-places", "FILE|auto", "A CSV or GIS file of just where each stands", R"("houses.csv")"},
                   scatter.places);
+    add.automatic({"scatter-mesh", "ID|auto", "If those places are a Terrain3D folder, the mesh that has them", "0"},
+                  scatter.mesh)
+        .within(0, 1e6);
     with_default({"scatter-density", "N|auto", "How many on a square metre", "0.02", "0.005"}, scatter.density, 0.005)
         .within(1e-8, 1000);
     add.automatic({"scatter-spacing", "M|auto", "The least distance between two", "3", "the model's width"},

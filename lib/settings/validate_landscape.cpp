@@ -71,6 +71,8 @@ void validate_scatter(const BuildSettings& settings, const ScatterSettings& scat
                       scatter.model.stem().string(), flag);
         }
     }
+    require(!scatter.mesh || !scatter.places.empty(),
+            "--scatter-mesh picks among the instances of a Terrain3D folder; give that as --scatter-places");
     require(!scatter.collision || !scatter.collision_radius_m, "--scatter-collision is a radius or a shape, not both");
     const bool is_solid =
         scatter.collision_radius_m || scatter.collision.value_or(ScatterCollision::none) != ScatterCollision::none;

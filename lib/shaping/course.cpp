@@ -1,10 +1,17 @@
 #include "shaping/course.hpp"
 
+#include <fmt/format.h>
+
 namespace terrabake {
 namespace {
 
 /// A course is simplified between the places where it enters another square of this side, so an edit stays local.
 constexpr double simplified_square_m = 64;
+
+/// How wide each side of a river's channel is under its water.
+double side_of_m(const Course& river) {
+    return std::min(0.3 * river.width_m, 1.5 * river.depth_m);
+}
 
 bool is_always_kept(const Course& course, int index) {
     if (index == 0 || index + 1 == std::ssize(course.stations) || course.kind == PathKind::pad) {
@@ -50,18 +57,26 @@ void add_simplified(const Course& course, int first, int last, Leeway leeway, st
 
 } // namespace
 
+double lip_of_m(const Course& river) {
+    return river.width_m / 2 + freeboard_of_m(river) * side_of_m(river) / river.depth_m;
+}
+
 std::vector<Double2> cross_section_m(const Course& course) {
     const double half_m = course.width_m / 2;
     if (course.kind != PathKind::river) {
         return {{-half_m, 0}, {half_m, 0}};
     }
-    const double side_m = std::min(0.6 * half_m, 1.5 * course.depth_m);
+    const double side_m = side_of_m(course);
     const double freeboard_m = freeboard_of_m(course);
-    const double lip_m = half_m + freeboard_m * side_m / course.depth_m;
+    const double lip_m = lip_of_m(course);
     return {{-lip_m, freeboard_m},
             {side_m - half_m, -course.depth_m},
             {half_m - side_m, -course.depth_m},
             {lip_m, freeboard_m}};
+}
+
+std::string world_place_text(Double2 at_m, Double2 origin_m) {
+    return fmt::format("x = {:.7g}, z = {:.7g}", at_m[0] + origin_m[0], at_m[1] + origin_m[1]);
 }
 
 std::vector<double> steps_m(const Course& course) {

@@ -34,6 +34,9 @@ struct Course {
     return std::min(0.3, river.depth_m / 2);
 }
 
+/// From a river's middle to the top of its channel.
+[[nodiscard]] double lip_of_m(const Course& river);
+
 /// The corners of a road's or river's cross-section from left to right: how far right of a station, and how far above.
 [[nodiscard]] std::vector<Double2> cross_section_m(const Course& course);
 
@@ -42,6 +45,9 @@ struct Course {
     const auto [x_m, z_m] = stepped(plan_of(station.at_m), station.right, offset_m[0]);
     return {x_m, station.at_m[1] + offset_m[1], z_m};
 }
+
+/// A place as the user would give it, for a message. `origin_m` is the terrain's.
+[[nodiscard]] std::string world_place_text(Double2 at_m, Double2 origin_m);
 
 /// From each station to the next.
 [[nodiscard]] std::vector<double> steps_m(const Course& course);

@@ -19,6 +19,7 @@ struct Alignment {
     Course course;
     std::vector<std::optional<double>> given_m{}; ///< for each station
     double most_grade = 0;
+    Double2 origin_m{}; ///< the terrain's, for messages
 };
 
 /// Rise over run, and the same on every machine.

@@ -34,15 +34,20 @@ double bank_rise_m(double grade, double away_m) {
     return away_m >= longest_bank_m ? HUGE_VAL : grade * (away_m + beyond_m * beyond_m / (longest_bank_m - away_m));
 }
 
-double flat_beside_m(const Facet& facet) {
-    return facet.role == FacetRole::side ? river_ledge_m : verge_m;
+/// A place beside a river, moved towards it by the width of its ledge.
+Double2 across_ledge_m(const Course& river, const Station& station, Double2 at_m) {
+    const Double2 way_m = step_between(plan_of(station.at_m), at_m);
+    const double right_m = way_m[0] * station.right[0] + way_m[1] * station.right[1];
+    const double beyond_m = std::clamp(std::abs(right_m) - lip_of_m(river), 0.0, river_ledge_m);
+    return stepped(at_m, station.right, -std::copysign(beyond_m, right_m));
 }
 
-void add_demand(Demands& demands, const Facet& facet, double bank_grade, Double2 at_m) {
+void add_demand(Demands& demands, const Facet& facet, const Course& course, Double2 at_m) {
     if (facet.role == FacetRole::gap) {
         return;
     }
-    const auto [own, away_m, height_m] = near_facet(facet, at_m);
+    const NearFacet near = near_facet(facet, at_m);
+    const auto [own, away_m, height_m] = near;
     if (facet.role == FacetRole::level && away_m < demands.level.away_m) {
         demands.level = {height_m, away_m};
     } else if (facet.role != FacetRole::level && away_m < 1e-6) {
@@ -53,13 +58,16 @@ void add_demand(Demands& demands, const Facet& facet, double bank_grade, Double2
     if (facet.role == FacetRole::bed) {
         return;
     }
-    const double beside_m = std::max(away_m - flat_beside_m(facet), 0.0);
-    const double rise_m = bank_rise_m(bank_grade, beside_m);
-    if (height_m + rise_m < demands.highest.height_m) {
-        demands.highest = {height_m + rise_m, beside_m};
+    const NearFacet foot = facet.role == FacetRole::side
+                               ? near_facet(facet, across_ledge_m(course, course.stations[facet.step], at_m))
+                               : near;
+    const double beside_m = std::max(foot.away_m - verge_m, 0.0);
+    const double rise_m = bank_rise_m(course.bank_grade, beside_m);
+    if (foot.height_m + rise_m < demands.highest.height_m) {
+        demands.highest = {foot.height_m + rise_m, beside_m};
     }
-    if (height_m - rise_m > demands.lowest.height_m && !facet.only_cuts) {
-        demands.lowest = {height_m - rise_m, beside_m};
+    if (foot.height_m - rise_m > demands.lowest.height_m && !facet.only_cuts) {
+        demands.lowest = {foot.height_m - rise_m, beside_m};
     }
 }
 
@@ -85,7 +93,8 @@ double gap_between_m(const Area& a, const Area& b) {
 
 /// Whether the facet may ask anything of ground in that area, between those heights.
 bool may_move(const Works& works, const Facet& facet, const Area& area, Interval heights_m) {
-    const double away_m = gap_between_m(area_around(facet.corners_m), area) - flat_beside_m(facet);
+    const double away_m = gap_between_m(area_around(facet.corners_m), area) - verge_m -
+                          (facet.role == FacetRole::side ? river_ledge_m : 0);
     const auto [low_m, high_m] = std::minmax({facet.corners_m[0][1], facet.corners_m[1][1], facet.corners_m[2][1]});
     return away_m <= 0 || bank_rise_m(works.courses[facet.course].bank_grade, away_m) <
                               std::max(heights_m.high - low_m, high_m - heights_m.low);
@@ -115,17 +124,16 @@ void shape_square(const Works& works, std::span<const Facet* const> near, const 
             Demands demands;
             for (const Facet* facet : facets) {
                 if (may_move(works, *facet, point_at(at_m), heights_m)) {
-                    add_demand(demands, *facet, works.courses[facet->course].bank_grade, at_m);
+                    add_demand(demands, *facet, works.courses[facet->course], at_m);
                 }
             }
             const double ground_m = height_m(field, column, row);
             std::int16_t& steps = texel_of(beds, column, row)[0];
             const double lowered = steps + std::round((ground_m - height_by(demands, ground_m)) / bed_step_m);
             if (std::abs(lowered) > INT16_MAX) {
-                bad_input(
-                    "a road, river or pad would move the ground at x = {:.6g}, z = {:.6g} by over {:.0f} m; see to "
-                    "its heights, or give a road more length or max-slope",
-                    at_m[0], at_m[1], INT16_MAX * bed_step_m);
+                bad_input("a road, river or pad would move the ground at {} by over {:.0f} m; see to "
+                          "its heights, or give a road more length or max-slope",
+                          world_place_text(at_m, works.origin_m), INT16_MAX * bed_step_m);
             }
             steps = static_cast<std::int16_t>(lowered);
         }
@@ -137,7 +145,7 @@ void shape_square(const Works& works, std::span<const Facet* const> near, const 
 double shaped_height_m(const Works& works, Double2 at_m, double ground_m, double reach_m) {
     Demands demands;
     for (const Facet* facet : facets_in(works, with_margin(point_at(at_m), reach_m))) {
-        add_demand(demands, *facet, works.courses[facet->course].bank_grade, at_m);
+        add_demand(demands, *facet, works.courses[facet->course], at_m);
     }
     return height_by(demands, ground_m);
 }
@@ -175,8 +183,8 @@ Beds with_earthworks(const Beds& beds, const HeightSource& ground, const Works& 
     const Heightfield& shape = ground.shape;
     const Beds before = beds.read ? beds : uniform_source<std::int16_t>(shape.columns, shape.rows, 1, 0);
     const auto reached = [&](const SampleWindow& window) {
-        return facets_in(works,
-                         with_margin(area_of(window, size_m(shape), sides_of(shape)), longest_bank_m + river_ledge_m));
+        return facets_in(works, with_margin(area_of(window, size_m(shape), sides_of(shape)),
+                                            longest_bank_m + verge_m + river_ledge_m));
     };
     const auto shape_block = [&](const SampleWindow& block) {
         Raster<std::int16_t> steps = before.read(block);

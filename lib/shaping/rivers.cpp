@@ -33,7 +33,7 @@ double top_m(const Sounding& sounding) {
 }
 
 Reach reach_at(const Basin& basin, const Course& river, const Station& station, GroundProbe& probe) {
-    const double lip_m = cross_section_m(river).back()[0];
+    const double lip_m = lip_of_m(river);
     const Double2 at_m = plan_of(station.at_m);
     const Sounding middle = sound(probe, at_m);
     const double lowest_m = std::min({middle.ground_m, sound(probe, stepped(at_m, station.right, lip_m)).ground_m,
@@ -60,9 +60,9 @@ void require_descent(const Alignment& river) {
     double last_m = HUGE_VAL;
     for (std::size_t i = 0; i < river.given_m.size(); ++i) {
         if (const Double3& at_m = river.course.stations[i].at_m; river.given_m[i] > last_m) {
-            bad_input("{}: its water would rise from {:.6g} to {:.6g} m at x = {:.6g}, z = {:.6g}; give heights that "
+            bad_input("{}: its water would rise from {:.6g} to {:.6g} m at {}; give heights that "
                       "only descend, or leave them out",
-                      river.name, last_m, river.given_m[i].value(), at_m[0], at_m[2]);
+                      river.name, last_m, river.given_m[i].value(), world_place_text(plan_of(at_m), river.origin_m));
         }
         last_m = river.given_m[i].value_or(last_m);
     }

@@ -250,7 +250,8 @@ std::vector<Interval> allowed_heights_m(const Network& network, double raised_m)
     const auto place_text = [&](int node) {
         const int course = network.nodes[node].course;
         const Double3& at_m = network.alignments[course].course.stations[node - network.first_nodes[course]].at_m;
-        return fmt::format("{:.6g} m at x = {:.6g}, z = {:.6g}", network.nodes[node].given_m.value(), at_m[0], at_m[2]);
+        return fmt::format("{:.6g} m at {}", network.nodes[node].given_m.value(),
+                           world_place_text(plan_of(at_m), network.alignments[course].origin_m));
     };
     std::vector<Interval> allowed_m(highest_m.size());
     for (int node = 0; node < std::ssize(allowed_m); ++node) {

@@ -33,6 +33,7 @@ struct Works {
     std::array<int, 2> cells{};
     std::vector<int> starts{}; ///< of each cell in `members`, and the end of the last
     std::vector<int> members{};
+    Double2 origin_m{}; ///< the terrain's, for messages
 };
 
 [[nodiscard]] Works make_works(std::vector<Course> courses, Double2 terrain_m);

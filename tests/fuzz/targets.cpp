@@ -5,6 +5,8 @@
 #include "terrabake/terrabake.hpp"
 
 #include "base/image.hpp"
+#include "formats/terrain3d/regions.hpp"
+#include "formats/terrain3d/setup.hpp"
 #include "formats/texture.hpp"
 #include "heightmap/read.hpp"
 #include "manifest/manifest.hpp"
@@ -98,6 +100,18 @@ void psd(const fs::path& folder, std::string_view input) {
     }
 }
 
+void region(const fs::path& folder, std::string_view input) {
+    write_file(folder / "region.res", bytes_of(input));
+    std::ignore = read_terrain3d_region(folder / "region.res", {true, true, true});
+}
+
+/// Of a Terrain3D terrain whose data folder is that of its Godot project.
+void scene(const fs::path& folder, std::string_view input) {
+    write_file(folder / "project.godot", ByteView());
+    write_file(folder / "level.tscn", bytes_of(input));
+    std::ignore = read_terrain3d_setup(folder);
+}
+
 void check_on_one_thread(const fs::path& input, const HeightmapSettings& heightmap = {}) {
     CheckSettings settings;
     settings.input = input;
@@ -134,8 +148,8 @@ void project(const fs::path& folder, std::string_view input) {
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
     static const std::map<std::string, void (*)(const fs::path&, std::string_view)> targets{
-        {"raw", raw},           {"hgt", hgt},   {"tiles", tiles},    {"psd", psd},
-        {"manifest", manifest}, {"gltf", gltf}, {"project", project}};
+        {"raw", raw},   {"hgt", hgt},         {"tiles", tiles},   {"psd", psd},    {"manifest", manifest},
+        {"gltf", gltf}, {"project", project}, {"region", region}, {"scene", scene}};
     static const auto target = targets.at(std::getenv("FUZZ_TARGET"));
     const support::ScratchFolder scratch;
     try {

@@ -63,7 +63,7 @@ job_current() {
         micromamba create -y -q -p "$prefix" -c conda-forge gxx cmake ninja pkg-config cereal cli11 draco fmt imath \
             libgdal-core libgdal-jp2openjpeg libgdal-netcdf \
             libhwy libpng libtiff libwebp-base meshoptimizer nlohmann_json openexr pugixml tbb-devel tomlplusplus utfcpp \
-            xxhash zlib
+            xxhash zlib zstd
         # conda-forge lacks these two.
         configure_private_apt "$prefix/apt" deb unstable
         (cd "$prefix/apt" && apt-get -qq -c apt.conf download libstb-dev libtinygltf-dev)

@@ -1,7 +1,10 @@
 #include "display.hpp"
 
+#include "summary.hpp"
+
 #include "scatter/batches.hpp"
 #include "settings/names.hpp"
+#include "settings/project_words.hpp"
 #include "settings/values.hpp"
 
 #include <fmt/ranges.h>
@@ -92,10 +95,6 @@ void print_report(const Report& report) {
         {{"float", finest.float32}, {"half_nearest", finest.half_nearest}, {"half_truncated", finest.half_truncated}},
         {fmt::format("texels of {}", report.splat_texels[0]), fmt::format("texels of {}", report.detail_texels[0])});
     const MaterialReport& material = report.material;
-    if (material.dropped_weight > 0) {
-        fmt::print("\nlayers: at most {:.0f}% of a place's weight is dropped, at x = {:.0f}, z = {:.0f}",
-                   100 * *material.dropped_weight, material.dropped_at_m[0], material.dropped_at_m[1]);
-    }
     fmt::print("\ntexture fetches: {}{}{}, shader bytes:", material.texture_fetches,
                material.cliff_fetches > 0 ? fmt::format(" ({} on cliffs)", material.cliff_fetches) : "",
                material.far_fetches > 0 ? fmt::format(", {} far off", material.far_fetches) : "");
@@ -133,6 +132,14 @@ std::string work_text(const WorkReport& work) {
                : fmt::format("chunks meshed: {}, files written: {}", work.meshed_chunks, work.written_files);
 }
 
+std::vector<std::string> in_words_of(const std::filesystem::path& input, std::vector<std::string> texts,
+                                     const Flags& flags) {
+    for (std::string& text : texts) {
+        text = is_project(input) ? in_project_words(text, flags) : text;
+    }
+    return texts;
+}
+
 std::string on_target(const CheckReport& report) {
     return name_in(target_phrases, choice_of<Target>("the target", target_names, report.target));
 }
@@ -154,21 +161,34 @@ void print_check_table(const CheckReport& report) {
 
 } // namespace
 
-void print_result(const BuildResult& result, Printing printing, bool named) {
-    const std::string input = result.input.string();
+void print_error(const std::filesystem::path& input, const std::string& message, const Flags& flags, bool named) {
+    std::fflush(stdout);
+    fmt::print(stderr, "terrabake: {}\n",
+               is_project(input)                               ? project_error(input, message, flags)
+               : named && !message.starts_with(input.string()) ? input.string() + ": " + message
+                                                               : message);
+}
+
+void print_result(const BuildResult& result, Printing printing, const Flags& flags, bool named) {
     const Report& report = result.report;
-    if (printing == Printing::table && !report.levels.empty()) {
+    const bool is_alone = printing == Printing::summary || printing == Printing::tables;
+    const bool is_measured = !report.levels.empty();
+    if (is_measured && printing == Printing::tables) {
         print_report(report);
     }
+    if (is_measured && is_alone) {
+        print_made(result);
+    }
     if (result.status != 0) {
-        std::fflush(stdout);
-        fmt::print(stderr, "terrabake: {}{}\n", named && !result.error.starts_with(input) ? input + ": " : "",
-                   result.error);
-    } else if (printing == Printing::table || printing == Printing::lines) {
-        const bool counted = printing == Printing::lines && !report.levels.empty();
+        print_error(result.input, result.error, flags, named);
+    } else if (is_alone || printing == Printing::lines) {
         fmt::print("{}: {}{}\n", result.output.string(),
-                   counted ? fmt::format("{} triangles, ", report.levels[0].triangles) : "", work_text(report.work));
-        print_warnings(report.warnings, printing == Printing::lines ? input + ": " : "");
+                   is_measured && !is_alone ? fmt::format("{} triangles, ", report.levels[0].triangles) : "",
+                   work_text(report.work));
+        if (is_measured && is_alone && report.work.written_files > 0) {
+            print_what_next(result);
+        }
+        print_warnings(in_words_of(result.input, report.warnings, flags), is_alone ? "" : result.input.string() + ": ");
     }
 }
 
@@ -196,10 +216,13 @@ void print_timing(const std::string& stage, double seconds) {
 }
 
 void print_next_step(const NewProject& project) {
+    if (!project.left_out.empty()) {
+        fmt::print("Left out:\n- {}\n", fmt::join(in_words_of(project.file, project.left_out, {}), "\n- "));
+    }
     fmt::print("Wrote {0}. {1}: terrabake build {0}\n", project.file.string(),
                project.wanted.empty() ? "Next"
                                       : fmt::format("Fill in its {}, and then", fmt::join(project.wanted, " and ")));
-    print_warnings(project.warnings);
+    print_warnings(in_words_of(project.file, project.warnings, {}));
 }
 
 void print_written(const std::vector<std::filesystem::path>& files) {
@@ -208,7 +231,7 @@ void print_written(const std::vector<std::filesystem::path>& files) {
     }
 }
 
-void print_check(const CheckResult& result, bool several) {
+void print_check(const CheckResult& result, const Flags& flags, bool several) {
     const CheckReport& report = result.report;
     const std::string input = result.input.string();
     const std::string about = several ? input + ": " : "";
@@ -221,25 +244,21 @@ void print_check(const CheckResult& result, bool several) {
     } else if (result.error.empty()) {
         print_check_table(report);
     }
-    print_warnings(report.warnings, about);
+    print_warnings(in_words_of(result.input, report.warnings, flags), about);
     if (!result.error.empty()) {
-        fmt::print(stderr, "terrabake: {}{}\n", result.error.starts_with(input) ? "" : about, result.error);
+        print_error(result.input, result.error, flags, several);
     }
     constexpr std::ptrdiff_t most_named = 5;
     for (auto first = report.failures.begin(); first != report.failures.end();) {
         const auto end = std::find_if(first, report.failures.end(),
                                       [&](const Failure& failure) { return failure.figure != first->figure; });
         std::for_each_n(first, std::min(end - first, most_named), [&](const Failure& failure) {
-            fmt::print(stderr, "terrabake: {}{}; {}\n", about, failure.message, failure.advice);
+            print_error(result.input, failure.message + "; " + failure.advice, flags, several);
         });
         if (end - first > most_named) {
             fmt::print(stderr, "terrabake: and {} more like that; --json lists them all\n", end - first - most_named);
         }
         first = end;
-    }
-    if (is_project(result.input) &&
-        std::ranges::any_of(report.failures, [](const Failure& failure) { return failure.figure != "stale"; })) {
-        fmt::print(stderr, "terrabake: put such settings into {}, since a flag lasts for one build only\n", input);
     }
 }
 
@@ -279,6 +298,9 @@ void print_info(const HeightmapInfo& info, bool as_json) {
     }
     if (info.origin) {
         line("origin", fmt::format("{:.12g} east, {:.12g} north", (*info.origin)[0], (*info.origin)[1]));
+    }
+    if (info.world_origin_m) {
+        line("stands at", fmt::format("x = {}, z = {}", (*info.world_origin_m)[0], (*info.world_origin_m)[1]));
     }
     print_warnings(info.warnings);
 }

@@ -65,6 +65,9 @@ void add_settings(CLI::App& command, const std::set<std::string>& names, bool wi
 void add_printing(CLI::App& command) {
     add(command, "--json", "", "Print the result as JSON", "Running");
     add(command, "--quiet", "", "Print nothing but errors", "Running")->excludes("--json");
+    add(command, "--verbose", "", "Also print the tables of triangles, errors and costs", "Running")
+        ->excludes("--json")
+        ->excludes("--quiet");
 }
 
 void add_build(CLI::App& build) {

@@ -16,7 +16,8 @@ Printing printing_of(const Arguments& arguments) {
     return flag_value<bool>(arguments.flags, "--json")                   ? Printing::json
            : flag_value<bool>(arguments.flags, "--quiet")                ? Printing::quiet
            : arguments.inputs.size() > 1 && arguments.command == "build" ? Printing::lines
-                                                                         : Printing::table;
+           : flag_value<bool>(arguments.flags, "--verbose")              ? Printing::tables
+                                                                         : Printing::summary;
 }
 
 Observer observer_of(const Arguments& arguments) {
@@ -31,10 +32,10 @@ int run_build(const Arguments& arguments) {
     const std::vector<BuildResult> results = build_all(
         arguments.inputs, arguments.flags, [&] { return observer_of(arguments); },
         [&](const BuildResult& result) {
-            if (printing == Printing::table && !result.report.levels.empty()) {
+            if (printing <= Printing::tables && !result.report.levels.empty()) {
                 fmt::print("{}", texture_sets_info(result.input, arguments.flags));
             }
-            print_result(result, printing, arguments.inputs.size() > 1 || is_project(result.input));
+            print_result(result, printing, arguments.flags, arguments.inputs.size() > 1);
         });
     print_summary(results, printing);
     return worst_status(results);
@@ -42,15 +43,16 @@ int run_build(const Arguments& arguments) {
 
 int run_merge(const Arguments& arguments) {
     const BuildResult result = merge_all(arguments.inputs, arguments.flags, observer_of(arguments));
-    print_result(result, printing_of(arguments), false);
+    print_result(result, printing_of(arguments), arguments.flags, false);
     print_summary(std::span(&result, 1), printing_of(arguments));
     return result.status;
 }
 
 int run_check(const Arguments& arguments) {
     const std::vector<CheckResult> results =
-        check_all(arguments.inputs, arguments.flags,
-                  [&](const CheckResult& result) { print_check(result, arguments.inputs.size() > 1); });
+        check_all(arguments.inputs, arguments.flags, [&](const CheckResult& result) {
+            print_check(result, arguments.flags, arguments.inputs.size() > 1);
+        });
     print_check_summary(results);
     return worst_status(results);
 }
@@ -89,9 +91,10 @@ int main(int argc, char** argv) {
     using namespace terrabake;
     prepare_process();
     BuildResult result;
-    attempt(result, [&] { result.status = cli::run(cli::parse_arguments(argc, argv)); });
+    cli::Arguments arguments;
+    attempt(result, [&] { result.status = cli::run(arguments = cli::parse_arguments(argc, argv)); });
     if (!result.error.empty()) {
-        std::fprintf(stderr, "terrabake: %s\n", result.error.c_str());
+        cli::print_error(arguments.inputs.size() == 1 ? arguments.inputs[0] : "", result.error, arguments.flags, false);
     }
     return result.status;
 }

@@ -186,6 +186,11 @@ std::string scene_text(const Manifest& manifest, Engine version) {
         fields.lists["SHEETS"].push_back(
             {{"NAME", sheet.name}, {"SCENE", node_of(sheet.file)}, {"ID", ids[sheet.material]}});
     }
+    const auto [x_m, z_m] = world_origin_m(manifest);
+    fields.texts["ORIGIN"] = manifest.heightmap.world_origin_m
+                                 ? fmt::format("Transform{}( 1, 0, 0, 0, 1, 0, 0, 0, 1, {}, 0, {} )",
+                                               version == Engine::godot4 ? "3D" : "", x_m, z_m)
+                                 : "";
     return expand(godot_sources::terrain_tscn,
                   with(fields, {{"GODOT4", flag(version == Engine::godot4)},
                                 {"COLLISION", fmt::to_string(manifest.settings.collision)},

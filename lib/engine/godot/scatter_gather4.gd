@@ -1,5 +1,5 @@
 ## Gathers the instances of one kind of batch for where the cameras stand, over as many frames as that takes. The rules
-## are in docs/scatter-files.md. Places are in the terrain's own space.
+## are in docs/formats.md. Places are in the terrain's own space.
 @tool
 extends RefCounted
 

@@ -57,6 +57,7 @@ const shaders = {
  * @property {boolean} [two_sided]
  * @typedef {object} Manifest
  * @property {{ size_m: number[], chunk_size_m: number, compress: boolean, pixel_error?: number, archive?: boolean, region_level?: number }} settings
+ * @property {{ world_origin_m?: number[] }} [heightmap]
  * @property {Bounds} bounds_m
  * @property {{ chunks_x: number, chunks_z: number }} grid
  * @property {{ size: number[], block_texels: number }} [layer_map]
@@ -116,6 +117,7 @@ export class Terrain extends THREE.Group {
    */
   constructor(manifest, materials, ground, base) {
     super();
+    [this.position.x, this.position.z] = manifest.heightmap?.world_origin_m ?? [0, 0];
     this.base = base;
     this.manifest = manifest;
     this.materials = materials;

@@ -19,6 +19,7 @@ namespace Terrabake
         public int scripts_version;
         public string stamp, landscape_class;
         public bool lightmaps, follows_sun, has_horizon, has_paths, has_tiles;
+        public Vector3 origin;
         public string[] palettes;
         public Uniform[] uniforms;
 #pragma warning restore 649

@@ -247,6 +247,7 @@ namespace Terrabake
                 {
                     root.AddComponent<TerrainSun>().materials = materials.Values.Where(each => each.HasProperty("u_sun_direction")).ToArray();
                 }
+                root.transform.position = bake.origin;
                 if (PrefabUtility.SaveAsPrefabAsset(root, folder + "/Terrain.prefab") == null)
                 {
                     throw new IOException($"{folder}/Terrain.prefab could not be saved.");

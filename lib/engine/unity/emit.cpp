@@ -223,6 +223,7 @@ void emit_unity(Files& files, const Manifest& manifest, std::span<const Shader> 
     bake["has_horizon"] = has_horizon(manifest.materials[0]);
     bake["has_paths"] = !manifest.paths.empty();
     bake["has_tiles"] = !manifest.tiles.empty();
+    bake["origin"] = {{"x", 0 - world_origin_m(manifest)[0]}, {"y", 0}, {"z", world_origin_m(manifest)[1]}};
     bake["stamp"] = stamp;
     files.push_back({"shaders/unity/terrabake.json", text_of(bake, 1) + '\n'});
 

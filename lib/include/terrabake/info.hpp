@@ -29,6 +29,7 @@ struct HeightmapInfo {
     std::optional<std::string> crs_name{};
     std::optional<std::array<double, 2>> origin{};     ///< of the sample at x = z = 0 in that system: east, then north
     std::optional<std::array<int, 2>> whole_samples{}; ///< columns and rows of the map that a crop is taken from
+    std::optional<std::array<double, 2>> world_origin_m{}; ///< x and z of the first sample in a game's world, unless 0
 };
 
 /// Needs no size or height, and counts voids where a build would refuse them. `max_error_m` is what the height step is

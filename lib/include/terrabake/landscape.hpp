@@ -85,6 +85,7 @@ struct ScatterSettings {
     std::optional<double> cluster_m{}; ///< the width of a grove
     std::optional<double> wind{};      ///< how far it sways with the gusts; 1 suits a tree
     std::optional<double> detail{};    ///< multiplies the distances at which it gets simpler
+    std::optional<int> mesh{};         ///< the id of the mesh whose instances are the places, in a Terrain3D folder
 };
 
 struct PathPoint {

@@ -77,12 +77,15 @@ struct HeightmapSettings {
     std::optional<double> exaggerate{}; ///< above 0; multiplies the heights before the offset is added
     std::optional<int> raw_channels{};  ///< interleaved in a RAW file, 1 to 4
     std::optional<double> surround_m{}; ///< how far coarse land goes on beyond the rim
+    /// The x and z of the first sample in a game's world. Unset means 0, or where Terrain3D has it.
+    std::optional<std::array<double, 2>> origin_m{};
 };
 
 struct TextureSettings {
     bool compress = false;
-    std::optional<int> max_side;   ///< in pixels, 256 to 16384
-    std::optional<int> anisotropy; ///< 1 to 16; unset means 8
+    std::optional<int> max_side;       ///< in pixels, 256 to 16384
+    std::optional<int> anisotropy;     ///< 1 to 16; unset means 8
+    std::optional<int> max_map_side{}; ///< of maps over the whole terrain; unset means `max_side`
 };
 
 struct BuildSettings {

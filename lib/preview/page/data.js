@@ -34,6 +34,7 @@
  * @property {{ size_m: number[] }} settings
  * @property {Box} bounds_m
  * @property {{ bound_m: number }[]} levels
+ * @property {{ world_origin_m?: number[] }} heightmap
  * @property {Material[]} materials
  * @property {Chunk[]} chunks
  * @property {(Sheet & { origin_m: number[], file: string })[]} [liquids]

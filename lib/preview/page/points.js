@@ -38,8 +38,9 @@ export function fillPoints(redraw) {
 export function updatePoints(camera) {
   const kind = /** @type {keyof keys} */ (element('path-kind').value);
   const sizes = data.manifest.settings.size_m;
+  const origin = data.manifest.heightmap.world_origin_m ?? [0, 0];
   /** @type {(metres: number, axis: number) => number} */
-  const rounded = (metres, axis) => Math.min(Math.round(10 * metres) / 10, sizes[axis]);
+  const rounded = (metres, axis) => Math.min(Math.round(10 * (origin[axis] + metres)) / 10, origin[axis] + sizes[axis]);
   element('path-tools').hidden = !isPicking();
   element('path-table').value = `[[${kind}]]\npoints = [${points.map(([x, , z]) => `[${rounded(x, 0)}, ${rounded(z, 1)}]`).join(', ')}]\n${keys[kind]}`;
   const matrix = viewProjection(camera);

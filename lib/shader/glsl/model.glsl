@@ -1,4 +1,4 @@
-//# Scattered models. docs/scatter-files.md says what a script gives them. They need OpenGL ES 3.
+//# Scattered models. docs/formats.md says what a script gives them. They need OpenGL ES 3.
 
 //#part stand
 //# Gives the instance's `foot` and its axes in the world, how far `away` it is, and its `size`, which is 0 if it is hidden.
