@@ -11,9 +11,10 @@ const RADIANS_A_PIXEL: float = 0.004
 
 
 func _ready() -> void:
-	# Your own terrain may be smaller than the island. Every terrain starts at the origin.
-	while is_nan(terrain.height_at(position)) and position.length() > 1:
-		position /= 2
+	# Your own terrain may be smaller than the island, or stand elsewhere. Its position is that of its first corner.
+	position += terrain.position
+	while is_nan(terrain.height_at(position)) and position.distance_to(terrain.position) > 1:
+		position = position.lerp(terrain.position, 0.5)
 	position.y = terrain.height_at(position)
 	# Else the first frames would show coarse ground.
 	terrain.load_now()

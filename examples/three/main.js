@@ -23,8 +23,8 @@ sun.shadow.camera.far = 50;
 scene.add(sun, new THREE.HemisphereLight(0xbcd4f0, 0x50583c, 1.2));
 
 const camera = new THREE.PerspectiveCamera(60, 1, 0.1, 1500);
-camera.position.set(345, 0, 490);
-camera.rotation.y = -1.8;
+camera.position.set(352, 0, 474);
+camera.rotation.y = 1.95;
 
 function fitWindow() {
   renderer.setSize(innerWidth, innerHeight, false);
@@ -53,9 +53,10 @@ async function withRetries(load, retries = 2) {
 
 const terrain = await withRetries(() => loadTerrain('terrain/manifest.json'));
 scene.add(terrain);
-// Your own terrain may be smaller than the island.
+// Your own terrain may be smaller than the island, or stand elsewhere.
 const [width, , depth] = terrain.manifest.bounds_m.max;
 if (camera.position.x > width || camera.position.z > depth) camera.position.set(width / 2, 0, depth / 2);
+camera.position.add(terrain.position);
 const walk = makeWalker(camera, terrain, canvas, button);
 // Else the first frames would show coarse ground, from a camera under it.
 await withRetries(() => terrain.loadGround(camera.position.x, camera.position.z, 1));

@@ -49,4 +49,12 @@ Image8 make_sand() {
     });
 }
 
+Image8 make_road() {
+    return paint([](double u, double v) {
+        const double aside = std::abs(u + 0.5 / texture_side - 0.5);
+        const bool is_line = (aside < 0.012 && v < 0.5) || std::abs(aside - 0.44) < 0.012;
+        return (is_line ? 0.82 : 0.33) + 0.05 * tiling(u, v, 5, 7, 2, 0.6) + 0.12 * tiling(u, v, 64, 8, 2, 0.8);
+    });
+}
+
 } // namespace terrabake::example

@@ -25,6 +25,8 @@ int main(int argc, char** argv) try {
     write_png(folder / "grass.png", make_grass());
     write_png(folder / "rock.png", make_rock());
     write_png(folder / "sand.png", make_sand());
+    write_png(folder / "road.png", make_road());
+    write_model(folder / "cottage.glb", make_cottage());
     terrabake::write_file(folder / "tree.glb", terrabake::bytes_of(make_fir()));
     write_model(folder / "boulder.glb", make_boulder());
     return 0;

@@ -73,7 +73,51 @@ ChunkMesh lathe(const char* name, const std::vector<Ring>& rings, int spokes, co
     return mesh;
 }
 
+/// A flat, convex face, anticlockwise from outside.
+void add_face(ChunkMesh& mesh, std::initializer_list<Float3> corners, Rgba8 colour) {
+    const auto first = static_cast<std::uint32_t>(mesh.positions.size());
+    mesh.positions.insert(mesh.positions.end(), corners);
+    mesh.colours.resize(mesh.positions.size(), colour);
+    for (std::uint32_t corner = first + 2; corner < mesh.positions.size(); ++corner) {
+        mesh.indices.insert(mesh.indices.end(), {first, corner - 1, corner});
+    }
+}
+
+/// Without its bottom.
+void add_block(ChunkMesh& mesh, Float3 low, Float3 high, Rgba8 colour) {
+    const auto [west, bottom, north] = low;
+    const auto [east, top, south] = high;
+    add_face(mesh, {{west, bottom, south}, {east, bottom, south}, {east, top, south}, {west, top, south}}, colour);
+    add_face(mesh, {{east, bottom, north}, {west, bottom, north}, {west, top, north}, {east, top, north}}, colour);
+    add_face(mesh, {{east, bottom, south}, {east, bottom, north}, {east, top, north}, {east, top, south}}, colour);
+    add_face(mesh, {{west, bottom, north}, {west, bottom, south}, {west, top, south}, {west, top, north}}, colour);
+    add_face(mesh, {{west, top, south}, {east, top, south}, {east, top, north}, {west, top, north}}, colour);
+}
+
 } // namespace
+
+ChunkMesh make_cottage() {
+    const Rgba8 wall{200, 185, 150, 255};
+    const Rgba8 stone{60, 56, 50, 255};
+    const Rgba8 wood{40, 20, 9, 255};
+    ChunkMesh mesh{.name = "cottage"};
+    add_block(mesh, {-4.6F, -0.3F, -3.1F}, {4.6F, 0.5F, 3.1F}, stone);
+    add_block(mesh, {-4.5F, 0.5F, -3}, {4.5F, 3.2F, 3}, wall);
+    add_block(mesh, {2, 4, -1.2F}, {2.8F, 6.4F, -0.4F}, stone);
+    add_block(mesh, {-0.55F, 0.2F, 3}, {0.55F, 2.4F, 3.15F}, wood);
+    for (const float sign : {-1.0F, 1.0F}) {
+        add_face(mesh, {{4.5F * sign, 3.2F, 3 * sign}, {4.5F * sign, 3.2F, -3 * sign}, {4.5F * sign, 5.6F, 0}}, wall);
+        const Float3 left{-5 * sign, 2.85F, 3.6F * sign};
+        const Float3 right{5 * sign, 2.85F, 3.6F * sign};
+        add_face(mesh, {left, right, {right[0], 5.73F, 0}, {left[0], 5.73F, 0}}, {105, 26, 14, 255});
+        add_face(mesh, {right, left, {left[0], 5.7F, 0}, {right[0], 5.7F, 0}}, wood);
+        // Each window goes through both long walls.
+        add_block(mesh, {2.6F * sign - 0.75F, 1.3F, -3.05F}, {2.6F * sign + 0.75F, 2.5F, 3.05F}, wood);
+        add_block(mesh, {2.6F * sign - 0.62F, 1.42F, -3.08F}, {2.6F * sign + 0.62F, 2.38F, 3.08F}, {22, 40, 62, 255});
+    }
+    add_smooth_normals(mesh);
+    return mesh;
+}
 
 ChunkMesh make_boulder() {
     const Rgba8 dark{40, 38, 33, 255};
