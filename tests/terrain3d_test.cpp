@@ -110,6 +110,7 @@ struct Sculpted : ScratchFolder {
         write_text(path / "game/project.godot", "");
         write_text(path / "game/level.tscn", sculpted_scene);
         write_text(path / "game/broken.tscn", "<<<<<<< HEAD");
+        write_text(path / "game/empty.tscn", "");
         write_text(path / "game/art/own.tres", texture_of_its_own);
         fs::copy(boulder_file, path / "game/art");
         write_png(path / "game/art/rock.png", make_image(8, 8, [](int x, int y) {

@@ -147,7 +147,7 @@ std::vector<fs::path> scenes_under(const fs::path& root) {
         if (path.filename().string().starts_with('.') ||
             (entry->is_directory(unreadable) && is_present(path / ".gdignore"))) {
             entry.disable_recursion_pending();
-        } else if (extension_of(path) == ".tscn" && entry->is_regular_file(unreadable)) {
+        } else if (extension_of(path) == ".tscn" && file_bytes(path) > 0) {
             scenes.push_back(path);
         }
     }
@@ -186,7 +186,8 @@ Located find_resource(SetupReader& reader, const fs::path& folder, const std::st
     std::vector<fs::path> files(fs::directory_iterator(folder, unreadable), {});
     std::ranges::sort(files);
     const auto found = std::ranges::find_if(files, [&](const fs::path& file) {
-        return extension_of(file) == ".tres" && read_text_file(file).starts_with("[gd_resource type=\"" + type + '"');
+        return extension_of(file) == ".tres" && file_bytes(file) > 0 &&
+               read_text_file(file).starts_with("[gd_resource type=\"" + type + '"');
     });
     return found != files.end() ? open_own_resource(reader, *found) : Located();
 }
