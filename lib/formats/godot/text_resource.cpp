@@ -5,6 +5,7 @@
 
 #include <cereal/external/base64.hpp>
 
+#include <algorithm>
 #include <charconv>
 
 namespace terrabake {
