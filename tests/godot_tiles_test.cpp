@@ -272,7 +272,8 @@ TEST_CASE("godot4 streams tiles") {
                   const auto share = static_cast<int>(127 + 120 * std::sin(x / 40.0) * std::cos(y / 120.0));
                   return Texel{share, 255 - share, 0};
               }));
-    world.add_likeness("paged", "--splat wide.png --triplanar --gradient 808080,ffffff");
+    // This is about the pages, so the layers must not start to fade towards far ground, which a plain bake lacks.
+    world.add_likeness("paged", "--splat wide.png --triplanar --gradient 808080,ffffff --far-ground layers");
     world.add_likeness("lit", "--lighting engine --vertex-weights --water-level 14");
     world.add_lava();
     const std::vector<std::string> errors = world.play();
