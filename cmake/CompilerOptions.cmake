@@ -2,6 +2,8 @@ if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
     add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wfloat-conversion)
     # A fused multiply-add rounds once, not twice, so it would make the output depend on the processor.
     add_compile_options(-ffp-contract=off -fno-math-errno)
+    # Where g++ 12 packs two numbers into one vector, it drops their rounding from a double to a float and back.
+    add_compile_options($<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
 endif()
 
 if(MSVC)
