@@ -46,7 +46,7 @@ const Surface := preload("surface.gd")
 ## A tile gives way to its children when its error would cover more pixels than this, on a screen of 720 rows.
 @export_range(0.25, 16, 0.01, "or_greater") var pixel_error: float = @PIXEL_ERROR@
 ## For the tiles' meshes and maps. Where they would need more, those that matter least stay coarser.
-@export_range(1, 1000, 1, "or_greater") var memory_budget_mb: float = 48.0
+@export_range(1, 1000, 1, "or_greater") var memory_budget_mb: float = 64.0
 ## How long a tile takes to change between its parent's shape and its own.
 @export_range(0, 2, 0.01) var morph_seconds: float = 0.4
 //#end

@@ -39,7 +39,8 @@ export class Tiles extends THREE.LOD {
     this.name = 'tiles';
     /** The most that a tile's error may cover, on a screen of 720 rows. */
     this.pixelError = terrain.manifest.settings.pixel_error ?? 2;
-    this.memoryBudgetMB = 48;
+    /** A view with pages holds some seventy tiles of two maps, each in the page and on the GPU. */
+    this.memoryBudgetMB = 96;
     this.morphSeconds = 0.4;
     /** Whether the last frame had all that it should, and nothing morphing. */
     this.complete = false;
