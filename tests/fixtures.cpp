@@ -94,8 +94,9 @@ void check_refusal(const Outcome& outcome, int status, const std::vector<std::st
     }
 }
 
-void check_promises(const Heightfield& field, std::span<const ChunkMesh> chunks, double bound_m) {
-    const HeightAudit heights = audit_heights(field, chunks);
+void check_promises(const Heightfield& field, std::span<const ChunkMesh> chunks, double bound_m,
+                    std::span<const Double3> corners_m) {
+    const HeightAudit heights = audit_heights(field, chunks, corners_m);
     CHECK(heights.uncovered_samples == 0);
     CHECK(heights.max_error_m <= bound_m);
     CHECK(heights.overshoot_m <= bound_m);

@@ -50,8 +50,9 @@ using Snapshot = std::map<std::string, std::string>;
 /// The run must end with this status and an error of one or two lines that has each of the phrases.
 void check_refusal(const Outcome& outcome, int status, const std::vector<std::string>& phrases);
 
-/// The bound, sound meshes, and seams in float32 and in half floats.
-void check_promises(const Heightfield& field, std::span<const ChunkMesh> chunks, double bound_m);
+/// The bound, sound meshes, and seams in float32 and in half floats. `corners_m` are as for `audit_heights`.
+void check_promises(const Heightfield& field, std::span<const ChunkMesh> chunks, double bound_m,
+                    std::span<const Double3> corners_m = {});
 
 /// Those of the corners of the triangle that starts at this index, if it holds the place.
 [[nodiscard]] std::optional<Double3> weights_in(const ChunkMesh& mesh, std::size_t first, double x_m, double z_m);

@@ -30,6 +30,18 @@ void check_river(const BuildingSite& site, const Manifest::Path& river) {
     }
 }
 
+/// Where its flat bed ends, at the source and at the mouth.
+std::vector<Double3> bed_corners_m(const Manifest::Path& river, double depth_m) {
+    std::vector<Double3> corners_m;
+    for (const double right : {-0.2, 0.2}) {
+        const std::vector<Double3> edge_m = along_path(river, right * river.width_m);
+        for (const auto& [x_m, y_m, z_m] : {edge_m.front(), edge_m.back()}) {
+            corners_m.push_back({x_m, y_m - depth_m, z_m});
+        }
+    }
+    return corners_m;
+}
+
 } // namespace
 
 TEST_CASE("a river descends and is wet all along, whichever way it was drawn and however far apart the samples are") {
@@ -47,7 +59,8 @@ TEST_CASE("a river descends and is wet all along, whichever way it was drawn and
         CHECK(std::ranges::all_of(site.under(along_path(river, 5.5)),
                                   [](const GroundSample& one) { return one.water_depth_m == 0; }));
         if (spacing_m == 1) {
-            check_promises(site.shaped_field(), read_chunks(site.settings.output_dir / "terrain.glb"), 0.2);
+            check_promises(site.shaped_field(), read_chunks(site.settings.output_dir / "terrain.glb"), 0.2,
+                           bed_corners_m(river, 2));
         }
         std::ranges::reverse(site.landscape.rivers[0].points);
         CHECK(site.built().at(0).points_m == river.points_m);

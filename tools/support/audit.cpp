@@ -129,12 +129,18 @@ float half_truncated(float value) {
     return std::abs(cut) > 65504 ? std::copysign(HUGE_VALF, value) : static_cast<float>(cut);
 }
 
-HeightAudit audit_heights(const Heightfield& field, std::span<const ChunkMesh> chunks) {
+HeightAudit audit_heights(const Heightfield& field, std::span<const ChunkMesh> chunks,
+                          std::span<const Double3> corners_m) {
     HeightAudit audit{std::vector<double>(sample_count(field), NAN)};
     for_each_triangle(chunks, [&](const std::array<Double3, 3>& corners) {
         cover_samples(field, corners, audit.errors_m);
         for (const Double3& corner : corners) {
-            audit.overshoot_m = std::max(audit.overshoot_m, overshoot_m(field, corner));
+            const auto is_there = [&](const Double3& at_m) {
+                return plan_distance_m(at_m, corner) < spacing_x_m(field) && std::abs(at_m[1] - corner[1]) < 0.15;
+            };
+            if (std::ranges::none_of(corners_m, is_there)) {
+                audit.overshoot_m = std::max(audit.overshoot_m, overshoot_m(field, corner));
+            }
         }
     });
     double squares = 0;

@@ -16,8 +16,10 @@ struct HeightAudit {
     double overshoot_m = 0; ///< the furthest that a vertex is above or below all four samples of its cell
 };
 
-/// Needs only positions and indices, which may wind either way.
-[[nodiscard]] HeightAudit audit_heights(const Heightfield& field, std::span<const ChunkMesh> chunks);
+/// Needs only positions and indices, which may wind either way. A vertex at one of `corners_m` has no
+/// overshoot: the shaped ground has a corner there, which no sample holds.
+[[nodiscard]] HeightAudit audit_heights(const Heightfield& field, std::span<const ChunkMesh> chunks,
+                                        std::span<const Double3> corners_m = {});
 
 struct MeshAudit {
     std::int64_t triangles = 0;
