@@ -1,5 +1,6 @@
 // A bake goes region by region. Nothing may show where those are cut, and nothing may be done twice.
 
+#include "made_model.hpp"
 #include "scattered.hpp"
 
 #include "bake/keys.hpp"
@@ -19,21 +20,26 @@ namespace {
 struct World : ScratchFolder {
     Heightfield field = make_field(161, 61, 800, 300, 30, hills);
     BuildSettings settings = settings_for(field, path);
+    MadeModel
+        card; ///< Each of the many builds makes its models again, which for a real tree would take most of the time.
 
     World() {
+        card.node("card");
         for (const int seed : {1, 2, 3}) {
             write_png(
                 settings.material.layers.emplace_back().file = path / fmt::format("{}.png", seed),
                 make_image(8, 8, [&](int x, int y) { return Texel{static_cast<int>(255 * hashed(x, y, seed))}; }));
         }
         settings.material.layers[2].rule = Rule{.curvature_degrees = {1}};
-        settings.landscape.scatter = {{.model = tree_file, .density = 0.01, .spacing_m = 8, .layers = {1}},
-                                      {.model = boulder_file, .density = 0.0002, .cluster_m = 90},
-                                      {.model = boulder_file, .places = path / "places.csv"}};
+        settings.landscape.scatter = {{.model = card.saved(), .density = 0.01, .spacing_m = 8, .layers = {1}},
+                                      {.model = card.file, .density = 0.0002, .cluster_m = 90},
+                                      {.model = card.file, .places = path / "places.csv"}};
         write_places("30,30");
         apply_flags({{"--chunk-size", {"50"}},
                      {"--max-error", {"0.6"}},
                      {"--engine", {"three"}},
+                     {"--max-texture-size", {"256"}},
+                     {"--max-map-size", {"8192"}},
                      {"--water-level", {"9"}},
                      {"--grass-density", {"0.05"}}},
                     settings);
@@ -102,7 +108,7 @@ TEST_CASE_FIXTURE(World, "any window of a map is that part of the whole map") {
     settings.material.colour_map = path / "colour.png";
     settings.shading.lighting = Lighting::baked_map;
     settings.shading.maps = {BakedMap::normals, BakedMap::ridges, BakedMap::occlusion, BakedMap::colour};
-    settings.textures.max_side = 256;
+    apply_flags({{"--max-map-size", {"256"}}}, settings);
     const BuildPlan plan = make_plan(settings, read_inputs(settings, {}));
     const TerrainMaps maps = terrain_maps(plan, plan.inputs.sources, Area{{100, 300}, {50, 150}});
     REQUIRE(maps.baked.size() == 9);
