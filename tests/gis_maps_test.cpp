@@ -317,10 +317,11 @@ TEST_CASE_FIXTURE(Overlay, "check and the depfile follow a map's pixels, its coo
     write_text(here / "land.toml", "version = 1\n[heightmap]\nfile = \"dem.tif\"\n[mesh]\nmax-error = 9\n"
                                    "detail-mask = \"mask.png\"\n[material]\ncolour-map = \"photo\"\n");
     const auto build_again = [&] { REQUIRE(run(here, "build land.toml --depfile out.d").status == 0); };
-    const auto check_stale = [&](const std::string& flag) {
+    const auto check_stale = [&](const std::string& key) {
         const Outcome outcome = run(here, "check land.toml");
+        INFO(outcome.out, outcome.err);
         CHECK(outcome.status == 1);
-        CHECK((outcome.out + outcome.err).find(flag) != std::string::npos);
+        CHECK((outcome.out + outcome.err).find(key) != std::string::npos);
         build_again();
         CHECK(run(here, "check land.toml").status == 0);
     };
@@ -332,19 +333,19 @@ TEST_CASE_FIXTURE(Overlay, "check and the depfile follow a map's pixels, its coo
     write_text(here / "mask.wld", "10\r\n0\r\n0\r\n-10\r\n500005\r\n4999995\r\n");
     CHECK(run(here, "check land.toml").status == 0);
     write_text(here / "mask.wld", "10\n0\n0\n-10\n500015\n4999995\n");
-    check_stale("--detail-mask");
+    check_stale("detail-mask");
     tile.value = halves(0, 200);
     write_gis(here / "photo/a.jpg", "JPEG", tile);
-    check_stale("--colour-map");
+    check_stale("colour-map");
     tile.options = {};
     tile.transform[0] += 100;
     write_gis(here / "photo/b.tif", "GTiff", tile);
-    check_stale("--colour-map");
+    check_stale("colour-map");
     tile.crs = "EPSG:23032";
     write_gis(here / "photo/b.tif", "GTiff", tile);
-    check_stale("--colour-map");
+    check_stale("colour-map");
     fs::remove(here / "photo/b.tif");
-    check_stale("--colour-map");
+    check_stale("colour-map");
 }
 
 } // namespace terrabake::tests

@@ -206,8 +206,11 @@ TEST_CASE_FIXTURE(Library, "all of a shader's textures count against each engine
         return try_bake("many", layer_flags(layers) + " --layer-mode colour --splat a.png " + flags).err;
     };
     const std::string maps = "--splat b.png --colour-map 0.png --bake ridges --far-tile-size 40 ";
-    // Eight layers, and five textures more.
-    const std::string lit = warnings(8, maps + "--lighting engine --engine godot4,unity,three");
+    // Eight layers, and five textures more. A palette keeps the layers out of an array, which takes one unit.
+    const std::string engines = maps + "--lighting engine --engine godot4,unity,three";
+    CHECK(warnings(8, engines).find("units") == std::string::npos);
+    const std::string lit =
+        warnings(8, engines + " --palette dusk=111111,222222,333333,444444,555555,666666,777777,888888");
     CHECK(lit.find("reads 13 textures, and Godot 4") != std::string::npos);
     CHECK(lit.find("reads 13 textures, and Unity") != std::string::npos);
     CHECK(lit.find("three.js") == std::string::npos);

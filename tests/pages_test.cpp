@@ -21,6 +21,8 @@ struct Paged : ScratchFolder {
     Paged() {
         settings.hlod = true;
         settings.max_error_m = 0.5;
+        // Else the larger tiles would have no pages of the weights.
+        settings.material.far_ground = FarGround::layers;
         for (const char* name : {"1.png", "2.png"}) {
             write_png(settings.material.layers.emplace_back().file = path / name,
                       make_image(8, 8, [](int x, int y) { return Texel{100 + x + y}; }));
@@ -109,8 +111,8 @@ TEST_CASE_FIXTURE(Paged, "new paint rewrites only the pages under it, and a map 
     for (const auto& [name, bytes] : snapshot(settings.output_dir)) {
         changed.insert(changed.end(), name.ends_with(".png") && before.at(name) != bytes ? 1 : 0, name);
     }
-    CHECK(changed == std::vector<std::string>{"textures/splat.png", "tiles/splat_0_3_0.png", "tiles/splat_1_1_0.png",
-                                              "tiles/splat_2_0_0.png", "tiles/splat_3_0_0.png"});
+    CHECK(fmt::to_string(fmt::join(changed, " ")) ==
+          "textures/splat.png tiles/splat_0_3_0.png tiles/splat_1_1_0.png tiles/splat_2_0_0.png tiles/splat_3_0_0.png");
     paint(2048);
     build(settings);
     CHECK(tile(0, 3).maps.empty());

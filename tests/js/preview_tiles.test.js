@@ -92,7 +92,7 @@ test('a tile is drawn with its own page of a large map, with the weights under z
   const folder = mkdtempSync(join(tmpdir(), 'terrabake-'));
   t.after(() => rmSync(folder, { recursive: true }));
   return withPreview(
-    `${raw} --size 800 --height 1 --hlod --anisotropy 1 ${paintedOptions(join(folder, 'splat.png'))}`,
+    `${raw} --size 800 --height 1 --hlod --far-ground layers --anisotropy 1 ${paintedOptions(join(folder, 'splat.png'))}`,
     async (page, { tiles }) => {
       assert.ok(tiles.at(-1).maps.u_splat);
       await page.selectOption('#level', String(tiles[0].level));

@@ -11,10 +11,10 @@ import { bakeHills } from './hills.js';
 import { paintedOptions, pngOf, premultiplyBitmaps } from './safari.js';
 import { makeTilesSite, publish } from './tiles_site.js';
 
-/** The example's boulder, with a texture that is orange under zero alpha. */
+/** The example's boulder, with a texture that is orange under the zero alpha at its sides. */
 async function writeClearModel(file) {
   const model = await new NodeIO().read(new URL('../../examples/island/boulder.glb', import.meta.url).pathname);
-  const texture = model.createTexture().setImage(pngOf(16, 16, (x, y) => [255, 128, 0, Math.hypot(x - 8, y - 8) < 5 ? 255 : 0])).setMimeType('image/png');
+  const texture = model.createTexture().setImage(pngOf(16, 16, (x) => [255, 128, 0, Math.abs(x - 8) < 5 ? 255 : 0])).setMimeType('image/png');
   for (const part of model.getRoot().listMeshes().flatMap((mesh) => mesh.listPrimitives())) {
     const uvs = new Float32Array(2 * part.getAttribute('POSITION').getCount()).map((_, i) => (i * 0.37) % 1);
     part.setAttribute('TEXCOORD_0', model.createAccessor().setType('VEC2').setArray(uvs));

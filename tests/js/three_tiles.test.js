@@ -43,16 +43,17 @@ test('tiles in three.js', (t) =>
     const site = makeTilesSite(t);
     const options = '--hlod --pixel-error 1.5 --compress --max-error 0.2 --layer grass.png --layer rock.png';
     const { tiles } = bakeHills(site, 'hills', [526, 276], 4, options);
-    await publish(page, site, ['hills']);
+    bakeHills(site, 'layered', [526, 276], 4, `${options} --far-ground layers`);
+    await publish(page, site, ['hills', 'layered']);
     let asked = [];
     page.on('request', (request) => request.url().includes('/hills/') && asked.push(new URL(request.url()).pathname));
     const askedBytes = () => asked.reduce((sum, path) => sum + statSync(join(site, path)).size, 0);
-    const restart = () => {
+    const restart = (name = 'hills') => {
       asked = [];
-      return page.evaluate(async () => {
+      return page.evaluate(async (folder) => {
         globalThis.game?.terrain.dispose();
-        globalThis.game = await start('hills');
-      });
+        globalThis.game = await start(folder);
+      }, name);
     };
     const settle = (pose) => page.evaluate(async (at) => ({ ...(await game.settle(at)), shown: game.shown() }), pose);
 
@@ -150,9 +151,14 @@ test('tiles in three.js', (t) =>
     await t.test('no frame of a switch, either way, jumps by over a quarter of what it does without morphing', async () => {
       for (const [from, to] of [[3, 2], [2, 3]]) {
         const jumps = (seconds) => page.evaluate((values) => game.switches(...values), [poses[2], from, to, seconds]);
+        await restart('layered');
         const [sudden, morphed] = [await jumps(0), await jumps(undefined)];
         const shares = morphed.map((jump, i) => jump / sudden[i]).filter((_, i) => sudden[i] > 0.01);
         assert.ok(shares.length >= 2 && Math.max(...shares) <= 0.25, shares.join());
+        // Far ground's baked normals leave so little to a switch that the pixels' rounding would decide its share.
+        await restart();
+        const baked = await jumps(undefined);
+        assert.ok(Math.max(...baked) > 0 && baked.every((jump, i) => jump <= morphed[i]), baked.join());
       }
       assert.deepEqual(await settle(poses[2]), expectedFrame(tiles, poses[2], 1.5));
     });

@@ -21,8 +21,8 @@ async function compare({ x, z, above, turn }) {
   const [{ y }] = games.plain.castDown(x, z);
   const pose = { eye: [x, y + above, z], turn };
   const frameOf = (game) => (game.draw(), game.pixels());
-  for (const game of Object.values(games)) await game.settle(pose);
   const { tiled } = games;
+  for (const game of [games.plain, tiled]) await game.settle(pose);
   const [plain, frame] = [frameOf(games.plain), frameOf(tiled)];
   const without = (object, key) => {
     object[key] = false;
@@ -42,6 +42,16 @@ async function compare({ x, z, above, turn }) {
   const apartAtFinest = difference(plain, frameOf(tiled));
   tiled.tiles.pixelError = pixelError;
   return { apart: difference(plain, frame), apartWithoutLava, apartAtFinest, shadows, ...Object.fromEntries(parts) };
+}
+
+/** By how much baked far ground differs from the layers, and by how much it shows. */
+async function compareFarGround() {
+  const { baked, tiled } = games;
+  const pose = { eye: [20, games.plain.castDown(20, 20)[0].y + 70, 20], turn: 0.8 };
+  for (const game of [baked, tiled]) await game.settle(pose);
+  const [frame, layered] = [baked, tiled].map((game) => (game.draw(), game.pixels()));
+  baked.terrain.materials.far_ground.visible = false;
+  return { apart: difference(frame, layered), shown: difference(frame, (baked.draw(), baked.pixels())) };
 }
 
 /** Looks straight down with north up, which for 3D Tiles is along -z with +y up. */
@@ -90,13 +100,14 @@ test('the looks of tiles', (t) =>
   withPage(async (page) => {
     const site = makeTilesSite(t, "import { TilesRenderer } from '3d-tiles-renderer/three'; globalThis.TilesRenderer = TilesRenderer;");
     bakeInto(join(site, 'plain'), island);
-    bakeInto(join(site, 'tiled'), `${island} --hlod`);
+    bakeInto(join(site, 'tiled'), `${island} --hlod --far-ground layers`);
+    bakeInto(join(site, 'baked'), `${island} --hlod`);
     const manifest = JSON.parse(readFileSync(join(site, 'tiled/manifest.json'), 'utf8'));
-    await publish(page, site, ['plain', 'tiled']);
+    await publish(page, site, ['plain', 'tiled', 'baked']);
     const tuftFiles = new Set();
     page.on('request', (request) => request.url().endsWith('.bytes') && request.url().includes('/tiled/') && tuftFiles.add(request.url()));
     await page.evaluate(async () => {
-      globalThis.games = { plain: await start('plain'), tiled: await start('tiled') };
+      globalThis.games = { plain: await start('plain'), tiled: await start('tiled'), baked: await start('baked') };
       for (const game of Object.values(games)) game.addSun(600), game.scene.updateMatrixWorld();
     });
     const grassy = manifest.chunks.filter((chunk) => chunk.grass).sort((a, b) => b.grass.count - a.grass.count);
@@ -112,6 +123,11 @@ test('the looks of tiles', (t) =>
       // Each part shows, so it would be missed.
       for (const part of ['shadows', 'terrain', 'cliff', 'grass']) assert.ok(near[part] > 0.2, part);
       assert.ok(far.lava > 1 && far.water > 0);
+    });
+
+    await t.test('baked far ground looks as the layers do', async () => {
+      const { apart, shown } = await page.evaluate(compareFarGround);
+      assert.ok(shown > 1 && apart < shown / 10, JSON.stringify({ apart, shown }));
     });
 
     await t.test('3d-tiles-renderer draws the tileset as it is, textured and the right way up', async () => {
