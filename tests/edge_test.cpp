@@ -61,6 +61,22 @@ TEST_CASE("the land around a crop is the real land") {
     }
 }
 
+TEST_CASE("check follows the land around a crop, if the surround shows it") {
+    for (const bool has_surround : {false, true}) {
+        BuildingSite site(6, coast_m);
+        write_png(site.path / "land.png", site.field);
+        write_text(site.path / "site.toml",
+                   std::string("version = 1\n[heightmap]\nfile = \"land.png\"\nsize = 240\nheight = 100\n"
+                               "crop = [84, 60, 60, 60]\n") +
+                       (has_surround ? "surround = 200\n" : ""));
+        REQUIRE(run(site.path, "build site.toml").status == 0);
+        CHECK(run(site.path, "check site.toml").status == 0);
+        site.field.values[2 * site.field.columns + 2] += 900;
+        write_png(site.path / "land.png", site.field);
+        CHECK(run(site.path, "check site.toml").status == (has_surround ? 1 : 0));
+    }
+}
+
 TEST_CASE("a preset carries the sea to the horizon where it touches the rim, and leaves a lake alone") {
     for (const bool is_lake : {false, true}) {
         const BuildingSite site(6, [&](double x_m, double z_m) {

@@ -161,7 +161,8 @@ Inputs read_inputs(const BuildSettings& settings, const Flags& overrides) {
     Heightmap heightmap;
     std::vector<std::function<void()>> jobs{[&] {
         heightmap = load_heightmap(settings.heightmap, max_error_m(settings));
-        inputs.provenance.heights = heights_checksum(heightmap.heights);
+        inputs.provenance.heights =
+            heights_checksum(heightmap.heights, land_around_crop(settings.heightmap, heightmap));
     }};
     for (int slot = 0; slot < std::ssize(layers); ++slot) {
         jobs.emplace_back([&, slot] { layers[slot] = read_layer(settings, slot, read_image); });

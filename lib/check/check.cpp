@@ -166,7 +166,7 @@ Examination examine(const CheckRequest& request) {
     CheckReport beds;
     if (built && map) {
         built->heightmap.file = settings.heightmap.file;
-        check_provenance(*built, map->heights, *manifest->built_from, changes);
+        check_provenance(*built, *map, *manifest->built_from, changes);
     }
     if (map && manifest != nullptr) {
         shape_as_built(map->heights, settings.input, *manifest, beds);
@@ -199,7 +199,7 @@ std::vector<Failure> changes_since_build(const CheckRequest& request, const Mani
         const BuildSettings built = settings_as_built(request.project_file, *manifest.built_from);
         const Heightmap map = load_heightmap(settings_for_folder(request, manifest, built).heightmap, HUGE_VAL);
         check_georeferencing(map, manifest, report);
-        check_provenance(built, map.heights, *manifest.built_from, report);
+        check_provenance(built, map, *manifest.built_from, report);
         hold_to_project(*request.project, manifest, report);
     }
     return std::move(report.failures);

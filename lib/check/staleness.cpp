@@ -1,6 +1,7 @@
 #include "check/staleness.hpp"
 
 #include "base/parallel.hpp"
+#include "edge/land.hpp"
 #include "manifest/layout.hpp"
 #include "output/edits.hpp"
 #include "settings/project.hpp"
@@ -104,7 +105,7 @@ BuildSettings settings_as_built(const fs::path& project, const Provenance& prove
     return settings;
 }
 
-void check_provenance(const BuildSettings& settings, const HeightSource& heights, const Provenance& provenance,
+void check_provenance(const BuildSettings& settings, const Heightmap& heightmap, const Provenance& provenance,
                       CheckReport& report) {
     const Flags paths = flags_of(settings);
     const Flags now = recorded_settings(settings);
@@ -140,7 +141,8 @@ void check_provenance(const BuildSettings& settings, const HeightSource& heights
             }
         }
     }
-    if (provenance.heights && provenance.heights != heights_checksum(heights)) {
+    if (provenance.heights &&
+        provenance.heights != heights_checksum(heightmap.heights, land_around_crop(settings.heightmap, heightmap))) {
         add_stale(report, "the terrain",
                   "its heights are not those that " + settings.heightmap.file.string() + " gives");
     }

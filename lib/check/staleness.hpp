@@ -24,7 +24,7 @@ void check_georeferencing(const Heightmap& now, const Manifest& manifest, CheckR
 [[nodiscard]] BuildSettings settings_as_built(const std::filesystem::path& project, const Provenance& provenance);
 
 /// Adds a failure for each of those settings that the build had otherwise, and for each input that has changed or gone.
-void check_provenance(const BuildSettings& settings, const HeightSource& heights, const Provenance& provenance,
+void check_provenance(const BuildSettings& settings, const Heightmap& heightmap, const Provenance& provenance,
                       CheckReport& report);
 
 } // namespace terrabake

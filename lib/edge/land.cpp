@@ -147,6 +147,11 @@ Heightfield surrounding_land(const HeightmapSettings& settings, const Heightmap&
     return land;
 }
 
+Heightfield land_around_crop(const HeightmapSettings& settings, const Heightmap& heightmap) {
+    std::vector<std::string> warnings;
+    return settings.crop_m && settings.surround_m ? known_land(settings, heightmap, warnings).field : Heightfield();
+}
+
 LandMaps paint_land(const Heightfield& land, double surround_m, const MapSource& colours) {
     const Interval heights_m = height_range_m(land, {0, land.columns - 1}, {0, land.rows - 1});
     const LandColours known = learn_colours(land, heights_m, surround_m, colours);

@@ -12,6 +12,9 @@ namespace terrabake {
 [[nodiscard]] Heightfield surrounding_land(const HeightmapSettings& settings, const Heightmap& heightmap,
                                            std::optional<double> sea_m, std::vector<std::string>& warnings);
 
+/// The samples that this takes from beyond a crop. It is empty without a crop or a surround.
+[[nodiscard]] Heightfield land_around_crop(const HeightmapSettings& settings, const Heightmap& heightmap);
+
 struct LandMaps {
     Image8 colour;
     Image8 normals;

@@ -97,12 +97,15 @@ Flags recorded_settings(const BuildSettings& settings, const InputChecksums& kno
     return flags;
 }
 
-std::string heights_checksum(const HeightSource& heights) {
+std::string heights_checksum(const HeightSource& heights, const Heightfield& around) {
     Hasher hasher;
     hasher.add(bytes_of(std::array{heights.shape.columns, heights.shape.rows}));
     for_each_band(heights, [&](const Heightfield& band) { hasher.add(bytes_of(in_metres<float>(band).values)); });
     if (!heights.read({}).holes.empty()) {
         for_each_band(heights, [&](const Heightfield& band) { hasher.add(bytes_of(band.holes)); });
+    }
+    if (!around.floats.empty()) {
+        hasher.add(bytes_of(around.floats));
     }
     return checksum_text(hasher.digest());
 }

@@ -23,8 +23,9 @@ using InputChecksums = std::map<std::filesystem::path, std::string>;
 /// images that are taken from it. A build passes those that it has worked out while reading.
 [[nodiscard]] Flags recorded_settings(const BuildSettings& settings, const InputChecksums& known = {});
 
-/// Of the heights in metres and the voids, so that it outlasts any lossless saving.
-[[nodiscard]] std::string heights_checksum(const HeightSource& heights);
+/// Of the heights in metres and the voids, so that it outlasts any lossless saving. `around` is what the
+/// surround takes from beyond a crop.
+[[nodiscard]] std::string heights_checksum(const HeightSource& heights, const Heightfield& around = {});
 
 /// None if the flags change nothing. An absolute path that leads out of the project's folder holds on one machine
 /// only, and is recorded as unknown.
