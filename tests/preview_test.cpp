@@ -79,6 +79,19 @@ TEST_CASE("preview writes its page and maps") {
     }
 }
 
+TEST_CASE("preview has Godot skip its maps, unless the user has settings for one") {
+    const ScratchFolder scratch;
+    const fs::path& path = scratch.path;
+    write_png(path / "map.png", make_field(9, 9, 200, 200, 30, hills));
+    REQUIRE(run(path, "build map.png -o out --size 200 --height 30 --engine godot4").status == 0);
+    write_text(path / "out/preview-hillshade.png.import", "mine");
+    for (const char* job : {"preview out", "preview out", "check out"}) {
+        REQUIRE(run(path, job).status == 0);
+    }
+    CHECK(read_text(path / "out/preview-hillshade.png.import") == "mine");
+    CHECK(read_text(path / "out/preview-error.png.import").find("importer=\"skip\"") != std::string::npos);
+}
+
 TEST_CASE("preview knows its own files from a user's") {
     const ScratchFolder scratch;
     const auto accepts = [&](const char* name, ByteView content) {

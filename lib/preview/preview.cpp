@@ -4,6 +4,7 @@
 #include "base/parallel.hpp"
 #include "check/check.hpp"
 #include "check/results.hpp"
+#include "engine/godot/unread.hpp"
 #include "manifest/layout.hpp"
 #include "output/folder.hpp"
 #include "preview/figures.hpp"
@@ -185,6 +186,20 @@ Json add_landscape(Assets& assets, const OutputFiles& files, const Examination& 
     return meshes;
 }
 
+/// `paths` are those of the page and then of the maps. Godot would export the maps, unless it is told to skip them.
+void publish_with_maps(const fs::path& output, std::span<const fs::path> paths, const std::vector<ByteView>& page,
+                       std::span<const Bytes> maps, const Manifest& manifest) {
+    const std::optional<std::string> skip = godot_skip_settings(manifest);
+    std::vector<PreviewFile> written{{paths[0], page}};
+    for (std::size_t i = 0; i < maps.size(); ++i) {
+        written.push_back({paths[i + 1], {bytes_of(maps[i])}});
+        if (const fs::path settings = fs::path(paths[i + 1]) += ".import"; skip && !is_present(settings)) {
+            written.push_back({settings, {bytes_of(*skip)}});
+        }
+    }
+    publish_preview(output, written);
+}
+
 /// The request names the folder to show, which is `output` or its kept draft.
 std::vector<fs::path> write_preview(const CheckRequest& request, const fs::path& output) {
     const fs::path& folder = request.settings.input;
@@ -240,11 +255,7 @@ std::vector<fs::path> write_preview(const CheckRequest& request, const fs::path&
     std::ranges::transform(assets, std::back_inserter(parts), bytes_of<std::string>);
     const std::string seal = page_seal(parts);
     parts.insert(parts.begin(), bytes_of(seal));
-    std::vector<PreviewFile> written{{paths[0], parts}};
-    for (std::size_t i = 0; i < maps.size(); ++i) {
-        written.push_back({paths[i + 1], {bytes_of(maps[i])}});
-    }
-    publish_preview(output, written);
+    publish_with_maps(output, paths, parts, maps, manifest);
     return paths;
 }
 
