@@ -278,7 +278,7 @@ TEST_CASE_FIXTURE(Workshop, "--watch builds on each save, and outlives a bad one
         "$0" build p.toml --watch >log 2>&1 &
         trap "kill $!" EXIT
         await() { for i in $(seq 1200); do grep -q "$1" log && return; sleep 0.1; done; exit 1; }
-        await 'meshed: 12'
+        await 'meshed: 12'; await Watching
         cp p.toml good; echo oops >>p.toml
         await 'p.toml:5'
         printf '[mesh]\nchunk-size = 200\n' >>good; mv good p.toml

@@ -61,7 +61,14 @@ int run(const Arguments& arguments) {
     const std::string& command = arguments.command;
     const Flags& flags = arguments.flags;
     if (flag_value<bool>(flags, "--watch")) {
-        watch([&] { return watched_files(arguments.inputs, flags); }, [&] { run_build(arguments); });
+        const auto build_and_wait = [&] {
+            run_build(arguments);
+            std::fflush(stdout);
+            if (!flag_value<bool>(flags, "--quiet")) {
+                fmt::print(stderr, "Watching for changes. Ctrl+C stops.\n");
+            }
+        };
+        watch([&] { return watched_files(arguments.inputs, flags); }, build_and_wait);
     }
     if (command == "build" || command == "merge" || command == "check") {
         return command == "build"   ? run_build(arguments)

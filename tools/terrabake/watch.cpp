@@ -1,6 +1,5 @@
 #include "watch.hpp"
 
-#include <cstdio>
 #include <map>
 #include <thread>
 #include <utility>
@@ -27,7 +26,6 @@ void watch(const std::function<std::vector<fs::path>()>& files, const std::funct
     for (Stamps now = stamps_of(files());;) {
         const Stamps built = now;
         work();
-        std::fflush(stdout);
         for (Stamps before; now == built || now != before;) {
             std::this_thread::sleep_for(std::chrono::milliseconds(150));
             before = std::exchange(now, stamps_of(files()));
