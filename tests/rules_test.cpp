@@ -28,6 +28,23 @@ TEST_CASE("a rule's text is read back as the same rule") {
     CHECK(value_of<Rule>("--rule", value_text(rule)) == rule);
 }
 
+TEST_CASE("a rule that cannot be read is told what is wrong with it") {
+    for (const std::pair<const char*, const char*>& text_and_advice : {std::pair{"aspect=north", "aspect=315..45"},
+                                                                       {"shore<12", "shore=..30"},
+                                                                       {"shore=12", "give a range"},
+                                                                       {"heigth=50..", "goes by height, slope"},
+                                                                       {"height=50.. noise=1", "a comma"},
+                                                                       {"slope=5..,slope=..9", "slope twice"},
+                                                                       {"noise=1", "the border of a range"}}) {
+        CHECK_THROWS_WITH(std::ignore = rule_from(text_and_advice.first), doctest::Contains(text_and_advice.second));
+    }
+}
+
+TEST_CASE("the rule nowhere holds nowhere, and is read back") {
+    CHECK(rule_presence(cone_field(), rule_from("Nowhere"), 100, 50) == 0);
+    CHECK(value_text(rule_from("nowhere")) == "nowhere");
+}
+
 TEST_CASE("aspect is the way that a slope faces, clockwise from the top of the map, and level ground has none") {
     const Heightfield cone = cone_field();
     const std::array<Double2, 4> north_east_south_west{{{100, 50}, {150, 100}, {100, 150}, {50, 100}}};

@@ -60,8 +60,11 @@ std::vector<std::string> material_warnings(const Material& material, std::uint32
     std::vector<std::string> warnings = material.warnings;
     for (std::size_t layer = 0; layer < material.layers.size(); ++layer) {
         if ((shown_layers >> layer & 1U) == 0) {
-            warnings.push_back(fmt::format("layer {} ({}) has no weight anywhere; paint it, or give it a --rule",
-                                           layer + 1, material.layers[layer].name));
+            warnings.push_back(
+                fmt::format("layer {} ({}) has no weight anywhere; paint it, or give it a --rule that holds "
+                            "on this ground, which is from {:.0f} to {:.0f} m high",
+                            layer + 1, material.layers[layer].name, std::round(material.heights_m.low) + 0.0,
+                            material.heights_m.high));
         }
     }
     for (const Texture& texture : material.textures) {

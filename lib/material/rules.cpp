@@ -46,6 +46,9 @@ double border_noise(double x, double z) {
 }
 
 double presence_at(Site& site, const Rule& rule) {
+    if (rule.is_nowhere) {
+        return 0;
+    }
     const auto once = [&](std::optional<double>& known, const auto& measure) {
         return known ? *known : known.emplace(measure(site.field, site.x_m, site.z_m));
     };

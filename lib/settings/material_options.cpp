@@ -13,8 +13,9 @@ void add_layer_options(const Section& add, LayerSettings& layer) {
         .length();
     add.automatic({"weight-map", "FILE|auto", "The layer's weights, as a gray image", R"("rock-weights.png")"},
                   layer.weight_map);
-    add.automatic({"rule", "RULE|auto", "Where the layer goes, like height=10..80,slope=..30", R"("slope=30..")"},
-                  layer.rule);
+    add.automatic(
+        {"rule", "RULE|auto", "Where the layer goes, like height=10..80,slope=..30, or nowhere", R"("slope=30..")"},
+        layer.rule);
     add.automatic({"normal-map", "FILE|none|auto", "The layer's normal map", R"("rock-normal.png")"}, layer.normal_map);
     add.choice({"normal-convention", "", "Whether its green points up or down", R"("directx")"},
                normal_convention_names, layer.normal_convention);

@@ -6,6 +6,7 @@
 #include <charconv>
 #include <cmath>
 #include <map>
+#include <set>
 #include <sstream>
 
 namespace terrabake {
@@ -90,24 +91,34 @@ void read_value(Text flag, Text text, Rule& value) {
                                                    {"curvature", &value.curvature_degrees},
                                                    {"aspect", &value.aspect_degrees},
                                                    {"shore", &value.shore_m}};
-    for (Text part : parts_of(text)) {
+    value.is_nowhere = lower_case(trimmed(text)) == "nowhere";
+    std::set<std::string> given;
+    for (Text part : value.is_nowhere ? Texts() : parts_of(text)) {
         const std::size_t equals = part.find('=');
-        const std::string key = lower_case(parts_of(part.substr(0, equals))[0]);
-        if (const Texts numbers = parts_of(part.substr(equals + 1), '~');
-            key == "noise" && equals != std::string::npos && numbers.size() <= 2 && value.noise == 0) {
+        const std::string key = lower_case(trimmed(part.substr(0, part.find_first_of("=<>:"))));
+        const auto range = ranges.find(key);
+        const auto require = [&](bool holds, const std::string& advice) {
+            if (!holds) {
+                bad_input("{}: cannot read \"{}\"; {}", flag, part, advice);
+            }
+        };
+        require(std::ranges::count(part, '=') < 2, "put a comma between two conditions");
+        require(range != ranges.end() || key == "noise",
+                "a rule goes by height, slope, curvature, aspect, shore and noise, like height=10..80,slope=..30");
+        require(given.insert(key).second, "it has " + key + " twice");
+        if (key == "noise") {
+            const Texts numbers = parts_of(part.substr(equals + 1), '~');
+            require(equals != std::string::npos && numbers.size() <= 2, "write it like noise=1 or noise=1~80");
+            require(parts_of(text).size() > 1, "noise breaks up the border of a range, like height=50..,noise=1");
             value.noise = value_of<double>(flag, numbers[0]);
             value.noise_size_m = numbers.size() > 1 ? value_of<double>(flag, numbers[1]) : value.noise_size_m;
             continue;
         }
         const std::size_t dots = part.find("..", equals);
         const std::size_t tilde = std::min(part.find('~', dots), part.size());
-        const auto range = ranges.find(key);
-        if (dots == std::string::npos || range == ranges.end() || range->second->from || range->second->to) {
-            bad_input("{}: cannot read \"{}\"; give height, slope, curvature, aspect, shore and noise once each at "
-                      "most, like "
-                      "height=10..80,slope=..30,noise=1",
-                      flag, part);
-        }
+        require(dots != std::string::npos,
+                key == "aspect" ? "give degrees clockwise from north, like aspect=315..45 for slopes that face north"
+                                : fmt::format("give a range, like {0}=10..30, {0}=10.. or {0}=..30", key));
         const auto number = [&](std::size_t from, std::size_t to) {
             return from >= to ? std::nullopt : std::optional(value_of<double>(flag, part.substr(from, to - from)));
         };
@@ -147,6 +158,9 @@ std::string value_text(const Rgb& value) {
 }
 
 std::string value_text(const Rule& value) {
+    if (value.is_nowhere) {
+        return "nowhere";
+    }
     std::vector<std::string> parts;
     for (const auto& [name, range] : {std::pair{"height", value.height_m},
                                       {"slope", value.slope_degrees},
@@ -158,10 +172,13 @@ std::string value_text(const Rule& value) {
                                         range.fade ? "~" : "", value_text(range.fade)));
         }
     }
+    if (parts.empty()) {
+        parts.emplace_back("height=..");
+    }
     if (value.noise != 0) {
         parts.push_back(fmt::format("noise={}~{}", value.noise, value.noise_size_m));
     }
-    return parts.empty() ? "height=.." : fmt::format("{}", fmt::join(parts, ","));
+    return fmt::format("{}", fmt::join(parts, ","));
 }
 
 std::string value_text(const Palette& value) {

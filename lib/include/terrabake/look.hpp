@@ -57,6 +57,7 @@ struct Rule {
     RuleRange shore_m{};           ///< from the nearest water
     double noise = 0;              ///< how far each border strays, in its fades
     double noise_size_m = 30;      ///< about how long each bend of that is
+    bool is_nowhere = false;       ///< for a layer that only paint or a path puts down
 
     bool operator==(const Rule&) const = default;
 };
