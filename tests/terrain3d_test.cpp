@@ -189,7 +189,7 @@ TEST_CASE_FIXTURE(Sculpted,
     CHECK(texel_at(colours, 50, 9) == Texel{255, 255, 255});
 
     for (const char* phrase :
-         {"1 instances of mesh 0, \"Hut\": hut.tscn is a Godot scene", "dual scaling", "painted wetness"}) {
+         {"1 instances of mesh 0, \"Hut\": hut.tscn is a Godot scene", "Dual scaling", "painted wetness"}) {
         CHECK_MESSAGE(printed.find(phrase) != std::string::npos, printed);
     }
     REQUIRE(run(path, "build level.toml -o open --archive=false").status == 0);

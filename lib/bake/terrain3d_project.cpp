@@ -230,7 +230,11 @@ Terrain3dProject plan_terrain3d_project(const fs::path& project, BuildSettings s
     }
     for (std::string effect : carrier.setup.effects) {
         std::ranges::replace(effect, '_', ' ');
-        carrier.effects.push_back(effect);
+        if (effect != "dual scaling") {
+            carrier.effects.push_back(effect);
+        } else if (!settings.material.far_tile_size_m) {
+            made.left_out.emplace_back("Dual scaling. For the like, add far-tile-size = 100 under [material].");
+        }
     }
     if (!carrier.effects.empty()) {
         made.left_out.push_back(
