@@ -85,6 +85,7 @@ TEST_CASE("a path that cannot be built is refused with its table and its place")
     const BuildingSite site(6);
     write_text(site.path / "bad.csv", "x,z\n10,10\n20,far\n");
     write_text(site.path / "off.csv", "x,z\n10,10\n20,-3\n");
+    write_text(site.path / "mistyped.csv", "x,z,heigth\n10,10,5\n50,10,5\n");
     write_text(site.path / "faces.obj", "v 0 0 0\nv 1 0 0\nv 0 0 1\nf 1 2 3\n");
     write_png(site.path / "land.png", site.field);
     const std::string sound = "[[road]]\npoints = [[10, 10], [90, 20]]\n";
@@ -94,6 +95,10 @@ TEST_CASE("a path that cannot be built is refused with its table and its place")
              {"[[road]]\npoints = [[10, 10, 20], [90, 20, 60]]", {"[[road]] 1", "max-slope", "x = 90, z = 20"}},
              {"[[pad]]\npoints = [[10, 10], [20, 20], [30, 30]]", {"[[pad]] 1", "lie on one line"}},
              {"[[pad]]\npoints = [[10, 10, 1], [20, 20, 2], [10, 30, 1]]", {"[[pad]] 1", "different heights"}},
+             {"[[pad]]\npoints = [[10, 10], [30, 10], [10, 30], [30, 30]]", {"x = 30, z = 10", "cross"}},
+             {"[[road]]\nfile = \"off.csv\"", {"did you mean \"path\"?"}},
+             {"[[road]]\npath = \"mistyped.csv\"", {"mistyped.csv:1", "heigth"}},
+             {"[heightmap]\nsurround = 100", {"site.toml:6", "add your keys to the first"}},
              {"[[road]]\npoints = [[10, 10], [20]]", {"points"}},
              {"[[road]]\nwidth = 4", {"[[road]] 1 has no points"}},
              {sound + "path = \"off.csv\"", {"both points and a path"}},
@@ -108,6 +113,23 @@ TEST_CASE("a path that cannot be built is refused with its table and its place")
                    "version = 1\n[heightmap]\nfile = \"land.png\"\nsize = 240\nheight = 100\n" + tables);
         check_refusal(run(site.path, "build site.toml"), 2, phrases);
     }
+}
+
+TEST_CASE("a column of zeros gives no heights, and a road far from the ground or under water draws a warning") {
+    const BuildingSite site(6, [](double, double z_m) { return z_m < 150 ? 40 : 5; });
+    write_png(site.path / "land.png", site.field);
+    const auto warnings = [&](int height_m) {
+        write_text(site.path / "road.csv", fmt::format("x,y,z\n20,{0},30\n200,{0},40\n", height_m));
+        const Outcome outcome = run(site.path, "build land.png -o out --size 240 --height 100 --road road.csv "
+                                               "--water-level 12");
+        REQUIRE_MESSAGE(outcome.status == 0, outcome.err);
+        return outcome.err;
+    };
+    CHECK(warnings(0).find("[[road]]") == std::string::npos);
+    CHECK(std::abs(read_manifest(site.path / "out").paths.at(0).points_m[0][1] - 40) < 0.1);
+    CHECK(warnings(25).find("[[road]]") == std::string::npos);
+    CHECK(warnings(70).find("[[road]] 1 lies 30 m over the ground") != std::string::npos);
+    CHECK(warnings(10).find("[[road]] 1 is under water at x = 20, z = 30") != std::string::npos);
 }
 
 TEST_CASE("init keeps paths, and a file of points is an input whose numbers count and whose form does not") {

@@ -130,10 +130,10 @@ std::vector<std::string> scatter_warnings(const Manifest::Scatter& entry, const 
         const double in_groves = species.cluster_m ? mean_grove_presence : 1;
         warnings.push_back(fmt::format(
             "{} is up to {:.3g} m large, and a spacing of {:.3g} m leaves room for about {:.2g} on a square metre{}, "
-            "not "
-            "{:g}; lower its scale or its spacing for more",
+            "not {:g}; for that many, give it a spacing of {:.2g} or less",
             entry.name, model_size_m(model) * species.scale[1], species.spacing_m, 0.5 / area_m2 * in_groves,
-            species.cluster_m ? " with clearings between the groves" : "", species.density * in_groves));
+            species.cluster_m ? " with clearings between the groves" : "", species.density * in_groves,
+            0.95 * std::sqrt(0.5 / species.density)));
     }
     if (const int triangles = triangles_of(model.levels[0]); triangles > heavy_triangles) {
         warnings.push_back(

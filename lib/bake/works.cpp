@@ -16,6 +16,9 @@ namespace {
 /// Of all lines together. It bounds the memory that the wrong file can take.
 constexpr double most_path_km = 5000;
 
+/// A road that cuts or fills more draws a warning.
+constexpr double usual_earthworks_m = 20;
+
 /// A game's paths are this close to what is built.
 constexpr Leeway game_leeway{0.03, 0.003};
 
@@ -38,6 +41,55 @@ void require_sound(const Alignment& alignment, const PathLine& line, Double2 ter
         bad_input("{}: its bank-slope is below its max-slope, so its own banks would bury it; raise bank-slope",
                   line.name);
     }
+}
+
+/// Corners that were typed in the wrong order make a bow tie, of which half would not be level.
+void require_simple_outline(const PathLine& pad, Double2 origin_m) {
+    const auto corner = [&](std::size_t i) {
+        const PathPoint& point = pad.points[i % pad.points.size()];
+        return Double2{point.x_m, point.z_m};
+    };
+    const auto parts = [&](std::size_t side, std::size_t other) {
+        const auto leftness = [&](std::size_t i) {
+            return plan_cross(step_between(corner(side), corner(side + 1)), step_between(corner(side), corner(i)));
+        };
+        return leftness(other) * leftness(other + 1) < 0;
+    };
+    for (std::size_t side = 0; side < pad.points.size(); ++side) {
+        for (std::size_t other = side + 2; other < pad.points.size(); ++other) {
+            if (parts(side, other) && parts(other, side)) {
+                bad_input("{}: its sides from {} and from {} cross; give its corners in order around it", pad.name,
+                          world_place_text(corner(side), origin_m), world_place_text(corner(other), origin_m));
+            }
+        }
+    }
+}
+
+/// Of the deepest cutting or highest bank, and of the first place under water. Either may come of a slip.
+void warn_of_roads(const Works& works, GroundProbe& probe, std::vector<std::string>& warnings) {
+    double most_m = usual_earthworks_m;
+    std::string deepest;
+    std::string flooded;
+    for (const Course& course : works.courses) {
+        for (const Station& station :
+             course.kind == PathKind::road ? std::span(course.stations) : std::span<const Station>()) {
+            const Sounding here = sound(probe, plan_of(station.at_m));
+            const auto place = [&] { return world_place_text(plan_of(station.at_m), works.origin_m); };
+            if (const double over_m = station.at_m[1] - here.ground_m; !station.is_gap && std::abs(over_m) > most_m) {
+                most_m = std::abs(over_m);
+                deepest =
+                    fmt::format("[[road]] {} lies {:.0f} m {} the ground at {}; to move less ground, give it more "
+                                "bends or max-slope",
+                                course.table + 1, most_m, over_m > 0 ? "over" : "under", place());
+            }
+            if (flooded.empty() && station.at_m[1] < here.level_m - 0.1) {
+                flooded = fmt::format("[[road]] {} is under water at {}; raise its heights, or leave them out",
+                                      course.table + 1, place());
+            }
+        }
+    }
+    std::ranges::copy_if(std::array{deepest, flooded}, std::back_inserter(warnings),
+                         [](const std::string& text) { return !text.empty(); });
 }
 
 /// The one height that all its points give, if they do.
@@ -132,6 +184,9 @@ Works plan_works(const BuildSettings& settings, const TerrainPlace& terrain, con
                 if (kind == PathKind::river) {
                     turn_downstream(line, probe);
                 }
+                if (kind == PathKind::pad && !line.has_straight_legs) {
+                    require_simple_outline(line, terrain.origin_m);
+                }
                 own.height_m = kind == PathKind::pad && !own.height_m ? pad_height_m(line) : own.height_m;
                 alignments.emplace_back(lay_out(line, kind, table, own)).origin_m = terrain.origin_m;
                 require_sound(alignments.back(), line, terrain_m);
@@ -150,6 +205,7 @@ Works plan_works(const BuildSettings& settings, const TerrainPlace& terrain, con
     Works works = make_works(std::move(courses), terrain_m);
     works.origin_m = terrain.origin_m;
     release_overruled_facets(works);
+    warn_of_roads(works, probe, inputs.info.warnings);
     return works;
 }
 

@@ -35,8 +35,8 @@ TableHeading find_heading(const std::filesystem::path& path, std::span<const std
             return *found;
         }
     }
-    bad_input("{}:1: no line names the columns {}; start the file with one like {}", path.string(),
-              fmt::join(required, " and "), fmt::join(required, ","));
+    bad_input("{}:1: no line names the columns {}; start the file with one like {}, in which z runs down the map",
+              path.string(), fmt::join(required, " and "), fmt::join(required, ","));
 }
 
 /// The cells of those columns, in each row that is neither empty nor a comment.
@@ -127,6 +127,14 @@ NumberTable read_number_table(const std::filesystem::path& path, std::span<const
                               std::size_t required) {
     const TableHeading heading = find_heading(path, columns.first(required));
     for (const std::string& name : columns) {
+        const auto is_mistyped = [&](const std::string& own) {
+            return own != name && std::ranges::is_permutation(own, name);
+        };
+        if (const auto mistyped = std::ranges::find_if(heading.columns, is_mistyped);
+            mistyped != heading.columns.end() && std::ranges::count(heading.columns, name) == 0) {
+            bad_input("{}:{}: it has a column {} and none called {}; rename it", path.string(), heading.line, *mistyped,
+                      name);
+        }
         if (std::ranges::count(heading.columns, name) > 1) {
             bad_input("{}:{}: two columns are named {}; rename one", path.string(), heading.line, name);
         }

@@ -88,6 +88,10 @@ PathLine read_point_table(const std::filesystem::path& path) {
         line.points.push_back(
             {row.numbers[0].value(), row.numbers[1].value(), row.numbers[3] ? row.numbers[3] : row.numbers[2]});
     }
+    // A tool that draws from above writes zeros.
+    if (std::ranges::all_of(line.points, [](const PathPoint& point) { return point.height_m == 0; })) {
+        std::ranges::for_each(line.points, [](PathPoint& point) { point.height_m.reset(); });
+    }
     return line;
 }
 

@@ -71,12 +71,16 @@ Place place_of_instance(const Terrain3dInstance& instance, const TerrainPlace& t
             Double2{up[0], up[2]}};
 }
 
-/// A field that is passed over would leave every model facing one way, without a word.
-void warn_of_unread_turn(const PlaceFile& file, const FeatureLayer& layer, std::vector<std::string>& warnings) {
+/// A field that is passed over would leave every model facing one way, or of one size, without a word.
+void warn_of_unread_fields(const PlaceFile& file, const FeatureLayer& layer, std::vector<std::string>& warnings) {
     const auto other = std::ranges::find_first_of(layer.fields, std::array{"rotation", "angle", "yaw", "heading"});
     if (other != layer.fields.end() && std::ranges::count(layer.fields, "turn") == 0) {
         warnings.push_back(fmt::format("{}: its {} is not read; name it turn, in degrees anticlockwise from above",
                                        file.path.filename().string(), *other));
+    }
+    if (std::ranges::count(layer.fields, "size") > 0 && std::ranges::count(layer.fields, "scale") == 0) {
+        warnings.push_back(fmt::format("{}: its size is not read; name it scale, where 1 is the model's own size",
+                                       file.path.filename().string()));
     }
 }
 
@@ -111,7 +115,7 @@ std::vector<Place> places_on(const PlaceFile& file, const TerrainPlace& terrain,
     int off_ground = 0;
     int others = 0;
     for (const FeatureLayer& layer : file.layers) {
-        warn_of_unread_turn(file, layer, warnings);
+        warn_of_unread_fields(file, layer, warnings);
         others += layer.others;
         const std::vector<Double2> points_m = points_of_layer(file, layer, terrain, terrain_m);
         for (std::size_t i = 0; i < points_m.size(); ++i) {

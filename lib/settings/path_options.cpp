@@ -8,8 +8,10 @@ std::vector<PathPoint> points_in(Text flag, Text text) {
     for (Text point : lower_case(text) == "auto" ? Texts() : parts_of(text, ';')) {
         const Texts numbers = parts_of(point);
         if (numbers.size() < 2 || numbers.size() > 3) {
-            bad_input("{}: point {} is \"{}\"; give x and z in metres, and a height after them if it has one", flag,
-                      points.size() + 1, point.substr(0, 60));
+            bad_input(
+                "{}: point {} is \"{}\"; give x and z in metres, and a height after them if it has one. A file of "
+                "points is a path",
+                flag, points.size() + 1, point.substr(0, 60));
         }
         points.push_back({value_of<double>(flag, numbers[0]), value_of<double>(flag, numbers[1]),
                           numbers.size() > 2 ? std::optional(value_of<double>(flag, numbers[2])) : std::nullopt});

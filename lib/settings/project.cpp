@@ -40,7 +40,12 @@ std::size_t edits_between(std::string_view a, std::string_view b) {
 
 [[noreturn]] void refuse_key(std::string_view key, Text section) {
     const Option& nearest = *std::ranges::min_element(all_options(), {}, [&](const Option& option) {
-        const std::size_t edits = std::min(edits_between(key, option.key), edits_between(key, option.flag.substr(2)));
+        // Other tables have their file under that word.
+        const bool is_its_file = key == "file" && (option.key == "path" || option.key == "model");
+        const std::size_t edits =
+            is_its_file && option.section == section
+                ? 0
+                : std::min(edits_between(key, option.key), edits_between(key, option.flag.substr(2)));
         return 2 * edits + (option.section == section ? 0 : 1);
     });
     bad_input("there is no key \"{}\" {}; did you mean \"{}\"{}?", key,
@@ -183,6 +188,13 @@ void require_known_version(const toml::node& node) {
     }
 }
 
+const char* toml_advice(std::string_view fault) {
+    return fault.find("cannot redefine") != std::string_view::npos
+               ? "Each key, and each table in single brackets, may stand once; add your keys to the first."
+               : "A project file is TOML in UTF-8, with text in quotes, / in paths, and numbers like 12.5 with no "
+                 "unit.";
+}
+
 void read_project_into(ProjectReader& reader, const fs::path& file) {
     const Bytes bytes = read_file(file);
     reader.settings.output_dir = fs::path(file).replace_extension();
@@ -199,8 +211,8 @@ void read_project_into(ProjectReader& reader, const fs::path& file) {
             }
         }
     } catch (const toml::parse_error& error) {
-        bad_input("{}:{}: {}\nA project file is TOML in UTF-8, with text in quotes and / in paths.", file.string(),
-                  error.source().begin.line, error.description());
+        bad_input("{}:{}: {}\n{}", file.string(), error.source().begin.line, error.description(),
+                  toml_advice(error.description()));
     } catch (const Error& error) {
         bad_input("{}:{}: {}", file.string(), reader.line, error.what());
     }

@@ -259,7 +259,7 @@ std::vector<Interval> allowed_heights_m(const Network& network, double raised_m)
             const std::string& name = network.alignments[network.nodes[node].course].name;
             const std::string& other = network.alignments[network.nodes[sources[node]].course].name;
             bad_input("{}: no road within max-slope leads from {} down to {}{}; change or leave out a height, or give "
-                      "the road more length or max-slope",
+                      "the road more length or max-slope. A point is x, z and then its height",
                       name, place_text(node), place_text(sources[node]), other == name ? "" : " of " + other);
         }
         allowed_m[node] = {std::min(floors_m[node], highest_m[node]), highest_m[node]};
