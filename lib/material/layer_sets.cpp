@@ -3,6 +3,7 @@
 #include "material/splat.hpp"
 
 #include <numeric>
+#include <utility>
 
 namespace terrabake {
 namespace {

@@ -6,6 +6,7 @@
 #include "mesh/lattice.hpp"
 
 #include <map>
+#include <utility>
 
 namespace terrabake {
 namespace {
