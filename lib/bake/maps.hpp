@@ -15,8 +15,8 @@ struct BuildPlan;
 
 // Those that are no texture of the material.
 constexpr const char* viewer_map_name = "viewer"; ///< the base colour of the glTF's own material
-inline constexpr std::array far_paint_names{"far_weights",
-                                            "far_shade"}; ///< for the vertices of tiles above the regions
+inline constexpr auto far_paint_names =
+    std::to_array({"far_weights", "far_shade"}); ///< for the vertices of tiles above the regions
 
 /// What is settled about the maps beforehand.
 struct MapPlan {

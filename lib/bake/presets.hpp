@@ -9,7 +9,7 @@ namespace terrabake {
 
 enum class Platform { mobile, web, desktop };
 
-inline constexpr std::array platform_names{"mobile", "web", "desktop"};
+inline constexpr auto platform_names = std::to_array({"mobile", "web", "desktop"});
 
 [[nodiscard]] int most_fetches_on(Platform platform);
 

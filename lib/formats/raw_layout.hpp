@@ -7,7 +7,7 @@
 
 namespace terrabake {
 
-inline constexpr std::array raw_type_names{"u8", "i8", "u16", "i16", "f16", "f32"};
+inline constexpr auto raw_type_names = std::to_array({"u8", "i8", "u16", "i16", "f16", "f32"});
 
 struct RawLayout {
     RawType type = RawType::u16;

@@ -13,7 +13,7 @@ constexpr const char* meshopt_extension = "EXT_meshopt_compression";
 constexpr const char* packed_extension = "TERRABAKE_packed";
 
 /// glTF's numbers, in the order of `Component`.
-inline constexpr std::array component_types{5121, 5123, 5125, 5126, 5120};
+inline constexpr auto component_types = std::to_array({5121, 5123, 5125, 5126, 5120});
 
 /// Throws a write error that points to --split if a GLB named `name` cannot be this long.
 void check_glb_size(const std::filesystem::path& name, std::uint64_t bytes);

@@ -10,7 +10,7 @@ namespace terrabake {
 /// All but `mesh` are convex and closed.
 enum class ColliderShape : std::uint8_t { cylinder, box, hull, mesh };
 
-inline constexpr std::array collider_shape_names{"cylinder", "box", "hull", "mesh"};
+inline constexpr auto collider_shape_names = std::to_array({"cylinder", "box", "hull", "mesh"});
 
 /// A hull then has at most 124 triangles, and Unity takes 255.
 constexpr int most_hull_points = 64;

@@ -22,9 +22,9 @@ struct GltfMap {
 /// The maps of a material. With specular-glossiness, `surface` has those two.
 enum MapSlot { colour_slot, normal_slot, surface_slot, occlusion_slot, emission_slot, map_slots };
 
-inline constexpr std::array maps_by_slot{&ModelMaterial::colour_map, &ModelMaterial::normal_map,
-                                         &ModelMaterial::surface_map, &ModelMaterial::occlusion_map,
-                                         &ModelMaterial::emission_map};
+inline constexpr auto maps_by_slot =
+    std::to_array({&ModelMaterial::colour_map, &ModelMaterial::normal_map, &ModelMaterial::surface_map,
+                   &ModelMaterial::occlusion_map, &ModelMaterial::emission_map});
 
 struct GltfMaterial {
     ModelMaterial factors{}; ///< without a name or maps, and with the opacity that it asks for

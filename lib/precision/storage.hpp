@@ -18,7 +18,7 @@ enum class Storage {
 };
 
 /// Those that `stored` takes, which need nothing but the value.
-inline constexpr std::array all_storages{Storage::float32, Storage::half_nearest, Storage::half_truncated};
+inline constexpr auto all_storages = std::to_array({Storage::float32, Storage::half_nearest, Storage::half_truncated});
 
 /// Towards zero, as Godot 3 does it: what is below 2^-14 becomes 0, and what is from 65536 up infinite.
 [[nodiscard]] inline float truncate_to_half(float value) {

@@ -10,10 +10,10 @@ namespace terrabake {
 /// The first two are the liquids. All four are one shader.
 enum class LookKind { water, lava, flame, clouds };
 
-inline constexpr std::array prop_names{"terrain", "flame", "clouds"};
-inline constexpr std::array water_style_names{"stylised", "natural"};
-inline constexpr std::array grass_placement_names{"baked", "runtime"};
-inline constexpr std::array grass_tint_names{"layer", "ground"};
+inline constexpr auto prop_names = std::to_array({"terrain", "flame", "clouds"});
+inline constexpr auto water_style_names = std::to_array({"stylised", "natural"});
+inline constexpr auto grass_placement_names = std::to_array({"baked", "runtime"});
+inline constexpr auto grass_tint_names = std::to_array({"layer", "ground"});
 
 /// On a user's mesh, the tile size and the speed are in units of its UV.
 struct Look : LiquidSettings {

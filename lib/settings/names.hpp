@@ -6,30 +6,32 @@
 
 namespace terrabake {
 
-inline constexpr std::array baked_map_names{"normals", "ridges", "colour", "occlusion", "horizon", "heights"};
-inline constexpr std::array blend_names{"height", "linear"};
-inline constexpr std::array byte_order_names{"little", "big"};
-inline constexpr std::array channel_names{"r", "g", "b", "a"};
-inline constexpr std::array colour_map_mode_names{"tint", "replace"};
-inline constexpr std::array effort_names{"fast", "default", "best"};
-inline constexpr std::array encoding_names{"terrain-rgb", "terrarium", "rg16"};
+inline constexpr auto baked_map_names =
+    std::to_array({"normals", "ridges", "colour", "occlusion", "horizon", "heights"});
+inline constexpr auto blend_names = std::to_array({"height", "linear"});
+inline constexpr auto byte_order_names = std::to_array({"little", "big"});
+inline constexpr auto channel_names = std::to_array({"r", "g", "b", "a"});
+inline constexpr auto colour_map_mode_names = std::to_array({"tint", "replace"});
+inline constexpr auto effort_names = std::to_array({"fast", "default", "best"});
+inline constexpr auto encoding_names = std::to_array({"terrain-rgb", "terrarium", "rg16"});
 /// For messages, like the next.
-inline constexpr std::array engine_titles{"OpenGL ES", "Godot 3", "Godot 4", "Unity", "three.js"};
-inline constexpr std::array target_phrases{"at full precision", "in half floats", "as Godot 3 imports it",
-                                           "as Godot 4 imports it", "as Unity imports it"};
+inline constexpr auto engine_titles = std::to_array({"OpenGL ES", "Godot 3", "Godot 4", "Unity", "three.js"});
+inline constexpr auto target_phrases = std::to_array(
+    {"at full precision", "in half floats", "as Godot 3 imports it", "as Godot 4 imports it", "as Unity imports it"});
 
-inline constexpr std::array engine_names{"gles", "godot3", "godot4", "unity", "three"};
-inline constexpr std::array far_ground_names{"baked", "layers"};
-inline constexpr std::array layer_mode_names{"packed", "colour"};
-inline constexpr std::array lighting_names{"lambert", "unlit", "baked-vertex", "baked-map", "engine", "engine-diffuse"};
-inline constexpr std::array normal_convention_names{"auto", "opengl", "directx"};
-inline constexpr std::array scatter_collision_names{"box", "hull", "model", "none"};
-inline constexpr std::array splat_mode_names{"sum", "base", "masks"};
-inline constexpr std::array splat_uv_names{"unit", "centred"};
-inline constexpr std::array target_names{"float", "half", "godot3", "godot4", "unity"};
-inline constexpr std::array tile_edges_names{"shared", "unshared"};
-inline constexpr std::array uv2_names{"detail", "lightmap", "none"};
-inline constexpr std::array voids_names{"error", "fill", "hole"};
+inline constexpr auto engine_names = std::to_array({"gles", "godot3", "godot4", "unity", "three"});
+inline constexpr auto far_ground_names = std::to_array({"baked", "layers"});
+inline constexpr auto layer_mode_names = std::to_array({"packed", "colour"});
+inline constexpr auto lighting_names =
+    std::to_array({"lambert", "unlit", "baked-vertex", "baked-map", "engine", "engine-diffuse"});
+inline constexpr auto normal_convention_names = std::to_array({"auto", "opengl", "directx"});
+inline constexpr auto scatter_collision_names = std::to_array({"box", "hull", "model", "none"});
+inline constexpr auto splat_mode_names = std::to_array({"sum", "base", "masks"});
+inline constexpr auto splat_uv_names = std::to_array({"unit", "centred"});
+inline constexpr auto target_names = std::to_array({"float", "half", "godot3", "godot4", "unity"});
+inline constexpr auto tile_edges_names = std::to_array({"shared", "unshared"});
+inline constexpr auto uv2_names = std::to_array({"detail", "lightmap", "none"});
+inline constexpr auto voids_names = std::to_array({"error", "fill", "hole"});
 
 [[nodiscard]] const char* name_in(const auto& names, auto choice) {
     return names.at(static_cast<std::size_t>(choice));

@@ -8,9 +8,9 @@ namespace terrabake {
 
 enum class PathKind { road, river, pad };
 
-inline constexpr std::array path_kinds{PathKind::road, PathKind::river, PathKind::pad};
+inline constexpr auto path_kinds = std::to_array({PathKind::road, PathKind::river, PathKind::pad});
 /// Also those of their tables in a project file.
-inline constexpr std::array path_kind_names{"road", "river", "pad"};
+inline constexpr auto path_kind_names = std::to_array({"road", "river", "pad"});
 
 [[nodiscard]] inline const char* name_of(PathKind kind) {
     return path_kind_names[static_cast<std::size_t>(kind)];

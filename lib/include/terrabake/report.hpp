@@ -94,7 +94,7 @@ struct FramePart {
     FrameCost cost; ///< without the bytes to download or fetch
 };
 
-inline constexpr std::array frame_pixels{1280, 720};
+inline constexpr auto frame_pixels = std::to_array({1280, 720});
 inline constexpr int frame_fov_y_degrees = 60;
 inline constexpr std::size_t frame_directions = 8; ///< at each place
 
