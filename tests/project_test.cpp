@@ -1,5 +1,6 @@
 #include "fixtures.hpp"
 
+#include "output/folder.hpp"
 #include "settings/options.hpp"
 #include "settings/project.hpp"
 
@@ -248,7 +249,7 @@ TEST_CASE_FIXTURE(Studio, "a depfile that cannot be written, or would replace ou
         check_refusal(build(start, "--lods 2 --depfile " + name), 3, {"cannot write"});
     }
     CHECK(build(start, "--max-texel-error 0 --depfile p/hill/deps.d").status == 1);
-    CHECK(fs::remove_all(path / "p/.hill.terrabake-draft") > 0);
+    CHECK(fs::remove_all(kept_draft(path / "p/hill").value()) > 0);
     CHECK((snapshot(path) == before));
     REQUIRE(build(start, "--lods 2 --depfile p/hill/deps.d").status == 0);
     CHECK(read_text(path / "p/hill/deps.d").starts_with("p/hill/manifest.json:"));
