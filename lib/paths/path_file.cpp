@@ -267,7 +267,7 @@ std::vector<std::filesystem::path> path_file_parts(const std::filesystem::path& 
 std::vector<PathLine> lines_on(const std::string& table, PathKind kind, const PathSettings& settings,
                                const TerrainPlace& terrain, Double2 terrain_m, std::vector<std::string>& warnings) {
     const bool is_gis = is_feature_file(settings.file);
-    std::vector<PathLine> lines = settings.file.empty() ? std::vector{PathLine{"", settings.points}}
+    std::vector<PathLine> lines = settings.file.empty() ? std::vector(1, PathLine{"", settings.points})
                                   : is_gis ? read_gis_lines(settings.file, kind, terrain, terrain_m, warnings)
                                            : read_path_file(settings.file).lines;
     // The rim may leave a speck of a map's line.
