@@ -93,7 +93,7 @@ void read_value(Text flag, Text text, Rule& value) {
                                                    {"shore", &value.shore_m}};
     value.is_nowhere = lower_case(trimmed(text)) == "nowhere";
     std::set<std::string> given;
-    for (Text part : value.is_nowhere ? Texts() : parts_of(text)) {
+    for (Text part : value.is_nowhere ? std::vector<std::string>() : parts_of(text)) {
         const std::size_t equals = part.find('=');
         const std::string key = lower_case(trimmed(part.substr(0, part.find_first_of("=<>:"))));
         const auto range = ranges.find(key);
@@ -107,7 +107,7 @@ void read_value(Text flag, Text text, Rule& value) {
                 "a rule goes by height, slope, curvature, aspect, shore and noise, like height=10..80,slope=..30");
         require(given.insert(key).second, "it has " + key + " twice");
         if (key == "noise") {
-            const Texts numbers = parts_of(part.substr(equals + 1), '~');
+            const std::vector<std::string> numbers = parts_of(part.substr(equals + 1), '~');
             require(equals != std::string::npos && numbers.size() <= 2, "write it like noise=1 or noise=1~80");
             require(parts_of(text).size() > 1, "noise breaks up the border of a range, like height=50..,noise=1");
             value.noise = value_of<double>(flag, numbers[0]);

@@ -2,6 +2,7 @@
 
 #include "formats/godot/resource.hpp"
 
+#include <cmath>
 #include <list>
 
 namespace terrabake {
