@@ -66,7 +66,7 @@ int main(int argc, char** argv) try {
     add_builds(edit);
     edit.callback([&] { measure_edit(comparison.heightmap, arguments, runs); });
 
-    CLI::App& shard = *app.add_subcommand("shard", "One shard of sixteen, beside the whole build");
+    CLI::App& shard = *app.add_subcommand("shard", "Six shards, and their merge");
     add_builds(shard);
     shard.callback([&] { measure_shard(arguments, runs); });
 
