@@ -17,7 +17,7 @@ function(add_entry name)
     if(name MATCHES "^gles_draws_|promises")
         # The other renderers are held to the pictures of GLES, whose shaders they then find in the cache.
         set_tests_properties(${prefix}${name} PROPERTIES COST 200)
-    elseif(name MATCHES "_draws_|_streams_|_plays_|^preview.*_js$|^(budgets|guides|mesher|output_folder|rebuild|three_(page|example)_js)$")
+    elseif(name MATCHES "_draws_|_streams_|_plays_|^preview.*_js$|^(budgets|guides|mesher|output_folder|rebuild|regions|three_(page|example)_js)$")
         set_tests_properties(${prefix}${name} PROPERTIES COST 100)
     endif()
 endfunction()
